@@ -1,0 +1,1 @@
+//! Tests that drive the built binary. One test program, because each costs a link.
