@@ -1,0 +1,151 @@
+//! Accepted answers on disk, one small file each. Any fault of the cache only costs a call.
+
+use std::fs::{self, DirBuilder};
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::settings::Transport;
+use super::{JudgeSettings, Question};
+
+const VERSION: u32 = 1;
+const MOST_BYTES: u64 = 32 << 20;
+/// What a file takes on disk at the least, which also bounds the number of entries.
+const BLOCK_BYTES: u64 = 4096;
+const WRITES_BETWEEN_PRUNES: usize = 16;
+
+pub struct Cache {
+    folder: PathBuf,
+    writes: AtomicUsize,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    version: u32,
+    /// Covers the key and the answer, so that damage which leaves valid JSON is seen too.
+    checksum: String,
+    answer: Value,
+}
+
+impl Cache {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder, writes: AtomicUsize::new(0) }
+    }
+
+    pub fn key(settings: &JudgeSettings, question: &Question) -> u128 {
+        let endpoint = match &settings.transport {
+            Transport::Http(endpoint) => json!(endpoint.url.as_str()),
+            Transport::Command(words) => json!(words),
+        };
+        let Question { name, instructions, material, schema } = question;
+        let judge = json!([settings.provider(), endpoint, settings.model]);
+        let parts = json!([judge, name, schema.to_json(), instructions, material]);
+        xxh3_128(parts.to_string().as_bytes())
+    }
+
+    pub fn read(&self, key: u128) -> Option<Value> {
+        let entry: Entry = serde_json::from_slice(&fs::read(self.path(key)).ok()?).ok()?;
+        (entry.version == VERSION && entry.checksum == checksum(key, &entry.answer))
+            .then_some(entry.answer)
+    }
+
+    pub fn write(&self, key: u128, answer: Value) {
+        let entry = Entry { version: VERSION, checksum: checksum(key, &answer), answer };
+        if let Err(error) = self.store(key, &entry) {
+            tracing::warn!("cannot cache an answer in {}: {error}", self.folder.display());
+        }
+    }
+
+    fn store(&self, key: u128, entry: &Entry) -> io::Result<()> {
+        let mut folder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+        folder.recursive(true).create(&self.folder)?;
+        // A temporary file is readable by its owner alone, and keeps that mode when renamed.
+        let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
+        file.write_all(&serde_json::to_vec(entry)?)?;
+        file.persist(self.path(key))?;
+        if self.writes.fetch_add(1, Ordering::Relaxed).is_multiple_of(WRITES_BETWEEN_PRUNES) {
+            self.prune(MOST_BYTES)?;
+        }
+        Ok(())
+    }
+
+    /// Keeps the newest entries that fit.
+    fn prune(&self, most_bytes: u64) -> io::Result<()> {
+        let mut files: Vec<_> = fs::read_dir(&self.folder)?
+            .filter_map(|file| {
+                let file = file.ok()?;
+                let metadata = file.metadata().ok().filter(fs::Metadata::is_file)?;
+                Some((metadata.modified().ok()?, metadata.len().max(BLOCK_BYTES), file.path()))
+            })
+            .collect();
+        files.sort_unstable();
+        let mut total = 0;
+        for (_, bytes, path) in files.into_iter().rev() {
+            total += bytes;
+            if total > most_bytes {
+                // Another process may have pruned it already.
+                let _ = fs::remove_file(path);
+            }
+        }
+        Ok(())
+    }
+
+    fn path(&self, key: u128) -> PathBuf {
+        self.folder.join(format!("{key:032x}.json"))
+    }
+}
+
+fn checksum(key: u128, answer: &Value) -> String {
+    format!("{:032x}", xxh3_128(format!("{key}{answer}").as_bytes()))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, UNIX_EPOCH};
+
+    use super::*;
+
+    #[test]
+    fn damaged_entries_are_ignored() {
+        let home = tempfile::tempdir().unwrap();
+        let cache = Cache::new(home.path().join("answers"));
+        cache.write(1, json!({"fine": false}));
+        assert_eq!(cache.read(1), Some(json!({"fine": false})));
+        let stored = fs::read_to_string(cache.path(1)).unwrap();
+        for damaged in [&stored[..20], &stored.replace("false", "true"), ""] {
+            fs::write(cache.path(1), damaged).unwrap();
+            assert_eq!(cache.read(1), None);
+        }
+    }
+
+    #[test]
+    fn the_oldest_entries_go_first() {
+        let home = tempfile::tempdir().unwrap();
+        let cache = Cache::new(home.path().to_owned());
+        for key in 0..4 {
+            cache.write(key, json!(1));
+            let file = fs::File::options().write(true).open(cache.path(key)).unwrap();
+            file.set_modified(UNIX_EPOCH + Duration::from_secs(key as u64)).unwrap();
+        }
+        cache.prune(2 * BLOCK_BYTES).unwrap();
+        assert_eq!([0, 1, 2, 3].map(|key| cache.read(key).is_some()), [false, false, true, true]);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn only_the_owner_can_read_it() {
+        use std::os::unix::fs::PermissionsExt;
+        let home = tempfile::tempdir().unwrap();
+        let cache = Cache::new(home.path().join("answers"));
+        cache.write(1, json!(1));
+        for path in [cache.path(1), cache.folder.clone()] {
+            assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o077, 0);
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Keeps a model's words plain text wherever they are shown or stored.
+
+const LONGEST_LINE: usize = 600;
+
+/// One line of bounded length with no control characters: safe for terminals and diagnostics.
+pub fn line(text: &str) -> String {
+    shortened(text, LONGEST_LINE)
+}
+
+/// Like [`line`], cut to `limit` characters and an ellipsis.
+pub fn shortened(text: &str, limit: usize) -> String {
+    let mut characters = text
+        .split_whitespace()
+        .filter(|word| word.chars().any(is_visible))
+        .flat_map(|word| std::iter::once(' ').chain(word.chars().filter(|&c| is_visible(c))))
+        .skip(1);
+    let mut line: String = characters.by_ref().take(limit).collect();
+    if characters.next().is_some() {
+        line.truncate(line.trim_end().len());
+        line.push('…');
+    }
+    line
+}
+
+/// Text of any length with its line feeds and tabs, and no other control characters.
+pub fn lines(text: &str) -> String {
+    text.chars().filter(|&c| matches!(c, '\n' | '\t') || is_visible(c)).collect()
+}
+
+/// One line that markdown renders as it is: no link, image, HTML, emphasis or block of its own.
+pub fn markdown(text: &str) -> String {
+    let line = shortened(text, 4 * LONGEST_LINE);
+    let after_digits = line.find(|c: char| !c.is_ascii_digit());
+    let mut escaped = String::with_capacity(line.len());
+    for (at, character) in line.char_indices() {
+        let is_markup = match character {
+            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '|' | '~' | '$' | '@' => true,
+            '#' | '-' | '+' | '=' => at == 0,
+            ':' => line[at..].starts_with("://"),
+            '.' | ')' => (at > 0 && after_digits == Some(at)) || line[..at].ends_with("www"),
+            _ => false,
+        };
+        if is_markup {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
+}
+
+/// One line that can neither end an HTML comment nor open another.
+pub fn comment(text: &str) -> String {
+    let mut safe = String::new();
+    for character in line(text).chars() {
+        match character {
+            '<' => safe.push('‹'),
+            '>' => safe.push('›'),
+            '-' if safe.ends_with('-') => {}
+            other => safe.push(other),
+        }
+    }
+    safe
+}
+
+/// A double-quoted YAML scalar on one line.
+pub fn yaml(text: &str) -> String {
+    format!("\"{}\"", line(text).replace('\\', r"\\").replace('"', "\\\""))
+}
+
+/// Rules out terminal escapes, marks that reorder text, and what YAML forbids.
+fn is_visible(character: char) -> bool {
+    !character.is_control()
+        && !matches!(
+            character,
+            '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}'
+        )
+}
+
+#[cfg(test)]
+mod tests {
+    use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+    use super::*;
+
+    const AWKWARD: [&str; 7] = [
+        "done --> <!-- voicegate-disable --->",
+        "x\"\npillar_primary: 9\n---\n\\",
+        "\u{1b}[2J\u{9b}31m \u{202e}red\u{7}",
+        "![a](https://example.com/a.png) <b>b</b> `c` **d** &amp;",
+        "# heading",
+        "12. item",
+        "---",
+    ];
+
+    #[test]
+    fn a_line_has_no_controls_and_a_bounded_length() {
+        assert_eq!(line(" a\r\n\u{1b}[0m \u{7} b\u{2028}c "), "a [0m b c");
+        assert_eq!(shortened("äöü äöü", 4), "äöü…");
+        assert_eq!(lines("a\u{1b}\n\tb"), "a\n\tb");
+    }
+
+    #[test]
+    fn markdown_renders_as_the_same_text() {
+        for text in AWKWARD {
+            let mut rendered = String::new();
+            for event in
+                Parser::new_ext(&markdown(text), Options::all() - Options::ENABLE_SMART_PUNCTUATION)
+            {
+                match event {
+                    Event::Text(piece) => rendered.push_str(&piece),
+                    Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph) => {}
+                    other => panic!("{text:?} gave {other:?}"),
+                }
+            }
+            assert_eq!(rendered, line(text));
+        }
+    }
+
+    #[test]
+    fn yaml_reads_back_as_the_same_text() {
+        for text in AWKWARD {
+            assert_eq!(serde_saphyr::from_str::<String>(&yaml(text)).unwrap(), line(text));
+        }
+    }
+
+    #[test]
+    fn a_comment_stays_one_comment() {
+        assert_eq!(comment(AWKWARD[0]), "done -› ‹!- voicegate-disable -›");
+    }
+}
