@@ -1,7 +1,13 @@
 //! The library behind the `voicegate` binary.
 
+mod analysis;
 mod config;
+mod document;
+mod fixes;
 mod judge;
+mod memo;
+mod rules;
+mod text;
 
 /// Runs the command line with the arguments of this process.
 pub fn run() -> std::process::ExitCode {

@@ -48,7 +48,10 @@ impl Http {
 
 fn client_for(url: &Url) -> reqwest::Result<Client> {
     // This fails only when a provider is installed already.
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but needs no CMake to build")]
+    #[allow(
+        deprecated,
+        reason = "ring lacks post-quantum key exchange, but needs no CMake to build"
+    )]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let mut builder = Client::builder()
         .user_agent(concat!("voicegate/", env!("CARGO_PKG_VERSION")))
@@ -133,7 +136,9 @@ impl Server<'_> {
             .find_map(Value::as_str)
             .map_or_else(String::new, |message| format!(": {message}"));
         let advice = match (response.status.as_u16(), response.retry_after) {
-            (300..=399, _) => " (a redirect is never followed; set `base_url` to its target)".into(),
+            (300..=399, _) => {
+                " (a redirect is never followed; set `base_url` to its target)".into()
+            }
             (401 | 403, _) => " (check the API key)".into(),
             (404, _) => " (check `model` and `base_url`)".into(),
             (_, Some(wait)) => format!(" (try again in {} s)", wait.as_secs()),

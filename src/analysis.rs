@@ -1,0 +1,182 @@
+//! Text and settings in, findings out. A pure function, shared by the server and the command line.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::config::Settings;
+use crate::document::{Block, BlockKind, Channel, Document, Kind, Parser, Reading};
+use crate::memo::Memo;
+use crate::rules::suppression::Suppressions;
+use crate::rules::{Finding, Scope, Severity, quotes, script_keys};
+use crate::text::{MAX_FILE_BYTES, Span, SpanSet};
+
+#[derive(Debug)]
+pub struct Analysis {
+    pub document: Document,
+    pub settings: Arc<Settings>,
+    /// What the writer is shown, in the order of the text.
+    pub findings: Vec<Finding>,
+    /// What a comment or the config silences. It still fails its gate in an audit.
+    pub accepted: Vec<Finding>,
+    pub suppressions: Suppressions,
+    /// The config makes this file a script, whatever it holds.
+    is_listed_script: bool,
+}
+
+/// Analyses a text once. `path` only decides whether the config lists it as a script.
+pub fn analyze(text: impl Into<String>, settings: &Arc<Settings>, path: Option<&Path>) -> Analysis {
+    Analyzer::new(settings.clone(), path).analyze(text.into())
+}
+
+impl Analysis {
+    /// An analyzer for other versions of the same file.
+    pub fn analyzer(&self) -> Analyzer {
+        Analyzer {
+            is_listed_script: self.is_listed_script,
+            ..Analyzer::new(self.settings.clone(), None)
+        }
+    }
+
+    /// Everything that fails a deterministic gate, each with whether the writer accepted it.
+    pub fn violations(&self, gate: u8) -> impl Iterator<Item = (&Finding, bool)> {
+        let shown = self.findings.iter().map(|finding| (finding, false));
+        shown
+            .chain(self.accepted.iter().map(|it| (it, true)))
+            .filter(move |it| it.0.fails_gate(gate))
+    }
+
+    /// Whether the file is over the size limit, so that nothing in it was checked.
+    pub fn is_refused(&self) -> bool {
+        self.findings.first().is_some_and(|finding| finding.rule.id == TOO_LARGE)
+    }
+}
+
+const TOO_LARGE: &str = "config/file-too-large";
+
+/// Analyses successive versions of one file, and reuses its work on the blocks that stayed the same.
+pub struct Analyzer {
+    settings: Arc<Settings>,
+    is_listed_script: bool,
+    parser: Parser,
+    scans: Memo<Arc<[Finding]>>,
+}
+
+impl Analyzer {
+    pub fn new(settings: Arc<Settings>, path: Option<&Path>) -> Analyzer {
+        let is_listed_script = path.is_some_and(|path| settings.lists_as_script(path));
+        Analyzer { settings, is_listed_script, parser: Parser::default(), scans: Memo::default() }
+    }
+
+    pub fn analyze(&mut self, mut text: String) -> Analysis {
+        let settings = self.settings.clone();
+        let mut found = Vec::new();
+        if text.len() > MAX_FILE_BYTES {
+            text = String::new();
+            found.push(Finding::new(
+                TOO_LARGE,
+                Span::at(0),
+                "This file is larger than the limit of 10 MB.",
+            ));
+        }
+        let is_script = self.is_listed_script && found.is_empty();
+        let document =
+            self.parser.parse(text, Reading { is_script, beat_names: &settings.beat_names });
+
+        script_keys::check(&document, &settings, &mut found);
+        if document.kind != Kind::Persona {
+            self.scan_blocks(&document, &mut found);
+        }
+        if document.kind == Kind::Script {
+            quotes::check(&document, &mut found);
+            found.extend(one_sentence_runs(&document));
+        }
+        let suppressions = Suppressions::read(&document, &settings, &mut found);
+        let (findings, accepted) = sift(found, &settings, &suppressions);
+        Analysis {
+            document,
+            settings,
+            findings,
+            accepted,
+            suppressions,
+            is_listed_script: self.is_listed_script,
+        }
+    }
+
+    fn scan_blocks(&mut self, document: &Document, found: &mut Vec<Finding>) {
+        let is_script = document.kind == Kind::Script;
+        let scanner = self.settings.scanner(is_script);
+        let has_process_pillar = script_keys::has_process_pillar(document);
+        let is_educational = script_keys::is_educational(document);
+        for block in document.blocks.iter().filter(|block| block.section != Some(Channel::Unheard))
+        {
+            let key = if is_script { !block.id } else { block.id };
+            for hit in self.scans.get(key, || scanner.scan(block, &self.settings).into()).iter() {
+                let span = block.source(hit.span);
+                let is_in_scope = match hit.rule.scope {
+                    Scope::Everywhere | Scope::Script => true,
+                    Scope::Close => document.close.overlaps(span),
+                    Scope::ProcessPillar => has_process_pillar,
+                    Scope::Educational => is_educational,
+                };
+                if is_in_scope && !document.protected.overlaps(span) {
+                    found.push(Finding { span, ..hit.clone() });
+                }
+            }
+        }
+        self.scans.forget_unused();
+    }
+}
+
+/// Applies the config's severities and the comments, and leaves one squiggle on each span.
+fn sift(
+    found: Vec<Finding>,
+    settings: &Settings,
+    suppressions: &Suppressions,
+) -> (Vec<Finding>, Vec<Finding>) {
+    let (mut shown, mut accepted) = (Vec::with_capacity(found.len()), Vec::new());
+    for finding in found {
+        match settings.severity(&finding) {
+            Some(severity) => shown.push(Finding { severity, ..finding }),
+            None if finding.rule.gate().is_some() => accepted.push(finding),
+            None => {}
+        }
+    }
+    let is_gate =
+        |finding: &Finding| finding.rule.gate().is_some() && finding.severity != Severity::Hint;
+    let gated: SpanSet = shown.iter().filter(|it| is_gate(it)).map(|it| it.span).collect();
+    shown.retain(|finding| !(finding.rule.is_tell() && gated.overlaps(finding.span)));
+    shown.sort_by_key(|finding| (finding.span, finding.severity));
+    shown.dedup_by(|next, kept| {
+        let is_on_words = |it: &Finding| it.rule.is_tell() || !it.rule.patterns.is_empty();
+        let is_repeat = next.span == kept.span && is_on_words(next) && is_on_words(kept);
+        if is_repeat && is_gate(next) && next.rule.gate() != kept.rule.gate() {
+            kept.twin = Some(next.rule.clone());
+        }
+        is_repeat
+    });
+    accepted.extend(
+        shown.extract_if(.., |it| it.rules().any(|rule| suppressions.covers(rule, it.span))),
+    );
+    (shown, accepted)
+}
+
+/// The live hint for Gate 10 that no single block shows. It is marked on the run's first paragraph.
+fn one_sentence_runs(document: &Document) -> impl Iterator<Item = Finding> + '_ {
+    const SHORTEST_RUN: usize = 5;
+    const LONGEST_SENTENCE: usize = 14;
+    let is_one_liner = |block: &Block| {
+        block.kind == BlockKind::Paragraph
+            && (1..=LONGEST_SENTENCE).contains(&block.words)
+            && !block.in_blockquote
+            && block
+                .passages()
+                .map(|it| (it.channel, it.span))
+                .eq([(Channel::Spoken, block.whole())])
+            && document.sentences_of(block).count() == 1
+    };
+    let runs = document.blocks.chunk_by(move |a, b| is_one_liner(a) && is_one_liner(b));
+    runs.filter(|run| run.len() >= SHORTEST_RUN).map(|run| {
+        let found = format!("{} paragraphs in a row are one short sentence each.", run.len());
+        Finding::new("gate10/one-sentence-paragraphs", run[0].extent(), &found)
+    })
+}

@@ -1,0 +1,133 @@
+//! A block of prose at its place in a document, and the way from edits of it to edits of the source.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::cues::{Channel, Passage};
+use super::labels::LabelKind;
+use super::prose::{Mark, MarkKind, Prose};
+use crate::text::{Edit, Span};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Block {
+    pub(super) prose: Arc<Prose>,
+    /// The offset of the block's chunk.
+    pub(super) base: usize,
+    /// In a script: the channel of the section around the block, such as notes or a caption.
+    pub section: Option<Channel>,
+}
+
+/// Markup that opened further back than this many marks is not looked for.
+const MARK_REACH: usize = 64;
+
+impl Block {
+    /// Where a span of the block's text stands in the source.
+    pub fn source(&self, span: Span) -> Span {
+        self.source_in_chunk(span).shifted(self.base)
+    }
+
+    /// The part of the block's text that comes from `source`.
+    pub fn local(&self, source: Span) -> Span {
+        let offset = |at: usize| self.offset_in_text(at.saturating_sub(self.base));
+        Span::new(offset(source.start), offset(source.end))
+    }
+
+    /// The source from the block's first character to its last.
+    pub fn extent(&self) -> Span {
+        let (first, last) = (self.pieces[0], self.pieces[self.pieces.len() - 1]);
+        Span::new(first.source.start, last.source.end).shifted(self.base)
+    }
+
+    /// What the audience of a script gets of this block.
+    pub fn passages(&self) -> impl Iterator<Item = Passage> + '_ {
+        let heard = self.cues.passages.iter().filter(|_| self.section != Some(Channel::Unheard));
+        heard
+            .map(|&passage| Passage { channel: self.section.unwrap_or(passage.channel), ..passage })
+    }
+
+    pub fn has_beat_label(&self) -> bool {
+        self.cues.labels.iter().any(|label| label.kind == LabelKind::Beat)
+    }
+
+    /// Whether markup that opened before `span` closes right at its end.
+    pub fn closes_markup(&self, span: Span) -> bool {
+        self.marks_near(span).any(|mark| mark.span.start < span.start && mark.span.end == span.end)
+    }
+
+    /// Turns an edit of the block's text into an edit of `source` that leaves all markup paired.
+    /// There is none if the edit would lose a link, tag, image or code.
+    pub fn edit_source(&self, source: &str, edit: &Edit) -> Option<Edit> {
+        let (span, new) = (edit.span, edit.text.as_str());
+        let mut target = self.source(span);
+        if span.is_empty() {
+            return Some(Edit::replace(target, new));
+        }
+        if self.hidden.overlaps(span) {
+            return None;
+        }
+        let (mut closers, mut openers) = (Vec::new(), Vec::new());
+        for mark in self.marks_near(span) {
+            let outer = mark.source.shifted(self.base);
+            if mark.span.is_empty() {
+                if target.overlaps(outer) {
+                    return None;
+                }
+                continue;
+            }
+            let inner = self.source(mark.span);
+            let is_swallowed = span.covers(mark.span) && (span != mark.span || new.is_empty());
+            if is_swallowed && mark.kind == MarkKind::Link {
+                return None;
+            } else if is_swallowed {
+                target = Span::new(target.start.min(outer.start), target.end.max(outer.end));
+            } else if span.start < mark.span.end && mark.span.end < span.end {
+                closers.push(Span::new(inner.end, outer.end));
+            } else if span.start < mark.span.start && mark.span.start < span.end {
+                openers.push(Span::new(outer.start, inner.start));
+            }
+        }
+        // Nested marks share their inner edge, so the outermost holds every delimiter there.
+        let delimiters = |spans: Vec<Span>| -> String {
+            spans
+                .into_iter()
+                .collect::<crate::text::SpanSet>()
+                .iter()
+                .map(|it| &source[it])
+                .collect()
+        };
+        let (closers, openers) = (delimiters(closers), delimiters(openers));
+        let (words, gap) = new.split_at(new.trim_end().len());
+        let (before, after) = (&source[..target.start], &source[target.end..]);
+        let text = format!("{words}{closers}{gap}{openers}");
+        let closes_after_space =
+            !closers.is_empty() && words.is_empty() && before.ends_with(char::is_whitespace);
+        let opens_before_space = !openers.is_empty() && after.starts_with(char::is_whitespace);
+        // A delimiter with a space on its inner side is no longer markup.
+        let bares = |edge: fn(&Mark) -> usize, at: usize, is_space: bool| {
+            is_space && self.marks_near(span).any(|it| edge(it) == at && !span.covers(it.span))
+        };
+        let spaced_start =
+            if new.is_empty() { after } else { new }.starts_with(char::is_whitespace);
+        let spaced_end = if new.is_empty() { before } else { new }.ends_with(char::is_whitespace);
+        let breaks_markup = closes_after_space
+            || opens_before_space
+            || bares(|mark| mark.span.start, span.start, spaced_start)
+            || bares(|mark| mark.span.end, span.end, spaced_end);
+        (!breaks_markup).then(|| Edit::replace(target, text))
+    }
+
+    fn marks_near(&self, span: Span) -> impl Iterator<Item = &Mark> {
+        let first = self.marks.partition_point(|mark| mark.span.start < span.start);
+        let near = self.marks[first.saturating_sub(MARK_REACH)..].iter();
+        near.take_while(move |mark| mark.span.start <= span.end)
+            .filter(move |it| it.span.touches(span))
+    }
+}
+
+impl Deref for Block {
+    type Target = Prose;
+
+    fn deref(&self) -> &Prose {
+        &self.prose
+    }
+}

@@ -1,0 +1,103 @@
+//! Reads the text and the comments out of raw HTML.
+
+use super::prose::ProseBuilder;
+use crate::text::Span;
+
+/// Elements whose content is not prose.
+const RAW: &[&str] = &["script", "style", "pre", "code", "kbd", "samp", "textarea", "svg", "math"];
+
+/// Elements that may stand inside a sentence.
+const INLINE: &[&str] = &[
+    "a", "b", "i", "u", "em", "strong", "span", "mark", "small", "sub", "sup", "abbr", "br", "img",
+];
+
+/// The name of the element that `tag` opens or closes, in lower case.
+pub fn name(tag: &str) -> String {
+    let name = tag.trim_start_matches(['<', '/']).chars();
+    name.take_while(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+pub fn is_raw(name: &str) -> bool {
+    RAW.contains(&name)
+}
+
+/// Reads the HTML block whose lines are `lines` of `source`. Returns one builder for each run of
+/// text, and whether the block ended outside any comment or raw element.
+pub fn read(source: &str, lines: &[Span], comments: &mut Vec<Span>) -> (Vec<ProseBuilder>, bool) {
+    let (Some(first), Some(last)) = (lines.first(), lines.last()) else { return (vec![], true) };
+    let source = &source[..last.end];
+    let mut runs = vec![ProseBuilder::default()];
+    let mut at = first.start;
+    while at < source.len() {
+        let run = runs.last_mut().expect("one at least");
+        let tag_start = next_tag(source, at);
+        // Between the lines stand the prefixes of a list or blockquote.
+        for line in lines[lines.partition_point(|line| line.end <= at)..].iter() {
+            if line.start >= tag_start {
+                break;
+            }
+            add_text(run, source, Span::new(line.start.max(at), line.end.min(tag_start)));
+        }
+        let rest = &source[tag_start..];
+        if rest.is_empty() {
+            break;
+        }
+        let name = name(rest);
+        let is_comment = rest.starts_with("<!--");
+        let end = if is_comment {
+            rest[2..].find("-->").map(|length| length + 5)
+        } else if is_raw(&name) && !rest.starts_with("</") {
+            let mut closers = rest.match_indices("</").map(|(at, _)| at);
+            let closer = closers.find(|&at| self::name(&rest[at..]) == name);
+            closer.and_then(|at| Some(at + rest[at..].find('>')? + 1))
+        } else if rest.starts_with("<?") {
+            rest.find("?>").map(|length| length + 2)
+        } else if rest.starts_with("<![CDATA[") {
+            rest.find("]]>").map(|length| length + 3)
+        } else {
+            Some(rest.find('>').map_or(rest.len(), |length| length + 1))
+        };
+        let Some(length) = end else { return (runs, false) };
+        let tag = Span::new(tag_start, tag_start + length);
+        if is_comment {
+            comments.push(tag);
+        }
+        if is_comment || name == "code" || INLINE.contains(&name.as_str()) {
+            run.object(tag);
+        } else {
+            runs.push(ProseBuilder::default());
+        }
+        at = tag.end;
+    }
+    (runs, true)
+}
+
+fn next_tag(source: &str, from: usize) -> usize {
+    let opens_tag = |c: char| c.is_ascii_alphabetic() || matches!(c, '/' | '!' | '?');
+    let mut brackets = source[from..].match_indices('<').map(|(at, _)| from + at);
+    brackets.find(|&at| source[at + 1..].starts_with(opens_tag)).unwrap_or(source.len())
+}
+
+fn add_text(run: &mut ProseBuilder, source: &str, span: Span) {
+    const ENTITIES: &[(&str, &str)] = &[
+        ("&amp;", "&"),
+        ("&nbsp;", " "),
+        ("&mdash;", "—"),
+        ("&ndash;", "–"),
+        ("&quot;", "\""),
+        ("&ldquo;", "“"),
+        ("&rdquo;", "”"),
+        ("&rsquo;", "’"),
+        ("&#39;", "'"),
+    ];
+    let mut start = span.start;
+    for at in source[span].match_indices('&').map(|(at, _)| span.start + at) {
+        let rest = &source[at..span.end];
+        if let Some((entity, text)) = ENTITIES.iter().find(|pair| rest.starts_with(pair.0)) {
+            run.verbatim(&source[start..at], start);
+            start = at + entity.len();
+            run.decoded(text, Span::new(at, start));
+        }
+    }
+    run.verbatim(&source[start..span.end], start);
+}

@@ -1,0 +1,215 @@
+//! Works out a finding's fixes, and applies the safe ones.
+
+mod dash;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+use std::collections::HashMap;
+
+use crate::analysis::Analysis;
+use crate::document::{Block, Kind};
+use crate::rules::{Finding, Fix, Remedy};
+use crate::text::words::sentences;
+use crate::text::{Edit, Language, LanguageVotes, Span, apply_edits};
+
+/// The fixes for a finding, best first.
+pub fn fixes(analysis: &Analysis, finding: &Finding) -> Vec<Fix> {
+    match &finding.remedy {
+        Remedy::None => Vec::new(),
+        Remedy::Computed(compute) => compute(analysis, finding),
+        Remedy::Wording(replacements) => Site::of(analysis, finding)
+            .map(|site| wording::fixes(&site, replacements))
+            .unwrap_or_default(),
+    }
+}
+
+/// The function that a pattern names as its `mend`.
+pub fn named(name: &str) -> fn(&Analysis, &Finding) -> Vec<Fix> {
+    match name {
+        "dash" => |analysis, finding| {
+            Site::of(analysis, finding).map(|site| dash::fixes(&site)).unwrap_or_default()
+        },
+        _ => panic!("no mend {name}"),
+    }
+}
+
+/// Fixes that touch each other wait for the next pass.
+const MAX_PASSES: usize = 12;
+
+/// The text after every safe fix, and how many there were.
+pub fn fix_all(analysis: &Analysis) -> (String, usize) {
+    let mut analyzer = analysis.analyzer();
+    let (mut latest, mut total) = (None, 0);
+    for _ in 0..MAX_PASSES {
+        let current: &Analysis = latest.as_ref().unwrap_or(analysis);
+        let mut edits: Vec<Edit> = Vec::new();
+        for finding in &current.findings {
+            // A safe second choice is not what the writer would get from the quick fix.
+            let Some(fix) = fixes(current, finding).into_iter().next().filter(|fix| fix.is_safe)
+            else {
+                continue;
+            };
+            if edits.last().is_none_or(|last| last.span.end < fix.edits[0].span.start) {
+                edits.extend(fix.edits);
+                total += 1;
+            }
+        }
+        if edits.is_empty() {
+            break;
+        }
+        latest = Some(analyzer.analyze(apply_edits(&current.document.text, &edits)));
+    }
+    (latest.map_or_else(|| analysis.document.text.clone(), |it| it.document.text), total)
+}
+
+/// A finding in its block and sentence. Spans index the block's text.
+struct Site<'a> {
+    analysis: &'a Analysis,
+    finding: &'a Finding,
+    block: &'a Block,
+    hit: Span,
+    /// The prose near the hit, without scaffolding.
+    window: Span,
+    sentence: Span,
+    language: Language,
+}
+
+const WINDOW: usize = 200;
+
+impl<'a> Site<'a> {
+    fn of(analysis: &'a Analysis, finding: &'a Finding) -> Option<Site<'a>> {
+        let document = &analysis.document;
+        let block =
+            document.blocks_at(finding.span).iter().find(|it| it.extent().covers(finding.span))?;
+        let hit = block.local(finding.span);
+        let passages = &block.cues.passages;
+        let passage = match document.kind {
+            Kind::Script => {
+                passages.get(passages.partition_point(|it| it.span.end < hit.end))?.span
+            }
+            Kind::Persona | Kind::Prose => block.whole(),
+        };
+        let near = passage.covers(hit).then(|| hit.widened(WINDOW, &block.text))?;
+        let window = Span::new(near.start.max(passage.start), near.end.min(passage.end));
+        let all = sentences(&block.text[window]).into_iter().map(|it| it.shifted(window.start));
+        let sentence =
+            all.filter(|it| it.overlaps(hit)).reduce(|a, b| Span::new(a.start, b.end))?;
+        let sentence = Span::new(sentence.start.min(hit.start), sentence.end.max(hit.end));
+        let language = LanguageVotes::of(&block.text[sentence]).winner().or(block.votes.winner());
+        let language = language.unwrap_or(document.language);
+        Some(Site { analysis, finding, block, hit, window, sentence, language })
+    }
+
+    fn text(&self) -> &'a str {
+        &self.block.text
+    }
+
+    /// The sentence up to the hit.
+    fn before(&self) -> &'a str {
+        &self.text()[self.sentence.start..self.hit.start]
+    }
+
+    /// The prose from the hit on, beyond its sentence.
+    fn after(&self) -> &'a str {
+        &self.text()[self.hit.end..self.window.end]
+    }
+
+    fn starts_sentence(&self) -> bool {
+        !self.before().contains(char::is_alphanumeric)
+    }
+
+    /// Some writers start in lower case on purpose.
+    fn starts_in_lower_case(&self) -> bool {
+        self.text()[self.sentence]
+            .chars()
+            .find(|c| c.is_alphanumeric())
+            .is_some_and(char::is_lowercase)
+    }
+
+    /// The edit that gives the word at `offset` a capital, unless it is spelled so on purpose or
+    /// belongs to someone else.
+    fn capitalize(&self, offset: usize) -> Option<Edit> {
+        let rest =
+            self.text()[offset..self.window.end].trim_start_matches([' ', '"', '“', '„', '(']);
+        let first = rest.chars().next().filter(|c| c.is_lowercase())?;
+        let span = Span::new(0, first.len_utf8()).shifted(self.window.end - rest.len());
+        let is_brand = rest.chars().take_while(|c| c.is_alphabetic()).any(char::is_uppercase);
+        let is_foreign = self.block.hidden.overlaps(span)
+            || self.analysis.document.protected.overlaps(self.block.source(span));
+        (!is_brand && !is_foreign).then(|| Edit::replace(span, first.to_uppercase().to_string()))
+    }
+
+    /// A fix from edits of the block's text, unless it would touch a quote, break the markup or
+    /// cause a new finding.
+    fn fix(&self, title: String, mut edits: Vec<Edit>, is_safe: bool) -> Option<Fix> {
+        edits.sort_by_key(|edit| edit.span);
+        if edits.iter().any(|edit| !self.window.covers(edit.span)) || self.causes_finding(&edits) {
+            return None;
+        }
+        let document = &self.analysis.document;
+        let in_source = edits.iter().map(|edit| self.block.edit_source(&document.text, edit));
+        let edits: Vec<Edit> = in_source.collect::<Option<_>>()?;
+        let is_off_limits = |edit: &Edit| {
+            document.protected.overlaps(edit.span)
+                || self.analysis.suppressions.covers(&self.finding.rule, edit.span)
+        };
+        let is_sound = !edits.iter().any(is_off_limits)
+            && edits.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start)
+            && !starts_new_block(&document.text, edits.first()?);
+        is_sound.then_some(Fix { title, edits, is_safe })
+    }
+
+    fn causes_finding(&self, edits: &[Edit]) -> bool {
+        let settings = &self.analysis.settings;
+        let scanner = settings.scanner(self.analysis.document.kind == Kind::Script);
+        let old = &self.text()[self.window];
+        let in_window = |edit: &Edit| {
+            Edit::replace(
+                Span::new(edit.span.start - self.window.start, edit.span.end - self.window.start),
+                &edit.text,
+            )
+        };
+        let new = apply_edits(old, &edits.iter().map(in_window).collect::<Vec<_>>());
+        let counts = |text: &str| {
+            let mut counts: HashMap<String, usize> = HashMap::new();
+            for finding in scanner.scan_text(text, self.block.kind, settings) {
+                if settings.shows(&finding.rule) {
+                    *counts.entry(finding.rule.id.clone()).or_default() += 1;
+                }
+            }
+            counts
+        };
+        let after = counts(&new);
+        !after.is_empty() && {
+            let before = counts(old);
+            after.iter().any(|(rule, count)| count > before.get(rule).unwrap_or(&0))
+        }
+    }
+}
+
+/// Whether an edit near the start of a line would make it a list item, heading or indented block:
+/// "3!" must not become "3.".
+fn starts_new_block(text: &str, edit: &Edit) -> bool {
+    let near = edit.span.widened(16, text);
+    let before = &text[near.start..edit.span.start];
+    let Some(lead) = before
+        .rfind(['\n', '\r'])
+        .map(|at| &before[at + 1..])
+        .or((near.start == 0).then_some(before))
+    else {
+        return false;
+    };
+    let has_marker = |middle: &str| {
+        let line = format!("{lead}{middle}{}", &text[edit.span.end..near.end]);
+        let line = line
+            [lead.len() - lead.trim_start_matches([' ', '\t', '>', '-', '*', '+']).len()..]
+            .trim_start_matches([' ', '\t']);
+        let word = line.split([' ', '\n', '\r']).next().unwrap_or("");
+        let is_number = word.strip_suffix(['.', ')']).is_some_and(|it| it.parse::<u32>().is_ok());
+        is_number
+            || word.starts_with('>')
+            || !word.is_empty() && word.chars().all(|c| "-+*#=".contains(c))
+    };
+    has_marker(&edit.text) && !has_marker(&text[edit.span])
+}

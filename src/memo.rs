@@ -1,0 +1,27 @@
+//! Keeps the results of one pass over a document for the next pass.
+
+use std::collections::HashMap;
+
+/// Values by the hash of what they were computed from.
+pub struct Memo<T> {
+    entries: HashMap<u128, (T, bool)>,
+}
+
+impl<T: Clone> Memo<T> {
+    pub fn get(&mut self, key: u128, compute: impl FnOnce() -> T) -> T {
+        let (value, is_used) = self.entries.entry(key).or_insert_with(|| (compute(), true));
+        *is_used = true;
+        value.clone()
+    }
+
+    /// Ends a pass: drops what it did not ask for.
+    pub fn forget_unused(&mut self) {
+        self.entries.retain(|_, (_, is_used)| std::mem::take(is_used));
+    }
+}
+
+impl<T> Default for Memo<T> {
+    fn default() -> Memo<T> {
+        Memo { entries: HashMap::new() }
+    }
+}

@@ -1,0 +1,71 @@
+use std::sync::Arc;
+
+use super::{Replacement, Rule, Severity, catalog};
+use crate::analysis::Analysis;
+use crate::text::{Edit, Span};
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: Arc<Rule>,
+    pub severity: Severity,
+    pub span: Span,
+    /// Plain text: what was found, why it matters and what to do.
+    pub message: Arc<str>,
+    pub remedy: Remedy,
+    /// Another gate's rule that bans the same span.
+    pub twin: Option<Arc<Rule>>,
+}
+
+/// What a finding's fixes are made from. They are only worked out when someone asks for them.
+#[derive(Clone, Debug, Default)]
+pub enum Remedy {
+    #[default]
+    None,
+    /// Other words for the flagged ones.
+    Wording(Arc<[Replacement]>),
+    Computed(fn(&Analysis, &Finding) -> Vec<Fix>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub title: String,
+    pub edits: Vec<Edit>,
+    /// It cannot change meaning or grammar, so it may run unattended.
+    pub is_safe: bool,
+}
+
+impl Finding {
+    /// A finding of the built-in rule `id`, with the rule's reason and advice after `found`.
+    pub fn new(id: &str, span: Span, found: &str) -> Finding {
+        let rule = catalog::rule(id);
+        Finding::with_message(id, span, &format!("{found} {} {}", rule.why, rule.advice))
+    }
+
+    /// A finding of the built-in rule `id`, with a message of its own.
+    pub fn with_message(id: &str, span: Span, message: &str) -> Finding {
+        let rule = catalog::rule(id).clone();
+        let severity = rule.default_severity();
+        Finding { rule, severity, span, message: message.into(), remedy: Remedy::None, twin: None }
+    }
+
+    pub fn fixed_by(self, fixes: fn(&Analysis, &Finding) -> Vec<Fix>) -> Finding {
+        Finding { remedy: Remedy::Computed(fixes), ..self }
+    }
+
+    /// The finding's rule and its twin.
+    pub fn rules(&self) -> impl Iterator<Item = &Arc<Rule>> {
+        [&self.rule].into_iter().chain(&self.twin)
+    }
+
+    /// Whether it fails `gate`. Hints and warnings that carry a gate's name do not.
+    pub fn fails_gate(&self, gate: u8) -> bool {
+        self.rules().any(|it| it.gate() == Some(gate) && it.default_severity() == Severity::Error)
+    }
+}
+
+impl PartialEq for Finding {
+    fn eq(&self, other: &Finding) -> bool {
+        (&self.rule.id, self.severity, self.span, &self.message)
+            == (&other.rule.id, other.severity, other.span, &other.message)
+    }
+}

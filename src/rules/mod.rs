@@ -1,0 +1,23 @@
+//! What voicegate looks for: rules as data, the engine that matches them, and their findings.
+
+pub mod catalog;
+mod custom;
+mod detectors;
+mod finding;
+pub mod fold;
+pub mod keys;
+mod pattern;
+pub mod quotes;
+mod rule;
+pub mod scan;
+pub mod script_keys;
+pub mod suppression;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
+
+pub use custom::{OwnPattern, OwnRules};
+pub use finding::{Finding, Fix, Remedy};
+pub use pattern::Replacement;
+pub use rule::{Rule, Scope, Severity, Tier};

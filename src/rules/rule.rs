@@ -1,0 +1,141 @@
+use serde::{Deserialize, Serialize};
+
+use super::pattern::Pattern;
+
+/// One rule, as `data/*.toml` gives it. A rule without patterns or a detector is raised by code.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rule {
+    /// `family/readable-name`
+    pub id: String,
+    pub title: String,
+    /// What was found. `{}` stands for the text.
+    pub found: String,
+    pub why: String,
+    pub advice: String,
+    /// For a tell, its tier decides.
+    pub severity: Option<Severity>,
+    pub tier: Option<Tier>,
+    /// The kind of habit, for tells: "antithesis", "triplet" and so on.
+    pub family: Option<String>,
+    pub scope: Scope,
+    /// Texts that must get this finding, and texts that must not.
+    pub flagged: Vec<String>,
+    pub allowed: Vec<String>,
+    #[serde(rename = "pattern")]
+    pub patterns: Vec<Pattern>,
+    /// The name of a function in `detectors`, for what no pattern can say.
+    pub detector: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+    Info,
+    Hint,
+}
+
+/// Each tier includes those before it.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Tier {
+    Forensic,
+    #[default]
+    Strict,
+    Aesthetic,
+    All,
+}
+
+/// Where a rule's patterns count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scope {
+    /// Scripts and other prose.
+    #[default]
+    Everywhere,
+    Script,
+    /// A script's close.
+    Close,
+    /// Scripts with pillar 7.
+    ProcessPillar,
+    /// Scripts in an educational format.
+    Educational,
+}
+
+impl Rule {
+    /// The part of the id before the slash.
+    pub fn group(&self) -> &str {
+        self.id.split('/').next().unwrap_or("")
+    }
+
+    pub fn is_tell(&self) -> bool {
+        self.tier.is_some()
+    }
+
+    pub fn gate(&self) -> Option<u8> {
+        self.group().strip_prefix("gate")?.parse().ok()
+    }
+
+    /// Whether `selector` is this rule's id or the part before its slash.
+    pub fn is_named(&self, selector: &str) -> bool {
+        selector == self.id || selector == self.group()
+    }
+
+    pub fn default_severity(&self) -> Severity {
+        self.severity.unwrap_or(match self.tier {
+            Some(Tier::Forensic) | None => Severity::Error,
+            Some(Tier::Strict) => Severity::Warning,
+            Some(Tier::Aesthetic | Tier::All) => Severity::Info,
+        })
+    }
+
+    /// The rule's explanation in markdown, for hovers, `voicegate rule` and the reference.
+    pub fn explanation(&self) -> String {
+        let mut text =
+            format!("**Why it matters.** {}\n\n**What to do.** {}\n", self.why, self.advice);
+        for (heading, examples) in [("Flagged", &self.flagged), ("Allowed", &self.allowed)] {
+            let mut shown = examples.iter().filter(|it| !it.contains('\n')).take(2).peekable();
+            if shown.peek().is_some() {
+                let list: Vec<String> = shown.map(|example| format!("`` {example} ``")).collect();
+                text += &format!("\n**{heading}:** {}\n", list.join(" · "));
+            }
+        }
+        text
+    }
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Info => "info",
+            Severity::Hint => "hint",
+        }
+    }
+}
+
+impl Tier {
+    pub fn name(self) -> &'static str {
+        match self {
+            Tier::Forensic => "forensic",
+            Tier::Strict => "strict",
+            Tier::Aesthetic => "aesthetic",
+            Tier::All => "all",
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! Runs every pattern that is in force over one block. The result does not depend on the rest of
+//! the document, so it can be kept for as long as the block is.
+
+use std::sync::Arc;
+
+use aho_corasick::AhoCorasick;
+
+use super::detectors::{self, Detector};
+use super::fold::{Folded, fold};
+use super::pattern::Pattern;
+use super::{Finding, Remedy, Replacement, Rule, Scope, catalog};
+use crate::config::Settings;
+use crate::document::{BlockKind, MarkKind, Prose};
+use crate::text::words::words;
+use crate::text::{Span, excerpt};
+
+/// The patterns in force for scripts, or for other prose, under one set of settings.
+#[derive(Debug)]
+pub struct Scanner {
+    is_script: bool,
+    patterns: Vec<(&'static Arc<Rule>, Source)>,
+    keywords: AhoCorasick,
+    /// For each keyword, the index of its pattern.
+    keyword_owners: Vec<usize>,
+    without_keywords: Vec<usize>,
+    detectors: Vec<(&'static Arc<Rule>, Detector)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Source {
+    BuiltIn(&'static Pattern),
+    /// An index into the writer's banned words.
+    Banned(usize),
+}
+
+impl Source {
+    fn pattern(self, settings: &Settings) -> &Pattern {
+        match self {
+            Source::BuiltIn(pattern) => pattern,
+            Source::Banned(index) => &settings.own.banned[index],
+        }
+    }
+}
+
+impl Scanner {
+    pub fn new(settings: &Settings, is_script: bool) -> Scanner {
+        let in_force = || {
+            let rules = catalog::all().iter().filter(|rule| settings.runs(rule));
+            rules.filter(move |rule| is_script || rule.scope == Scope::Everywhere)
+        };
+        let banned =
+            catalog::rule(if is_script { "gate1/banned-word" } else { "voice/banned-word" });
+        let own = (0..settings.own.banned.len()).map(|index| (banned, Source::Banned(index)));
+        let built_in = in_force()
+            .flat_map(|rule| rule.patterns.iter().map(move |it| (rule, Source::BuiltIn(it))));
+        let patterns: Vec<_> = built_in.chain(own).collect();
+
+        let (mut keywords, mut keyword_owners, mut without_keywords) = (vec![], vec![], vec![]);
+        for (index, (_, source)) in patterns.iter().enumerate() {
+            let own = &source.pattern(settings).keywords;
+            keywords.extend(own.iter().map(|keyword| fold(keyword)));
+            keyword_owners.resize(keywords.len(), index);
+            without_keywords.extend(own.is_empty().then_some(index));
+        }
+        let keywords = AhoCorasick::builder().ascii_case_insensitive(true).build(keywords);
+        let detectors =
+            in_force().filter_map(|rule| Some((rule, detectors::named(rule.detector.as_ref()?))));
+        Scanner {
+            is_script,
+            patterns,
+            keywords: keywords.expect("the keywords fit an automaton"),
+            keyword_owners,
+            without_keywords,
+            detectors: detectors.collect(),
+        }
+    }
+
+    /// The findings in one block, with spans of the block's text.
+    pub fn scan(&self, prose: &Prose, settings: &Settings) -> Vec<Finding> {
+        let folded = Folded::of_block(prose, self.is_script);
+        let mut found = self.scan_folded(&folded, &prose.text, prose.kind, settings);
+        found.retain(|it| !(it.rule.is_tell() && is_mention(prose, it.span)));
+        for own in &settings.own.patterns {
+            let passages = prose.cues.passages.iter().filter(|_| self.is_script).map(|it| it.span);
+            let counted = passages.chain((!self.is_script).then(|| prose.whole()));
+            for part in counted.flat_map(|span| prose.hidden.gaps(span)) {
+                for groups in own.regex.captures_iter(&prose.text[part]) {
+                    let span = Span::from(groups.get_match().range()).shifted(part.start);
+                    let replacement = own.replacement.iter().map(|template| {
+                        let mut text = String::new();
+                        groups.expand(template, &mut text);
+                        Replacement { text, is_safe: false, language: None }
+                    });
+                    let remedy = Remedy::Wording(replacement.collect());
+                    found.extend(
+                        (!span.is_empty()).then(|| hit(&own.rule, None, &prose.text, span, remedy)),
+                    );
+                }
+            }
+        }
+        found
+    }
+
+    /// The findings of the built-in patterns and banned words in a piece of plain prose.
+    pub fn scan_text(&self, text: &str, kind: BlockKind, settings: &Settings) -> Vec<Finding> {
+        self.scan_folded(&Folded::of_text(text), text, kind, settings)
+    }
+
+    fn scan_folded(
+        &self,
+        folded: &Folded,
+        text: &str,
+        kind: BlockKind,
+        settings: &Settings,
+    ) -> Vec<Finding> {
+        let mut is_due = vec![false; self.patterns.len()];
+        let keywords = self.keywords.find_overlapping_iter(&folded.text);
+        let owners = keywords.map(|keyword| self.keyword_owners[keyword.pattern()]);
+        owners.chain(self.without_keywords.iter().copied()).for_each(|index| is_due[index] = true);
+
+        let mut found = Vec::new();
+        for (&(rule, source), _) in self.patterns.iter().zip(is_due).filter(|it| it.1) {
+            let pattern = source.pattern(settings);
+            // In a title a dash only separates, and nobody speaks it.
+            if pattern.mend.as_deref() == Some("dash") && matches!(kind, BlockKind::Heading(_)) {
+                continue;
+            }
+            pattern.find(folded, text, |span, replacements| {
+                let remedy = match &pattern.mend {
+                    Some(name) => Remedy::Computed(crate::fixes::named(name)),
+                    None if replacements.is_empty() => Remedy::None,
+                    None => Remedy::Wording(replacements.into()),
+                };
+                found.push(hit(rule, pattern.advice.as_deref(), text, span, remedy));
+            });
+        }
+        for (rule, detect) in &self.detectors {
+            let spans = detect(folded, kind).into_iter().map(|span| folded.original(span));
+            found.extend(spans.map(|span| hit(rule, None, text, span, Remedy::None)));
+        }
+        found.retain(|it| !settings.own.allows(&text[it.span]));
+        without_repeats(found)
+    }
+}
+
+fn hit(rule: &Arc<Rule>, advice: Option<&str>, text: &str, span: Span, remedy: Remedy) -> Finding {
+    let found = rule.found.replacen("{}", &excerpt(&text[span], 60), 1);
+    let message = [&found, &rule.why, advice.unwrap_or(&rule.advice)].join(" ").into();
+    Finding {
+        rule: rule.clone(),
+        severity: rule.default_severity(),
+        span,
+        message,
+        remedy,
+        twin: None,
+    }
+}
+
+/// Where two patterns of one rule match the same words, the one that starts first counts.
+fn without_repeats(mut found: Vec<Finding>) -> Vec<Finding> {
+    for of_rule in found.chunk_by_mut(|a, b| Arc::ptr_eq(&a.rule, &b.rule)) {
+        of_rule.sort_by_key(|finding| finding.span.start);
+    }
+    found.dedup_by(|next, kept| {
+        Arc::ptr_eq(&next.rule, &kept.rule) && next.span.overlaps(kept.span)
+    });
+    found
+}
+
+/// Whether the text names a pattern in order to discuss it: "I avoid the word *delve*".
+fn is_mention(prose: &Prose, span: Span) -> bool {
+    const NOUNS: &[&str] = &[
+        "word",
+        "words",
+        "phrase",
+        "phrases",
+        "term",
+        "terms",
+        "verb",
+        "verbs",
+        "adjective",
+        "cliché",
+        "clichés",
+        "buzzword",
+        "buzzwords",
+        "expression",
+        "wort",
+        "wörter",
+        "begriff",
+        "floskel",
+        "floskeln",
+        "ausdruck",
+        "formulierung",
+    ];
+    const VERBS: &[&str] = &[
+        "avoid", "avoids", "ban", "banned", "overuse", "overuses", "overused", "write", "writes",
+        "say", "says", "saying", "replace", "delete", "cut", "vermeide", "streiche",
+    ];
+    let reach = span.widened(80, &prose.text);
+    let lower = |span: Span| -> Vec<String> {
+        words(&prose.text[span]).map(|word| prose.text[span][word].to_lowercase()).collect()
+    };
+    let before = lower(Span::new(reach.start, span.start));
+    let lead: Vec<&str> = before.iter().rev().map(String::as_str).take(3).collect();
+    let is_named = match lead[..] {
+        ["like" | "wie", noun, ..] | ["as", "such", noun] => NOUNS.contains(&noun),
+        [noun, "the" | "das" | "der" | "die" | "den", ..] => {
+            NOUNS.contains(&noun)
+                && prose.text[..span.start].trim_end().ends_with(char::is_alphabetic)
+        }
+        _ => false,
+    };
+    let mut italics = prose.marks_from(span.widened(24, &prose.text));
+    let is_set_apart = italics.any(|mark| {
+        mark.kind == MarkKind::Emphasis
+            && mark.span.covers(span)
+            && mark.span.len() <= span.len() + 24
+    });
+    is_named
+        || is_set_apart
+            && lower(reach)
+                .iter()
+                .any(|it| NOUNS.contains(&it.as_str()) || VERBS.contains(&it.as_str()))
+}

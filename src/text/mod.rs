@@ -1,0 +1,32 @@
+//! Plain text: spans, edits, lines, words, languages and files.
+
+mod edit;
+pub mod file;
+mod language;
+mod lines;
+mod span;
+pub mod words;
+
+pub use edit::{Edit, apply_edits};
+pub use language::{Language, LanguageVotes};
+pub use lines::{LineColumn, LineIndex, line_ending, line_span, lines};
+pub use span::{Span, SpanSet};
+
+/// The largest file that is read, in bytes.
+pub const MAX_FILE_BYTES: usize = 10 * 1024 * 1024;
+
+/// `text` on one line and at most `limit` characters long, for use inside a message.
+pub fn excerpt(text: &str, limit: usize) -> String {
+    let mut characters = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+    let mut short: String = characters.by_ref().take(limit).collect();
+    if characters.next().is_some() {
+        short.truncate(short.trim_end().len());
+        short.push('…');
+    }
+    short
+}
+
+/// "1 word", "2 words".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
