@@ -1,6 +1,7 @@
 //! The library behind the `voicegate` binary.
 
 mod analysis;
+mod cli;
 mod config;
 mod document;
 mod fixes;
@@ -11,5 +12,5 @@ mod text;
 
 /// Runs the command line with the arguments of this process.
 pub fn run() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+    cli::run()
 }

@@ -58,16 +58,16 @@ impl Settings {
     }
 
     pub fn lists_as_script(&self, path: &Path) -> bool {
-        self.matches(&self.scripts, path, false)
+        self.matches(&self.scripts, path)
     }
 
-    pub fn excludes(&self, path: &Path, is_folder: bool) -> bool {
-        self.matches(&self.excluded, path, is_folder)
+    pub fn excludes(&self, path: &Path) -> bool {
+        self.matches(&self.excluded, path)
     }
 
-    fn matches(&self, globs: &Gitignore, path: &Path, is_folder: bool) -> bool {
+    fn matches(&self, globs: &Gitignore, path: &Path) -> bool {
         let relative = self.root().and_then(|root| path.strip_prefix(root).ok());
-        relative.is_some_and(|path| globs.matched_path_or_any_parents(path, is_folder).is_ignore())
+        relative.is_some_and(|path| globs.matched_path_or_any_parents(path, false).is_ignore())
     }
 
     /// The severity at which a finding is shown, if it is.

@@ -37,8 +37,8 @@ pub fn named(name: &str) -> fn(&Analysis, &Finding) -> Vec<Fix> {
 /// Fixes that touch each other wait for the next pass.
 const MAX_PASSES: usize = 12;
 
-/// The text after every safe fix, and how many there were.
-pub fn fix_all(analysis: &Analysis) -> (String, usize) {
+/// The document after every safe fix, if there is one, and how many there were.
+pub fn fix_all(analysis: &Analysis) -> (Option<Analysis>, usize) {
     let mut analyzer = analysis.analyzer();
     let (mut latest, mut total) = (None, 0);
     for _ in 0..MAX_PASSES {
@@ -60,7 +60,7 @@ pub fn fix_all(analysis: &Analysis) -> (String, usize) {
         }
         latest = Some(analyzer.analyze(apply_edits(&current.document.text, &edits)));
     }
-    (latest.map_or_else(|| analysis.document.text.clone(), |it| it.document.text), total)
+    (latest, total)
 }
 
 /// A finding in its block and sentence. Spans index the block's text.

@@ -103,7 +103,17 @@ impl Rule {
         })
     }
 
-    /// The rule's explanation in markdown, for hovers, `voicegate rule` and the reference.
+    /// A tell's tier, or any other rule's severity.
+    pub fn level(&self) -> &'static str {
+        self.tier.map_or(self.default_severity().name(), Tier::name)
+    }
+
+    /// Sorts the gates by number, then the other groups.
+    pub fn reading_order(&self) -> (u8, &str, Option<Tier>) {
+        (self.gate().unwrap_or(u8::MAX), self.group(), self.tier)
+    }
+
+    /// The rule's explanation in markdown, for hovers and the reference.
     pub fn explanation(&self) -> String {
         let mut text =
             format!("**Why it matters.** {}\n\n**What to do.** {}\n", self.why, self.advice);

@@ -1,0 +1,88 @@
+//! Turns the paths on the command line into the files to read.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use ignore::WalkBuilder;
+
+use crate::analysis::{Analysis, analyze};
+use crate::config::Resolver;
+use crate::text::file::{TextFile, read_stdin};
+
+const MARKDOWN: [&str; 4] = ["md", "markdown", "mdown", "mkd"];
+
+pub enum Input {
+    Stdin,
+    File(PathBuf),
+    /// A folder that could not be walked.
+    Unreadable(String),
+}
+
+/// Named files whatever their extension, and the markdown in folders. No path means this folder.
+pub fn collect(paths: &[PathBuf], resolver: &Resolver) -> Vec<Input> {
+    let here = [PathBuf::from(".")];
+    let mut inputs = Vec::new();
+    for path in if paths.is_empty() { &here } else { paths } {
+        if path == Path::new("-") {
+            inputs.push(Input::Stdin);
+        } else if path.is_dir() {
+            inputs.extend(walk(path, resolver));
+        } else {
+            inputs.push(Input::File(path.clone()));
+        }
+    }
+    let mut seen = HashSet::new();
+    inputs.retain(|input| seen.insert(Resolver::absolute(Path::new(&input.name()))));
+    inputs
+}
+
+fn walk<'a>(folder: &Path, resolver: &'a Resolver) -> impl Iterator<Item = Input> + use<'a> {
+    let mut walk = WalkBuilder::new(folder);
+    walk.require_git(false)
+        .sort_by_file_name(Ord::cmp)
+        .filter_entry(|it| it.file_name() != "node_modules");
+    walk.build().filter_map(|entry| {
+        let path = match entry {
+            Ok(entry) => entry.into_path(),
+            Err(error) => return Some(Input::Unreadable(error.to_string())),
+        };
+        let extension = path.extension()?.to_str()?.to_ascii_lowercase();
+        if !MARKDOWN.contains(&extension.as_str()) || !path.is_file() {
+            return None;
+        }
+        // A broken config is reported when the file is opened.
+        let is_excluded =
+            resolver.for_file(&path).is_ok_and(|it| it.excludes(&Resolver::absolute(&path)));
+        (!is_excluded).then(|| Input::File(path.strip_prefix(".").unwrap_or(&path).to_owned()))
+    })
+}
+
+impl Input {
+    /// How reports call it.
+    pub fn name(&self) -> String {
+        match self {
+            Input::Stdin => "-".to_owned(),
+            Input::File(path) => path.to_string_lossy().into_owned(),
+            Input::Unreadable(cause) => cause.clone(),
+        }
+    }
+
+    /// The analysis, and the file unless the input is standard input.
+    pub fn open(&self, resolver: &Resolver) -> Result<(Option<TextFile>, Analysis)> {
+        let (file, analysis) = match self {
+            Input::File(path) => super::open(path, resolver).map(|(file, it)| (Some(file), it))?,
+            Input::Stdin => {
+                (None, analyze(read_stdin()?, &resolver.for_file(Path::new("-"))?, None))
+            }
+            Input::Unreadable(cause) => return Err(anyhow!("cannot read {cause}")),
+        };
+        // A file in another encoding can pass the limit once it is decoded.
+        anyhow::ensure!(
+            !analysis.is_refused(),
+            "{} is larger than the limit of 10 MB",
+            self.name()
+        );
+        Ok((file, analysis))
+    }
+}

@@ -1,0 +1,98 @@
+//! The command line. Each command has a file with its `Args` and its `run`.
+
+mod check;
+mod fix;
+mod init;
+mod inputs;
+pub mod output;
+mod rule;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+
+use crate::analysis::{Analysis, analyze};
+use crate::config::{Overrides, Resolver};
+use crate::text::file::TextFile;
+
+/// Keeps your own voice, and the words you quote, intact in drafts that a model helped with.
+#[derive(Parser)]
+#[command(name = "voicegate", version, after_help = EXIT_CODES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Use this voicegate.toml instead of the nearest one
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Settings")]
+    config: Option<PathBuf>,
+    /// Use the voice profile in this folder
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Settings")]
+    profile: Option<PathBuf>,
+}
+
+const EXIT_CODES: &str = "Exit codes: 0 passed, 1 did not pass, 2 could not do the job.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run every check that needs no model
+    Check(check::Args),
+    /// Apply the fixes that cannot change meaning or grammar
+    Fix(fix::Args),
+    /// List the rules, or explain one
+    Rule(rule::Args),
+    /// Start a voicegate.toml in this folder
+    Init,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// How a command ended. The worst one of a run is its exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Passed = 0,
+    Failed = 1,
+    Unable = 2,
+}
+
+/// The formats that every report has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let overrides = Overrides { config: cli.config, profile: cli.profile, tier: None };
+    let result = match cli.command {
+        Command::Check(args) => check::run(&args, overrides),
+        Command::Fix(args) => fix::run(&args, overrides),
+        Command::Rule(args) => rule::run(&args, overrides),
+        Command::Init => init::run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "voicegate", &mut script);
+            output::print(&String::from_utf8_lossy(&script)).map(|()| Exit::Passed)
+        }
+    };
+    let exit = result.unwrap_or_else(|error| {
+        output::print_error(&format!("{error:#}"));
+        Exit::Unable
+    });
+    ExitCode::from(exit as u8)
+}
+
+/// Reads a file and analyses it under the settings that apply to it.
+fn open(path: &Path, resolver: &Resolver) -> Result<(TextFile, Analysis)> {
+    let file = TextFile::read(path)?;
+    let settings = resolver.for_file(path)?;
+    let analysis = analyze(file.text.as_str(), &settings, Some(&Resolver::absolute(path)));
+    Ok((file, analysis))
+}
+
+/// Runs a future, such as a call to the judge, to its end.
+fn block_on<T>(future: impl Future<Output = T>) -> Result<T> {
+    Ok(tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(future))
+}

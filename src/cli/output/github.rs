@@ -1,0 +1,41 @@
+//! Workflow commands that GitHub Actions shows as annotations.
+
+use super::report::Report;
+use crate::rules::Severity;
+
+pub fn annotations(report: &Report) -> String {
+    let mut text = String::new();
+    for file in &report.files {
+        for finding in &file.findings {
+            let level = match finding.severity {
+                Severity::Error => "error",
+                Severity::Warning => "warning",
+                Severity::Info | Severity::Hint => "notice",
+            };
+            let (start, end) = (finding.start, finding.end);
+            let mut place =
+                format!("file={},line={},endLine={}", property(&file.path), start.line, end.line);
+            // GitHub rejects columns on an annotation of several lines.
+            if start.line == end.line {
+                place += &format!(",col={},endColumn={}", start.column, end.column);
+            }
+            text += &format!(
+                "::{level} {place},title={}::{}\n",
+                property(&finding.rule.id),
+                data(&finding.message)
+            );
+        }
+    }
+    for error in &report.errors {
+        text += &format!("::error file={}::{}\n", property(&error.path), data(&error.message));
+    }
+    text
+}
+
+fn data(text: &str) -> String {
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

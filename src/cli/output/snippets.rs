@@ -1,0 +1,55 @@
+//! Findings as annotated lines of the source.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use crate::rules::{Finding, Severity};
+use crate::text::{LineIndex, Span};
+
+/// How much of a long line is shown on each side of a finding.
+const MARGIN: usize = 40;
+const LONGEST_SPAN: usize = 400;
+
+pub fn render(path: &str, text: &str, findings: &[Finding]) -> String {
+    let index = LineIndex::new(text);
+    let renderer = Renderer::styled().term_width(200);
+    let render = |finding: &Finding| {
+        let level = match finding.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Info => Level::NOTE,
+            Severity::Hint => Level::HELP.with_name("hint"),
+        };
+        let start = finding.span.start;
+        let span =
+            Span::new(start, text.floor_char_boundary(finding.span.end.min(start + LONGEST_SPAN)));
+        let (lead, trail) = context(text, span, &index);
+        let source =
+            format!("{lead}{}{trail}", text[span].replace("\r\n", "\n").replace('\r', "\n"));
+        let place = index.locate(start);
+        let marked = AnnotationKind::Primary.span(lead.len()..source.len() - trail.len());
+        let group: Group = level
+            .primary_title(&*finding.message)
+            .id(finding.rule.id.as_str())
+            .element(Origin::path(path).line(place.line).char_column(place.column))
+            .element(Snippet::source(source).line_start(place.line).annotation(marked));
+        renderer.render(&[group]) + "\n\n"
+    };
+    findings.iter().map(render).collect()
+}
+
+/// The words before and after `span` on its lines.
+fn context(text: &str, span: Span, index: &LineIndex) -> (String, String) {
+    let near = span.widened(MARGIN, text);
+    let (first, last) = (index.line_span(span.start), index.line_span(span.end));
+    let lead = &text[near.start.max(first.start).min(span.start)..span.start];
+    let trail = &text[span.end..near.end.min(last.end).max(span.end)];
+    let lead = match lead.split_once(' ') {
+        _ if near.start <= first.start => lead.to_owned(),
+        cut => format!("…{}", cut.map_or(lead, |(_, words)| words)),
+    };
+    let trail = match trail.rsplit_once(' ') {
+        _ if near.end >= last.end => trail.to_owned(),
+        cut => format!("{}…", cut.map_or(trail, |(words, _)| words)),
+    };
+    (lead, trail)
+}

@@ -1,0 +1,157 @@
+//! `check`, `fix`, `rule`, `init` and `completions`.
+
+use serde_json::json;
+
+use crate::support::Sandbox;
+
+const FLAWED: &str = "---\npillar_primary: 3\n---\n\n🚲 A seamless ride!\n";
+
+#[test]
+fn json_lists_every_file_with_places_in_characters() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.md", FLAWED).write("b.md", "A quiet post.\n");
+    let output = sandbox.run(&["check", "--format", "json"]);
+    let report = output.json();
+    assert_eq!((output.code, &report["version"]), (1, &json!(1)));
+    let finding = &report["files"][0]["findings"][0];
+    assert_eq!(finding["rule"], "gate1/banned-word");
+    assert_eq!(finding["text"], "seamless");
+    assert_eq!(
+        [&finding["start"], &finding["end"]],
+        [&json!({"line": 5, "column": 5}), &json!({"line": 5, "column": 13})]
+    );
+    assert_eq!(finding["fixes"][0]["edits"][0]["text"], "smooth");
+    assert_eq!(
+        report["files"][1],
+        json!({"path": "b.md", "kind": "prose", "words": 3, "voice_match": null, "findings": []})
+    );
+}
+
+#[test]
+fn each_format_names_the_place_and_the_rule() {
+    let sandbox = Sandbox::new();
+    sandbox.write("my, draft.md", FLAWED);
+    let text = sandbox.run(&["check"]).stdout;
+    assert!(
+        text.contains("my, draft.md:5:5")
+            && text.contains("^^^^^^^^")
+            && text.ends_with("Found 2 errors in 1 file.\n"),
+        "{text}"
+    );
+    let github = sandbox.run(&["check", "--format", "github"]).stdout;
+    assert!(github.starts_with("::error file=my%2C draft.md,line=5,endLine=5,col=5,endColumn=13,title=gate1/banned-word::"), "{github}");
+    let sarif = sandbox.run(&["check", "--format", "sarif"]).json();
+    let place = &sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+    assert_eq!(place["artifactLocation"]["uri"], "my%2C%20draft.md");
+    assert_eq!(place["region"]["startColumn"], 5);
+}
+
+#[test]
+fn exit_codes_follow_severity_and_flags() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.md", FLAWED);
+    assert_eq!(sandbox.run(&["check", "--exit-zero"]).code, 0);
+    sandbox.write("voicegate.toml", "[rules]\ngate1 = 'warning'");
+    assert_eq!(sandbox.run(&["check"]).code, 0);
+    assert_eq!(sandbox.run(&["check", "--strict"]).code, 1);
+    assert_eq!(sandbox.run(&["check", "--exit-zero", "absent.md"]).code, 2);
+}
+
+#[test]
+fn one_bad_file_does_not_stop_the_others() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.md", b"PK\x03\x04").write("b.md", FLAWED).write("c.md", "x".repeat(11 << 20));
+    let output = sandbox.run(&["check", "--format", "json"]);
+    assert_eq!((output.code, output.rules().len()), (2, 2));
+    assert!(
+        output.stderr.contains("a.md: it is a word processor's")
+            && output.stderr.contains("limit of 10 MB"),
+        "{output:?}"
+    );
+}
+
+#[test]
+fn folders_are_walked_for_markdown_and_named_files_are_always_read() {
+    let sandbox = Sandbox::new();
+    for name in ["kept/a.md", "ignored/b.md", "archive/c.md", "d.txt"] {
+        sandbox.write(name, FLAWED);
+    }
+    sandbox.write(".gitignore", "ignored/").write("voicegate.toml", "exclude = ['archive/']");
+    let paths = |arguments: &[&str]| {
+        let report = sandbox.run(&[&["check", "--format", "json"], arguments].concat()).json();
+        report["files"].as_array().unwrap().iter().map(|it| it["path"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(paths(&[]), ["kept/a.md"]);
+    assert_eq!(paths(&["d.txt", "./d.txt", "-"]), ["d.txt", "-"]);
+}
+
+#[test]
+fn the_nearest_config_applies_unless_one_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("voicegate.toml", "scripts = ['videos/**']").write("off.toml", "");
+    sandbox
+        .write("videos/a.md", "Go!")
+        .write("videos/own/voicegate.toml", "")
+        .write("videos/own/b.md", "Go!");
+    assert_eq!(
+        sandbox.run(&["check", "--format", "json"]).rules(),
+        ["gate5/missing-pillar", "gate1/exclamation-mark"]
+    );
+    assert_eq!(sandbox.run(&["check", "--config", "off.toml"]).code, 0);
+}
+
+#[test]
+fn a_broken_config_gives_one_message_with_file_line_and_cause() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("voicegate.toml", "\ntier = 'strictest'")
+        .write("a.md", FLAWED)
+        .write("b.md", FLAWED);
+    let output = sandbox.run(&["fix"]);
+    assert_eq!((output.code, output.stderr.matches("error:").count()), (2, 1));
+    assert!(output.stderr.contains("voicegate.toml:2: unknown variant `strictest`"), "{output:?}");
+    assert_eq!(sandbox.read("a.md"), FLAWED);
+}
+
+#[test]
+fn fix_writes_only_safe_fixes_and_diff_writes_nothing() {
+    let sandbox = Sandbox::new();
+    let draft = "\u{feff}---\r\npillar_primary: 3\r\n---\r\nA seamless ride! It held — just.";
+    let fixed = draft.replace("seamless ride!", "smooth ride.");
+    sandbox.write("a.md", draft);
+    assert!(sandbox.run(&["fix", "--diff"]).stdout.contains("+A smooth ride. It held — just."));
+    assert_eq!(sandbox.read("a.md"), draft);
+    assert_eq!(sandbox.run_with_stdin(&["fix", "-"], draft).stdout, fixed);
+    let output = sandbox.run(&["fix"]);
+    assert_eq!((output.code, sandbox.read("a.md")), (1, fixed));
+    assert!(output.stderr.starts_with("Fixed 2 findings in 1 file. Left for you to decide: 1"));
+}
+
+#[test]
+fn rule_explains_lists_and_suggests() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.run(&["rule", "gate9/em-dash"]).stdout.contains("What to do: Use a full stop"));
+    assert_eq!(
+        sandbox.run(&["rule", "gate9", "--format", "json"]).json()["rules"]
+            .as_array()
+            .unwrap()
+            .len(),
+        13
+    );
+    let output = sandbox.run(&["rule", "gate9/emdash"]);
+    assert!(output.code == 2 && output.stderr.contains("Did you mean “gate9/em-dash”?"));
+}
+
+#[test]
+fn init_writes_a_config_that_loads_and_never_overwrites_one() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.write("a.md", "Calm.").run(&["init"]).code, 0);
+    assert_eq!(sandbox.run(&["check"]).code, 0);
+    assert_eq!(sandbox.write("voicegate.toml", "# mine").run(&["init"]).code, 2);
+    assert_eq!(sandbox.read("voicegate.toml"), "# mine");
+}
+
+#[test]
+fn completions_know_the_commands() {
+    assert!(Sandbox::new().run(&["completions", "fish"]).stdout.contains("exit-zero"));
+}
