@@ -9,6 +9,8 @@ use crate::memo::Memo;
 use crate::rules::suppression::Suppressions;
 use crate::rules::{Finding, Scope, Severity, quotes, script_keys};
 use crate::text::{MAX_FILE_BYTES, Span, SpanSet};
+use crate::voice::VoiceMatch;
+use crate::voice::signals::Signals;
 
 #[derive(Debug)]
 pub struct Analysis {
@@ -19,6 +21,8 @@ pub struct Analysis {
     /// What a comment or the config silences. It still fails its gate in an audit.
     pub accepted: Vec<Finding>,
     pub suppressions: Suppressions,
+    /// The density of the tells, and their clusters.
+    pub signals: Signals,
     /// The config makes this file a script, whatever it holds.
     is_listed_script: bool,
 }
@@ -43,6 +47,11 @@ impl Analysis {
         shown
             .chain(self.accepted.iter().map(|it| (it, true)))
             .filter(move |it| it.0.fails_gate(gate))
+    }
+
+    /// Computed on each call, at about the cost of a fresh analysis.
+    pub fn voice_match(&self) -> Option<VoiceMatch> {
+        self.settings.profile.as_ref()?.voice_match(&self.document)
     }
 
     /// Whether the file is over the size limit, so that nothing in it was checked.
@@ -91,6 +100,13 @@ impl Analyzer {
             found.extend(one_sentence_runs(&document));
         }
         let suppressions = Suppressions::read(&document, &settings, &mut found);
+        let counted =
+            found.iter().filter(|it| it.rule.is_tell() && !suppressions.covers(&it.rule, it.span));
+        let signals = Signals::of(
+            &document,
+            counted.map(|it| (it.span, &*it.rule, settings.shows(&it.rule))),
+        );
+        found.extend(signals.findings(&document));
         let (findings, accepted) = sift(found, &settings, &suppressions);
         Analysis {
             document,
@@ -98,6 +114,7 @@ impl Analyzer {
             findings,
             accepted,
             suppressions,
+            signals,
             is_listed_script: self.is_listed_script,
         }
     }
@@ -144,7 +161,9 @@ fn sift(
     let is_gate =
         |finding: &Finding| finding.rule.gate().is_some() && finding.severity != Severity::Hint;
     let gated: SpanSet = shown.iter().filter(|it| is_gate(it)).map(|it| it.span).collect();
-    shown.retain(|finding| !(finding.rule.is_tell() && gated.overlaps(finding.span)));
+    shown.retain(|finding| {
+        !(finding.rules().any(|it| it.is_tell()) && gated.overlaps(finding.span))
+    });
     shown.sort_by_key(|finding| (finding.span, finding.severity));
     shown.dedup_by(|next, kept| {
         let is_on_words = |it: &Finding| it.rule.is_tell() || !it.rule.patterns.is_empty();

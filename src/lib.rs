@@ -9,6 +9,11 @@ mod judge;
 mod memo;
 mod rules;
 mod text;
+mod voice;
+
+#[cfg(feature = "derive-background")]
+#[doc(hidden)]
+pub use voice::background::derive::derive_background;
 
 /// Runs the command line with the arguments of this process.
 pub fn run() -> std::process::ExitCode {

@@ -46,6 +46,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
         let text = match args.format {
             CheckFormat::Text => {
                 snippets::render(&report.path, &analysis.document.text, &analysis.findings)
+                    + &report.voice_match_text()
             }
             _ => String::new(),
         };

@@ -5,6 +5,7 @@ mod fix;
 mod init;
 mod inputs;
 pub mod output;
+mod profile;
 mod rule;
 
 use std::path::{Path, PathBuf};
@@ -39,6 +40,9 @@ enum Command {
     Check(check::Args),
     /// Apply the fixes that cannot change meaning or grammar
     Fix(fix::Args),
+    /// Measure your voice, so that drafts can be held against it
+    #[command(subcommand)]
+    Profile(profile::Command),
     /// List the rules, or explain one
     Rule(rule::Args),
     /// Start a voicegate.toml in this folder
@@ -65,10 +69,13 @@ pub enum Format {
 
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
-    let overrides = Overrides { config: cli.config, profile: cli.profile, tier: None };
+    let working_folder = std::env::current_dir().ok();
+    let overrides =
+        Overrides { config: cli.config, profile: cli.profile, tier: None, working_folder };
     let result = match cli.command {
         Command::Check(args) => check::run(&args, overrides),
         Command::Fix(args) => fix::run(&args, overrides),
+        Command::Profile(command) => profile::run(&command, overrides),
         Command::Rule(args) => rule::run(&args, overrides),
         Command::Init => init::run(),
         Command::Completions { shell } => {

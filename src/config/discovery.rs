@@ -8,6 +8,7 @@ use std::time::SystemTime;
 use super::{ConfigError, FILE_NAME, Settings};
 use crate::rules::Tier;
 use crate::text::file::read_text;
+use crate::voice::profile::{self, Profile, is_profile_file};
 
 /// What the command line or the editor says instead of discovery.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +16,8 @@ pub struct Overrides {
     pub config: Option<PathBuf>,
     pub profile: Option<PathBuf>,
     pub tier: Option<Tier>,
+    /// Where to look for the profile of a file that has none above it.
+    pub working_folder: Option<PathBuf>,
 }
 
 type Loaded = Result<Arc<Settings>, ConfigError>;
@@ -38,6 +41,8 @@ struct Cache {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Origin {
     config: Option<PathBuf>,
+    /// The nearest folder with a voice profile.
+    profile: Option<PathBuf>,
 }
 
 type Stamp = Option<(SystemTime, u64)>;
@@ -58,7 +63,10 @@ impl Resolver {
             Some(file) => Some(Resolver::absolute(file)),
             None => folder.and_then(|folder| cache.nearest(folder, FILE_NAME)),
         };
-        let origin = Origin { config };
+        let starts = folder.into_iter().chain(self.overrides.working_folder.as_deref());
+        let mut starts = starts.filter(|_| self.overrides.profile.is_none());
+        let profile = starts.find_map(|folder| cache.nearest_profile(folder));
+        let origin = Origin { config, profile };
         let loaded = match cache.by_origin.get(&origin) {
             Some(loaded) => loaded.clone(),
             None => self.load(&origin, &mut cache).map(Arc::new),
@@ -110,7 +118,42 @@ impl Resolver {
             None => Settings::default(),
         };
         settings.tier = self.overrides.tier.unwrap_or(settings.tier);
+        settings.profile = self.load_profile(origin, &settings, cache)?;
         Ok(settings)
+    }
+
+    /// The profile that the user names must exist. One that a config names need not: it is
+    /// private, so CI and other people's clones lack it.
+    fn load_profile(
+        &self,
+        origin: &Origin,
+        settings: &Settings,
+        cache: &mut Cache,
+    ) -> Result<Option<Profile>, ConfigError> {
+        let fault =
+            |file: &Path, cause: String| ConfigError { file: file.to_owned(), line: None, cause };
+        let named = self.overrides.profile.as_deref().map(Resolver::absolute);
+        let named = named.map(|path| {
+            if is_profile_file(&path) { Resolver::absolute(&path.join("..")) } else { path }
+        });
+        let configured =
+            settings.root().zip(settings.profile_folder.as_ref()).map(|(root, it)| root.join(it));
+        let Some(folder) = named.as_ref().or(configured.as_ref()).or(origin.profile.as_ref())
+        else {
+            return Ok(None);
+        };
+        profile::FILES.iter().for_each(|name| _ = cache.watch(&folder.join(name)));
+        if named.is_none() && configured.is_some() && folder.exists() {
+            let config = origin.config.as_deref().unwrap_or(folder);
+            settings.inside_project(folder).map_err(|error| fault(config, format!("{error:#}")))?;
+        }
+        match Profile::load(folder)? {
+            None if named.is_some() => Err(fault(
+                folder,
+                "there is no voice profile here; `voicegate profile build` makes one".to_owned(),
+            )),
+            loaded => Ok(loaded),
+        }
     }
 }
 
@@ -118,6 +161,12 @@ impl Cache {
     /// The file called `name` in `folder` or the nearest folder above it.
     fn nearest(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
         folder.ancestors().map(|folder| folder.join(name)).find(|path| self.watch(path))
+    }
+
+    fn nearest_profile(&mut self, folder: &Path) -> Option<PathBuf> {
+        let has_profile =
+            |folder: &&Path| profile::FILES.iter().any(|name| self.watch(&folder.join(name)));
+        folder.ancestors().find(has_profile).map(Path::to_owned)
     }
 
     /// Notes the file's state for [`Resolver::refresh`], and says whether it exists.

@@ -7,6 +7,8 @@ use ignore::gitignore::Gitignore;
 
 use crate::rules::scan::Scanner;
 use crate::rules::{Finding, OwnRules, Rule, Severity, Tier, catalog};
+use crate::voice::Profile;
+use crate::voice::signals::counts_at_any_tier;
 
 /// Everything that decides what a file is checked for.
 #[derive(Debug)]
@@ -24,6 +26,7 @@ pub struct Settings {
     pub brand: Brand,
     /// The folder of the voice profile, as the config names it.
     pub profile_folder: Option<PathBuf>,
+    pub profile: Option<Profile>,
     /// The folder of persona files, as the config names it.
     pub persona_folder: Option<PathBuf>,
     /// Whether the audit has a key for Gate 7.
@@ -84,7 +87,9 @@ impl Settings {
 
     /// Whether a rule's patterns are matched. A gate that is off still counts in the audit.
     pub fn runs(&self, rule: &Rule) -> bool {
-        self.shows(rule) || rule.gate().is_some()
+        self.shows(rule)
+            || rule.gate().is_some()
+            || counts_at_any_tier(rule) && self.chosen(rule) != Some(None)
     }
 
     fn chosen(&self, rule: &Rule) -> Option<Option<Severity>> {
@@ -119,6 +124,7 @@ impl Default for Settings {
             words_per_minute: 150,
             brand: Brand::default(),
             profile_folder: None,
+            profile: None,
             persona_folder: None,
             records_gate_7: false,
             scanners: Default::default(),

@@ -14,6 +14,7 @@ const DATA: &[&str] = &[
     include_str!("data/gate9.toml"),
     include_str!("data/hints.toml"),
     include_str!("data/document.toml"),
+    include_str!("data/voice.toml"),
 ];
 
 #[derive(Deserialize)]

@@ -79,7 +79,8 @@ fn inflected(word: &str) -> Option<Pattern> {
     Some(Pattern::of_regex(format!("{start}{}{endings}", escaped.join("[- ]")), keyword))
 }
 
-fn stem(word: &str) -> String {
+/// What the inflections of a word or phrase have in common.
+pub fn stem(word: &str) -> String {
     let word = fold(word).to_ascii_lowercase().replace([' ', '-'], "");
     let endings = ["ing", "ers", "ed", "es", "ly", "en", "er", "em", "e", "s"];
     let mut stem = word.as_str();

@@ -17,7 +17,7 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 
-pub use custom::{OwnPattern, OwnRules};
+pub use custom::{OwnPattern, OwnRules, stem};
 pub use finding::{Finding, Fix, Remedy};
 pub use pattern::Replacement;
 pub use rule::{Rule, Scope, Severity, Tier};

@@ -13,6 +13,8 @@ use crate::config::Settings;
 use crate::document::{BlockKind, MarkKind, Prose};
 use crate::text::words::words;
 use crate::text::{Span, excerpt};
+use crate::voice::conflicts;
+use crate::voice::signatures::is_signature;
 
 /// The patterns in force for scripts, or for other prose, under one set of settings.
 #[derive(Debug)]
@@ -80,6 +82,7 @@ impl Scanner {
         let folded = Folded::of_block(prose, self.is_script);
         let mut found = self.scan_folded(&folded, &prose.text, prose.kind, settings);
         found.retain(|it| !(it.rule.is_tell() && is_mention(prose, it.span)));
+        found.retain(|it| !is_signature(prose, it));
         for own in &settings.own.patterns {
             let passages = prose.cues.passages.iter().filter(|_| self.is_script).map(|it| it.span);
             let counted = passages.chain((!self.is_script).then(|| prose.whole()));
@@ -97,6 +100,9 @@ impl Scanner {
                     );
                 }
             }
+        }
+        if let Some(profile) = &settings.profile {
+            conflicts::apply(profile, prose, self.is_script, &mut found);
         }
         found
     }

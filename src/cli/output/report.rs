@@ -9,6 +9,7 @@ use crate::document::Kind;
 use crate::fixes::fixes;
 use crate::rules::{Finding, Fix, Rule, Severity};
 use crate::text::{Edit, LineColumn, LineIndex, count};
+use crate::voice::VoiceMatch;
 
 /// What a command made of each file, and the files that it could not handle.
 #[derive(Serialize)]
@@ -29,7 +30,7 @@ pub struct FileReport {
     pub path: String,
     kind: Kind,
     words: usize,
-    voice_match: Option<()>,
+    pub voice_match: Option<VoiceMatch>,
     pub findings: Vec<FindingReport>,
 }
 
@@ -123,9 +124,17 @@ impl FileReport {
             path,
             kind: document.kind,
             words: document.words(),
-            voice_match: None,
+            voice_match: analysis.voice_match(),
             findings,
         }
+    }
+
+    /// The voice match with a line for each reason, or nothing.
+    pub fn voice_match_text(&self) -> String {
+        let Some(found) = &self.voice_match else { return String::new() };
+        let reasons: String =
+            found.reasons.iter().map(|reason| format!("  - {reason}\n")).collect();
+        format!("{}: {}\n{reasons}\n", self.path, found.summary())
     }
 }
 

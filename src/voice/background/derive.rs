@@ -1,0 +1,153 @@
+//! Derives background statistics from folders of people's writing, one folder a genre.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Background, Norm, expected_root};
+use crate::text::Language;
+use crate::voice::grams::{Feature, FeatureMap, WORD, each_feature};
+use crate::voice::habits::{self, Tally};
+use crate::voice::samples::read_samples;
+use crate::voice::vector::Vector;
+use crate::voice::writing::{Paragraph, paragraphs, pieces, word_count};
+
+const GRAMS: usize = 15_000;
+/// The commonest words of a language are nearly all function words.
+const WORDS: usize = 200;
+const PIECE_WORDS: usize = 650;
+const SHORTEST_PIECE: usize = 200;
+/// So that one long text does not speak for its genre.
+const PIECES_A_TEXT: usize = 3;
+/// Over 1, which plays down the features that come in bursts with a topic.
+const WEIGHT_POWER: f32 = 1.3;
+
+struct Genre {
+    pieces: Vec<Vec<Paragraph>>,
+    /// How many times each piece counts.
+    weight: usize,
+}
+
+/// Takes the arguments `en|de OUTPUT FOLDER[=WEIGHT]...`.
+pub fn derive_background(arguments: &[String]) -> Result<()> {
+    let [code, output, folders @ ..] = arguments else {
+        bail!("usage: derive_background en|de OUTPUT FOLDER[=WEIGHT]...");
+    };
+    let language = serde_json::from_value(code.as_str().into()).context("the language")?;
+    let genres: Vec<Genre> =
+        folders.iter().map(|it| read_genre(it, language)).collect::<Result<_>>()?;
+    ensure!(!genres.is_empty(), "name at least one folder of texts");
+    std::fs::write(output, statistics(&genres)).with_context(|| format!("cannot write {output}"))
+}
+
+fn read_genre(argument: &str, language: Language) -> Result<Genre> {
+    let (folder, weight) = argument.rsplit_once('=').unwrap_or((argument, "1"));
+    let mut genre = Genre { pieces: Vec::new(), weight: weight.parse().context("the weight")? };
+    for sample in read_samples(&[Path::new(folder).into()])?.read {
+        let text = paragraphs(&sample.document, language);
+        let long =
+            pieces(&text, PIECE_WORDS).into_iter().filter(|it| word_count(it) >= SHORTEST_PIECE);
+        genre.pieces.extend(long.take(PIECES_A_TEXT).map(<[Paragraph]>::to_vec));
+    }
+    ensure!(
+        !genre.pieces.is_empty(),
+        "{folder} has no {} text that is long enough",
+        language.name()
+    );
+    Ok(genre)
+}
+
+fn statistics(genres: &[Genre]) -> Vec<u8> {
+    let repeated = genres.iter().flat_map(|genre| std::iter::repeat_n(&genre.pieces, genre.weight));
+    let texts: Vec<&[Paragraph]> = repeated.flatten().map(Vec::as_slice).collect();
+    let features = commonest_features(&texts);
+    let mut background = Background::empty(String::new());
+    background.columns = features.iter().copied().zip(0..).collect();
+    background.norms = norms(&background, &texts);
+    let tallies: Vec<Tally> = texts.iter().map(|text| Tally::of(*text)).collect();
+    let habits = habits::spreads(&tallies);
+
+    let sizes = [features.len(), habits.len(), genres.len()];
+    let mut bytes: Vec<u8> = sizes.iter().flat_map(|&size| (size as u32).to_le_bytes()).collect();
+    for (feature, norm) in features.iter().zip(&background.norms) {
+        bytes.extend(
+            [*feature, norm.rate.to_bits(), norm.weight.to_bits()].map(u32::to_le_bytes).concat(),
+        );
+    }
+    bytes.extend(habits.iter().flat_map(|it| [it.mean, it.variance]).flat_map(f32::to_le_bytes));
+    for genre in genres {
+        let mut mean = Vector::zero(features.len());
+        for piece in &genre.pieces {
+            mean.add(&background.vector(piece), 1.0 / genre.pieces.len() as f32);
+        }
+        let (values, scale) = mean.to_bytes();
+        bytes.extend(scale.to_le_bytes().into_iter().chain(values));
+    }
+    bytes
+}
+
+fn commonest_features(texts: &[&[Paragraph]]) -> Vec<Feature> {
+    let mut texts_with = FeatureMap::<usize>::default();
+    for text in texts {
+        let mut seen = FeatureMap::default();
+        each_feature(text, |feature| _ = seen.insert(feature, ()));
+        seen.into_keys().for_each(|feature| *texts_with.entry(feature).or_default() += 1);
+    }
+    let mut ranked: Vec<Feature> = texts_with.keys().copied().collect();
+    ranked.sort_by_key(|feature| (Reverse(texts_with[feature]), *feature));
+    let (words, grams): (Vec<Feature>, Vec<Feature>) =
+        ranked.into_iter().partition(|feature| feature >> 24 == WORD >> 24);
+    grams.into_iter().take(GRAMS).chain(words.into_iter().take(WORDS)).collect()
+}
+
+fn norms(background: &Background, texts: &[&[Paragraph]]) -> Vec<Norm> {
+    let counted: Vec<(Vec<f32>, f32)> = texts.iter().map(|text| background.counts(text)).collect();
+    let mean = |value: &dyn Fn(&[f32], f32) -> f32| {
+        counted.iter().map(|(counts, length)| value(counts, *length)).sum::<f32>()
+            / texts.len() as f32
+    };
+    let mean_length = mean(&|_, length| length);
+    let norm = |column: usize| {
+        // The inverse of `expected_root`, so that departures average zero.
+        let square = mean(&|counts, _| counts[column].sqrt()).powi(2);
+        let rate = (square + (square * square + 4.0 * square).sqrt()) / 2.0 / mean_length;
+        let variance =
+            mean(&|counts, length| (counts[column].sqrt() - expected_root(rate * length)).powi(2));
+        Norm { rate, weight: variance.max(1e-3).powf(-WEIGHT_POWER / 2.0) }
+    };
+    (0..background.columns.len()).map(norm).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn derived_statistics_read_back_and_tell_their_genres_apart() {
+        let folder = tempfile::tempdir().unwrap();
+        let texts = [
+            ("log", "We sailed at dawn and the wind held. "),
+            ("law", "The tenant shall give notice in writing. "),
+        ];
+        let output = folder.path().join("en.bin");
+        let mut arguments = vec!["en".to_owned(), output.display().to_string()];
+        for (name, sentence) in texts {
+            std::fs::write(folder.path().join(name), sentence.repeat(40)).unwrap();
+            arguments.push(folder.path().join(name).display().to_string());
+        }
+        derive_background(&arguments).unwrap();
+
+        let background = Background::parse(&std::fs::read(output).unwrap()).unwrap();
+        let log =
+            background.vector(&read_genre(&arguments[2], Language::English).unwrap().pieces[0]);
+        assert!(log.dot(&background.genres[0]) > 0.95 && log.dot(&background.genres[1]) < 0.0);
+    }
+
+    #[test]
+    fn the_built_in_statistics_cover_every_habit() {
+        for language in [Language::English, Language::German] {
+            assert_eq!(Background::of(language).habits.len(), habits::HABITS.len());
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! The voice match: how much a draft is like a writer's samples in one language.
+
+use serde::{Deserialize, Serialize};
+
+use super::background::Background;
+use super::habits::{self, Habits, Tally};
+use super::vector::Vector;
+use super::writing::{Paragraph, pieces, word_count};
+use crate::text::Language;
+
+/// A shorter text gets no match.
+pub const FEWEST_WORDS: usize = 80;
+/// The length at which similarities are stated. Shorter texts are scaled up to it.
+const FULL_WORDS: f32 = 500.0;
+/// At this length half of a text's vector is chance.
+const NOISE_WORDS: f32 = 700.0;
+/// What one unit of the habits' log odds adds to the cosine.
+const HABIT_WEIGHT: f32 = 0.003;
+/// Calibration reads at most this many samples, as its cost grows with the square of their number.
+const CALIBRATION_SAMPLES: usize = 40;
+const FEWEST_PIECES: usize = 4;
+const MOST_REASONS: usize = 4;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct VoiceMatch {
+    /// From 0 to 1. Under 0.3 is unlike and from 0.7 like, unless the profile is provisional.
+    pub score: f64,
+    pub verdict: Verdict,
+    pub reasons: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Like,
+    Unsure,
+    Unlike,
+}
+
+impl VoiceMatch {
+    /// One line, for a report or a code lens.
+    pub fn summary(&self) -> String {
+        let verdict = match self.verdict {
+            Verdict::Like => "like you",
+            Verdict::Unsure => "unsure",
+            Verdict::Unlike => "unlike you",
+        };
+        format!("Voice match: {verdict} ({:.2})", self.score)
+    }
+}
+
+/// What the match knows of a writer in one language.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Style {
+    pub samples: usize,
+    pub words: usize,
+    /// Too little text for any verdict but "unsure".
+    pub provisional: bool,
+    pub background: String,
+    /// The mean similarity of each sample to the rest, and its standard deviation.
+    pub own_similarity: f32,
+    pub own_deviation: f32,
+    /// The similarity of the nearest genre of the background.
+    pub genre_similarity: f32,
+    pub habits: Habits,
+    /// The mean of the samples' vectors, in hex.
+    pub direction: String,
+}
+
+/// One text, measured.
+struct Measured {
+    vector: Vector,
+    tally: Tally,
+    words: f32,
+}
+
+impl Measured {
+    fn new(text: &[Paragraph], background: &Background) -> Measured {
+        Measured {
+            vector: background.vector(text),
+            tally: Tally::of(text),
+            words: word_count(text) as f32,
+        }
+    }
+
+    /// The length of the vector that is not chance, against that of a text of full length.
+    fn reliability(&self) -> f32 {
+        let share = |words: f32| words / (words + NOISE_WORDS);
+        (share(self.words) / share(FULL_WORDS)).sqrt().min(1.0)
+    }
+
+    fn similarity(&self, direction: &Vector, habits: &Habits, background: &Background) -> f32 {
+        let evidence = habits::evidence(&self.tally, habits, &background.habits);
+        self.vector.dot(direction) / self.reliability() + HABIT_WEIGHT * evidence
+    }
+}
+
+impl Style {
+    pub fn learn(samples: &[Vec<Paragraph>], language: Language) -> Style {
+        let background = Background::of(language);
+        let words: usize = samples.iter().map(|sample| word_count(sample)).sum();
+        let pooled = Tally::of(samples.iter().flatten());
+        let measured: Vec<Measured> =
+            evened(samples, words).iter().map(|text| Measured::new(text, background)).collect();
+        let model = |texts: &[&Measured]| {
+            let mut direction = Vector::zero(Background::feature_count_of(language));
+            texts.iter().for_each(|text| direction.add(&text.vector, text.reliability()));
+            let tallies: Vec<&Tally> = texts.iter().map(|text| &text.tally).collect();
+            (direction.unit(), habits::learn(&tallies, &pooled, &background.habits))
+        };
+        let (direction, habits) = model(&measured.iter().collect::<Vec<_>>());
+
+        let few: Vec<&Measured> =
+            measured.iter().step_by(measured.len().div_ceil(CALIBRATION_SAMPLES)).collect();
+        let own: Vec<f32> = (0..few.len())
+            .map(|index| {
+                let (direction, habits) = model(&strangers_to(index, &few));
+                few[index].similarity(&direction, &habits, background)
+            })
+            .collect();
+        let mean = own.iter().sum::<f32>() / own.len() as f32;
+        let variance = own.iter().map(|it| (it - mean).powi(2)).sum::<f32>() / own.len() as f32;
+        Style {
+            samples: samples.len(),
+            words,
+            provisional: words < if samples.len() < 3 { 2500 } else { 600 },
+            background: background.id.clone(),
+            own_similarity: mean,
+            own_deviation: variance.sqrt(),
+            genre_similarity: background
+                .genres
+                .iter()
+                .map(|it| it.dot(&direction))
+                .fold(0.0, f32::max),
+            habits,
+            direction: direction.to_hex(),
+        }
+    }
+
+    pub fn is_whole(&self, language: Language) -> bool {
+        self.direction.len() == 2 * Background::feature_count_of(language)
+            && self.direction.bytes().all(|byte| byte.is_ascii_hexdigit())
+            && self.habits.values().all(|usual| usual.spread.variance > 0.0)
+    }
+
+    pub fn compare(&self, draft: &[Paragraph], language: Language) -> Option<VoiceMatch> {
+        if word_count(draft) < FEWEST_WORDS {
+            return None;
+        }
+        let background = Background::of(language);
+        let draft = Measured::new(draft, background);
+        let similarity =
+            draft.similarity(&Vector::from_hex(&self.direction)?, &self.habits, background);
+        let (unlike_below, like_from) = self.thresholds(&draft);
+        let position =
+            f64::from((2.0 * similarity - unlike_below - like_from) / (like_from - unlike_below));
+        // The thresholds, at -1 and 1, land on 0.3 and 0.7. The curve never quite flattens.
+        let score =
+            ((0.5 + 0.5 * position / (position * position + 5.25).sqrt()) * 1e4).round() / 1e4;
+        let verdict = match score {
+            _ if self.provisional => Verdict::Unsure,
+            ..0.3 => Verdict::Unlike,
+            0.7.. => Verdict::Like,
+            _ => Verdict::Unsure,
+        };
+        Some(VoiceMatch { score, verdict, reasons: self.reasons(&draft, verdict, background) })
+    }
+
+    /// Writers drift far from their samples, so being well under the samples' own similarity is not
+    /// enough to be unlike: a draft must also be no closer than a stranger's in the same genre.
+    fn thresholds(&self, draft: &Measured) -> (f32, f32) {
+        let own = self.own_similarity.max(0.05);
+        let deviation = (0.03 + 0.1 * own).hypot(self.own_deviation) / 2.0_f32.sqrt();
+        let stranger = (3.5 * (self.genre_similarity - 0.02)).max(0.1 * own);
+        let doubt = 0.03 * (1.0 / draft.reliability() - 1.0);
+        let unlike_below = stranger.min(own - 1.5 * deviation).max(0.0);
+        (unlike_below - doubt, unlike_below + (0.65 * (own - unlike_below)).max(0.05) + doubt)
+    }
+
+    fn reasons(&self, draft: &Measured, verdict: Verdict, background: &Background) -> Vec<String> {
+        let mut differences = habits::differences(&draft.tally, &self.habits);
+        let mut reasons = Vec::new();
+        if self.provisional {
+            reasons.push(format!(
+                "your profile rests on {} {}, too little for a verdict; build it again with more samples",
+                self.words,
+                if self.words == 1 { "word" } else { "words" }
+            ));
+        }
+        if verdict == Verdict::Like {
+            reasons.extend(
+                habits::likenesses(&draft.tally, &self.habits, &background.habits)
+                    .into_iter()
+                    .take(2),
+            );
+            differences.iter_mut().for_each(|reason| reason.insert_str(0, "one difference: "));
+            differences.truncate(1);
+        }
+        reasons.extend(differences);
+        if reasons.is_empty() {
+            let closeness = match verdict {
+                Verdict::Like => "are close to",
+                Verdict::Unsure => "are only partly like",
+                Verdict::Unlike => "are far from",
+            };
+            reasons.push(format!("no single habit stands out; the small words and turns of phrase {closeness} those of your samples"));
+        }
+        reasons.truncate(MOST_REASONS);
+        reasons
+    }
+}
+
+/// The samples as texts that can be measured: very short ones joined, and a few long ones divided.
+fn evened(samples: &[Vec<Paragraph>], words: usize) -> Vec<Vec<Paragraph>> {
+    let longest = if samples.len() < FEWEST_PIECES { words / FEWEST_PIECES } else { words };
+    let mut texts: Vec<Vec<Paragraph>> = Vec::new();
+    for piece in samples.iter().flat_map(|sample| pieces(sample, longest.max(2 * FEWEST_WORDS))) {
+        match texts.last_mut().filter(|last| word_count(last) < FEWEST_WORDS) {
+            Some(last) => last.extend_from_slice(piece),
+            None => texts.push(piece.to_vec()),
+        }
+    }
+    texts
+}
+
+/// The other samples but the nearest. That one often shares a topic, as a new draft would not.
+fn strangers_to<'a>(index: usize, texts: &[&'a Measured]) -> Vec<&'a Measured> {
+    let mut others = texts.to_vec();
+    let own = others.remove(index);
+    let closeness = others.iter().map(|other| other.vector.dot(&own.vector)).enumerate();
+    if let Some((nearest, _)) =
+        closeness.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| others.len() > 3)
+    {
+        others.remove(nearest);
+    }
+    others
+}

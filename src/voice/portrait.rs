@@ -1,0 +1,147 @@
+//! The measured section of `Voice_Profile.md`: markers in plain words, each with a quote.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::Fingerprint;
+use super::background::Background;
+use super::fingerprint::{first_and_last, opener_form, sentence_form, whole_text};
+use super::habits::{HABITS, Habit, distinctness};
+use super::samples::Sample;
+use super::tally::{Count, Tally};
+use super::writing::{GAP, Paragraph};
+use crate::rules::{Tier, catalog};
+use crate::text::words::{capitalized, count_words};
+use crate::text::{count, excerpt};
+
+/// The name of the section, for [`super::sections::write_section`].
+pub const SECTION: &str = "measured";
+const MOST_HABITS: usize = 10;
+const QUOTE_CHARACTERS: usize = 240;
+
+/// A sentence that can stand as evidence.
+struct Quote<'a> {
+    text: &'a str,
+    source: String,
+}
+
+pub fn portrait(fingerprint: &Fingerprint, samples: &[Sample]) -> String {
+    let texts: Vec<Vec<Paragraph>> = samples.iter().map(whole_text).collect();
+    let (mut all, mut firsts, mut lasts) = (Vec::new(), Vec::new(), Vec::new());
+    for (text, sample) in texts.iter().zip(samples) {
+        let name = sample.path.file_name().unwrap_or_default().to_string_lossy();
+        // Only what stands in the file as it is: no markup was taken out of it.
+        let source = sample.document.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let quote = |text| Quote { text, source: excerpt(&name, 60) };
+        let sentences = text.iter().flat_map(Paragraph::sentences).take(400);
+        let whole = sentences.filter(|it| {
+            it.len() <= QUOTE_CHARACTERS && !it.contains([GAP, '{', '=']) && source.contains(it)
+        });
+        all.extend(whole.map(quote));
+        if let Some((first, last)) = first_and_last(text) {
+            firsts.extend((!first.contains(GAP)).then(|| quote(first)));
+            lasts.extend((!last.contains(GAP)).then(|| quote(last)));
+        }
+    }
+    let ends = [
+        end_marker("open", &fingerprint.openers, &firsts, opener_form),
+        end_marker("close", &fingerprint.closers, &lasts, sentence_form),
+    ];
+    let basis = format!(
+        "From {} with {}.",
+        count(fingerprint.samples, "sample"),
+        count(fingerprint.words, "word")
+    );
+    let mut text = format!(
+        "## Measured markers\n\n{basis}{}\n",
+        fingerprint.advice().map(|it| format!(" {it}")).unwrap_or_default()
+    );
+    for (heading, markers) in [
+        ("Sentences and habits", habit_markers(fingerprint, &texts, &all)),
+        ("Openers and closers", ends.into_iter().flatten().collect()),
+        ("Your words that a tell would flag", tell_markers(fingerprint, &all)),
+    ] {
+        if !markers.is_empty() {
+            text += &format!("\n### {heading}\n\n{}", markers.concat());
+        }
+    }
+    text
+}
+
+fn marker(claim: &str, quote: &Quote) -> String {
+    let text = excerpt(quote.text, QUOTE_CHARACTERS);
+    format!("- {}: “{text}” ({})\n", capitalized(claim), quote.source)
+}
+
+fn habit_markers(
+    fingerprint: &Fingerprint,
+    texts: &[Vec<Paragraph>],
+    quotes: &[Quote],
+) -> Vec<String> {
+    let pooled = Tally::of(texts.iter().flatten());
+    let main = fingerprint.styles.iter().max_by_key(|(_, style)| style.words);
+    let distinct = |index: usize| {
+        main.map_or(0.0, |(&language, style)| {
+            distinctness(&style.habits, index, &Background::of(language).habits)
+        })
+    };
+    let mut ranked: Vec<(usize, &Habit)> = HABITS.iter().enumerate().skip(1).collect();
+    ranked.sort_by(|a, b| distinct(b.0).total_cmp(&distinct(a.0)));
+
+    let mut unused: Vec<(&Quote, Tally)> =
+        quotes.iter().map(|it| (it, Tally::of_sentence(it.text))).collect();
+    let typical = HABITS[0].figure(&pooled).and_then(|length| {
+        let nearest = quotes
+            .iter()
+            .min_by_key(|it| count_words(it.text).abs_diff(length.round() as usize))?;
+        Some(marker(&HABITS[0].of_the_writer(length), nearest))
+    });
+    let shown = ranked.into_iter().filter(|(_, habit)| {
+        habit.relevance > 0.5
+            && habit.count != Count::SentenceWords
+            && pooled[habit.count] >= 2
+            && habit.figure(&pooled) >= Some(2.5)
+    });
+    let others = shown.filter_map(|(_, habit)| {
+        let strength = |(quote, tally): &(&Quote, Tally)| {
+            (tally[habit.count].min(2), Reverse(count_words(quote.text).abs_diff(12)))
+        };
+        let best = (0..unused.len()).max_by_key(|&index| strength(&unused[index]))?;
+        let quote = (unused[best].1[habit.count] > 0).then(|| unused.remove(best).0)?;
+        Some(marker(&habit.of_the_writer(habit.figure(&pooled)?), quote))
+    });
+    typical.into_iter().chain(others.take(MOST_HABITS)).collect()
+}
+
+fn end_marker(
+    verb: &str,
+    forms: &BTreeMap<String, usize>,
+    quotes: &[Quote],
+    form_of: fn(&str) -> &'static str,
+) -> Option<String> {
+    let (form, times) = forms.iter().max_by_key(|it| it.1)?;
+    let total: usize = forms.values().sum();
+    let quote =
+        quotes.iter().filter(|it| form_of(it.text) == form).min_by_key(|it| it.text.len())?;
+    let manner = match form.as_str() {
+        "first person" => "in the first person".to_owned(),
+        "exclamation" => "with an exclamation".to_owned(),
+        form => format!("with a {form}"),
+    };
+    Some(marker(&format!("you {verb} {manner} in {times} of {}", count(total, "sample")), quote))
+}
+
+fn tell_markers(fingerprint: &Fingerprint, quotes: &[Quote]) -> Vec<String> {
+    let strict = fingerprint
+        .tells
+        .iter()
+        .filter(|(id, _)| catalog::find(id).is_some_and(|it| it.tier == Some(Tier::Strict)));
+    let habitual =
+        strict.flat_map(|it| it.1).filter(|(_, uses)| **uses >= super::conflicts::HABIT_USES);
+    habitual
+        .filter_map(|(wording, uses)| {
+            let quote = quotes.iter().find(|it| it.text.to_lowercase().contains(wording))?;
+            Some(marker(&format!("you write `{wording}` {uses} times"), quote))
+        })
+        .collect()
+}

@@ -1,0 +1,106 @@
+//! What the voice match reads of a document: the writer's own prose in one language.
+
+use crate::document::{Block, BlockKind, Document, Kind, MarkKind};
+use crate::text::words::{count_words, sentences};
+use crate::text::{Language, Span};
+
+/// Stands for code, a URL or someone else's words.
+pub const GAP: char = '¤';
+/// A shorter block says too little about its language and takes the document's.
+const WORDS_TO_TELL_LANGUAGE: usize = 12;
+/// A longer paragraph is divided, so that any text can be cut into even pieces.
+const PARAGRAPH_WORDS: usize = 400;
+
+#[derive(Clone, Debug)]
+pub struct Paragraph {
+    pub text: String,
+    pub kind: BlockKind,
+    pub words: usize,
+    pub marks: Vec<MarkKind>,
+}
+
+impl Paragraph {
+    /// Whether it is made of sentences, unlike a heading, a table cell or most list items.
+    pub fn is_running_text(&self) -> bool {
+        let end = self.text.trim_end_matches(['"', '”', '“', '’', '\'', ')', '»', '«']);
+        match self.kind {
+            BlockKind::Paragraph => self.words > 8 || end.ends_with(['.', '!', '?', ':', '…']),
+            BlockKind::ListItem => end.ends_with(['.', '!', '?']),
+            _ => false,
+        }
+    }
+
+    pub fn sentences(&self) -> impl Iterator<Item = &str> {
+        let spans = if self.is_running_text() { sentences(&self.text) } else { Vec::new() };
+        spans.into_iter().map(|span| &self.text[span])
+    }
+}
+
+/// Dialogue stays in, as it is part of a storyteller's voice. Blockquotes and sources go.
+pub fn paragraphs(document: &Document, language: Language) -> Vec<Paragraph> {
+    let is_in_language = |block: &&Block| {
+        let own = block.votes.winner().filter(|_| block.words >= WORDS_TO_TELL_LANGUAGE);
+        own.unwrap_or(document.language) == language
+    };
+    let mut found = Vec::new();
+    for block in document.blocks.iter().filter(is_in_language) {
+        let parts = match document.kind {
+            Kind::Script => document.own_prose(block),
+            _ if block.in_blockquote => continue,
+            _ => block.hidden.gaps(block.whole()),
+        };
+        let text = joined(&block.text, &parts);
+        let mut marks: Vec<MarkKind> = block.marks.iter().map(|mark| mark.kind).collect();
+        for part in divided(&text) {
+            let (words, marks) = (count_words(part), std::mem::take(&mut marks));
+            if words > 0 {
+                found.push(Paragraph { text: part.to_owned(), kind: block.kind, words, marks });
+            }
+        }
+    }
+    found
+}
+
+pub fn word_count(paragraphs: &[Paragraph]) -> usize {
+    paragraphs.iter().map(|paragraph| paragraph.words).sum()
+}
+
+/// Runs of whole paragraphs, of about equal length and at most about `words` words.
+pub fn pieces(paragraphs: &[Paragraph], words: usize) -> Vec<&[Paragraph]> {
+    let total = word_count(paragraphs);
+    let count = total.div_ceil(words);
+    let (mut found, mut start, mut read) = (Vec::new(), 0, 0);
+    for (index, paragraph) in paragraphs.iter().enumerate() {
+        read += paragraph.words;
+        if read * count >= total * (found.len() + 1) || index + 1 == paragraphs.len() {
+            found.push(&paragraphs[start..=index]);
+            start = index + 1;
+        }
+    }
+    found
+}
+
+fn joined(text: &str, parts: &[Span]) -> String {
+    let mut whole = String::new();
+    for &part in parts {
+        if !whole.is_empty() {
+            whole.push(GAP);
+        }
+        whole.push_str(&text[part]);
+    }
+    whole.trim().to_owned()
+}
+
+fn divided(text: &str) -> Vec<&str> {
+    let (mut parts, mut start, mut words) = (Vec::new(), 0, 0);
+    for (at, _) in text.match_indices(' ') {
+        words += 1;
+        let ends_sentence = text[..at].ends_with(['.', '!', '?']);
+        if words >= PARAGRAPH_WORDS && ends_sentence || words >= 2 * PARAGRAPH_WORDS {
+            parts.push(&text[start..at]);
+            (start, words) = (at + 1, 0);
+        }
+    }
+    parts.push(&text[start..]);
+    parts
+}
