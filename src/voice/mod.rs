@@ -1,6 +1,7 @@
 //! The writer's own voice: the profile, what it says about tells, and the offline voice match.
 
 pub mod background;
+pub mod build;
 pub mod conflicts;
 pub mod corrections;
 mod fingerprint;
