@@ -17,7 +17,13 @@ pub fn fixes(site: &Site, replacements: &[Replacement]) -> Vec<Fix> {
         } else {
             let new = in_case_of_hit(site, &replacement.text);
             let article = mended_article(site, site.hit.start, &new);
-            let edits = article.into_iter().chain([Edit::replace(site.hit, &new)]).collect();
+            let gap = if new.starts_with(['.', ',']) {
+                site.before().len() - site.before().trim_end().len()
+            } else {
+                0
+            };
+            let span = Span::new(site.hit.start - gap, site.hit.end);
+            let edits = article.into_iter().chain([Edit::replace(span, &new)]).collect();
             site.fix(format!("Replace with “{new}”"), edits, replacement.is_safe)
         };
         fixes.extend(fix.filter(|fix| fixes.iter().all(|earlier| earlier.edits != fix.edits)));
@@ -62,7 +68,11 @@ fn removal(site: &Site) -> Vec<Edit> {
         ["a", "an", "the", "our", "my", "this", "ein", "eine", "die", "der", "das"]
             .contains(&last_word.as_str());
     let up_to = |kept: &str| site.sentence.start + kept.len();
-    let span = if is_first_adjective
+    let is_after_conjunction =
+        ["but", "and", "so", "now", "because", "aber", "und"].contains(&last_word.as_str());
+    let span = if is_after_conjunction && (comma_follows || after.starts_with(": ")) {
+        Span::new(hit.start, hit.end + 2)
+    } else if is_first_adjective
         && (comma_follows || after.starts_with(" and ") || after.starts_with(" und "))
     {
         Span::new(hit.start, hit.end + if comma_follows { 2 } else { 5 })

@@ -1,1 +1,4 @@
 mod data;
+mod gates;
+mod properties;
+mod reference;
