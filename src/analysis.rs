@@ -41,6 +41,19 @@ impl Analysis {
         }
     }
 
+    /// How other versions of the same file are to be parsed.
+    pub fn reading(&self) -> Reading<'_> {
+        Reading { is_script: self.is_listed_script, beat_names: &self.settings.beat_names }
+    }
+
+    /// A finding from outside the analysis, such as a judge's note, at the config's severity, and
+    /// whether the config or a comment silences it.
+    pub fn sifted(&self, finding: Finding) -> (Finding, bool) {
+        let severity = self.settings.severity(&finding);
+        let accepted = severity.is_none() || self.suppressions.covers(&finding.rule, finding.span);
+        (Finding { severity: severity.unwrap_or(finding.severity), ..finding }, accepted)
+    }
+
     /// Everything that fails a deterministic gate, each with whether the writer accepted it.
     pub fn violations(&self, gate: u8) -> impl Iterator<Item = (&Finding, bool)> {
         let shown = self.findings.iter().map(|finding| (finding, false));
@@ -92,11 +105,14 @@ impl Analyzer {
             self.parser.parse(text, Reading { is_script, beat_names: &settings.beat_names });
 
         script_keys::check(&document, &settings, &mut found);
-        if document.kind != Kind::Persona {
+        if document.kind == Kind::Persona {
+            found.extend(crate::persona::check(&document));
+        } else {
             self.scan_blocks(&document, &mut found);
         }
         if document.kind == Kind::Script {
             quotes::check(&document, &mut found);
+            found.extend(crate::audit::stale(&document));
             found.extend(one_sentence_runs(&document));
         }
         let suppressions = Suppressions::read(&document, &settings, &mut found);

@@ -1,15 +1,18 @@
 //! The library behind the `voicegate` binary.
 
 mod analysis;
+mod audit;
 mod cli;
 mod config;
 mod document;
 mod fixes;
 mod judge;
 mod memo;
+mod persona;
 mod rules;
 mod text;
 mod voice;
+mod workflows;
 
 #[cfg(feature = "derive-background")]
 #[doc(hidden)]

@@ -25,6 +25,9 @@ pub struct Args {
     /// Exit with 0 whatever is found
     #[arg(long)]
     exit_zero: bool,
+    /// Fail on a script whose audit is missing, stale or has a gate not judged
+    #[arg(long)]
+    require_audit: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -40,7 +43,10 @@ enum CheckFormat {
 pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let resolver = Resolver::new(Overrides { tier: args.tier, ..overrides });
     let check = |input: &inputs::Input| -> Result<(FileReport, String)> {
-        let (_, analysis) = input.open(&resolver)?;
+        let (_, mut analysis) = input.open(&resolver)?;
+        if args.require_audit {
+            crate::audit::require(&mut analysis);
+        }
         let has_fixes = matches!(args.format, CheckFormat::Json | CheckFormat::Sarif);
         let report = FileReport::new(input.name(), &analysis, has_fixes);
         let text = match args.format {

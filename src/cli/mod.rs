@@ -1,10 +1,13 @@
 //! The command line. Each command has a file with its `Args` and its `run`.
 
+mod audit;
 mod check;
+mod doctor;
 mod fix;
 mod init;
 mod inputs;
 pub mod output;
+mod persona;
 mod profile;
 mod rule;
 
@@ -43,6 +46,12 @@ enum Command {
     /// Measure your voice, so that drafts can be held against it
     #[command(subcommand)]
     Profile(profile::Command),
+    /// Run full voice-safety: every gate, the model-judged ones too
+    Audit(audit::Args),
+    /// Have reviewer personas read a draft
+    Persona(persona::Args),
+    /// Show which config, profile and judge are in force, and test the judge
+    Doctor(doctor::Args),
     /// List the rules, or explain one
     Rule(rule::Args),
     /// Start a voicegate.toml in this folder
@@ -76,6 +85,9 @@ pub fn run() -> ExitCode {
         Command::Check(args) => check::run(&args, overrides),
         Command::Fix(args) => fix::run(&args, overrides),
         Command::Profile(command) => profile::run(&command, overrides),
+        Command::Audit(args) => audit::run(&args, overrides),
+        Command::Persona(args) => persona::run(&args, overrides),
+        Command::Doctor(args) => doctor::run(&args, overrides),
         Command::Rule(args) => rule::run(&args, overrides),
         Command::Init => init::run(),
         Command::Completions { shell } => {
@@ -95,11 +107,15 @@ pub fn run() -> ExitCode {
 fn open(path: &Path, resolver: &Resolver) -> Result<(TextFile, Analysis)> {
     let file = TextFile::read(path)?;
     let settings = resolver.for_file(path)?;
-    let analysis = analyze(file.text.as_str(), &settings, Some(&Resolver::absolute(path)));
+    let path = Resolver::absolute(path);
+    let mut analysis = analyze(file.text.as_str(), &settings, Some(&path));
+    crate::persona::check_neighbours(&mut analysis, &path);
     Ok((file, analysis))
 }
 
 /// Runs a future, such as a call to the judge, to its end.
 fn block_on<T>(future: impl Future<Output = T>) -> Result<T> {
-    Ok(tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(future))
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    crate::judge::end_commands_on_interrupt();
+    Ok(runtime.block_on(future))
 }

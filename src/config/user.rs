@@ -1,13 +1,14 @@
 //! The user's own configuration: the only file that may choose a judge or name outside files.
 
 use std::collections::HashMap;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use serde::Deserialize;
 
+use crate::document::with_plain_line_ends;
 use crate::judge::JudgeLayer;
+use crate::text::file::read_text;
 
 /// The contents of `config.toml` in the user's configuration folder.
 #[derive(Default)]
@@ -34,11 +35,10 @@ impl UserConfig {
     /// Reads the file. Having none is fine.
     pub fn load(environment: &Environment) -> Result<Self> {
         let Some(path) = environment.config_file() else { return Ok(Self::default()) };
-        let bytes = match std::fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
-            read => read.with_context(|| format!("cannot read {}", path.display()))?,
-        };
-        Self::parse(&encoding_rs::UTF_8.decode(&bytes).0, &path, environment)
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        Self::parse(&with_plain_line_ends(&read_text(&path)?), &path, environment)
     }
 
     fn parse(text: &str, path: &Path, environment: &Environment) -> Result<Self> {

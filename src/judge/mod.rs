@@ -3,6 +3,7 @@
 //! Every call is a `Send` future, and dropping it cancels the call.
 
 mod cache;
+mod grounding;
 pub mod plain;
 mod providers;
 mod question;
@@ -15,6 +16,7 @@ mod tests;
 mod usage;
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
@@ -23,7 +25,9 @@ use serde_json::Value;
 use tokio::sync::Semaphore;
 
 use self::cache::Cache;
+pub use self::grounding::{Draft, Place};
 use self::providers::Provider;
+pub use self::providers::{end_commands, end_commands_on_interrupt};
 pub use self::question::{Question, fenced, fill};
 pub use self::schema::Schema;
 pub use self::settings::{JudgeLayer, JudgeSettings};
@@ -47,6 +51,7 @@ struct Shared {
     provider: Provider,
     cache: Option<Cache>,
     slots: Semaphore,
+    canon: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -70,12 +75,17 @@ impl Judge {
         let config = UserConfig::load(&environment)?;
         let settings = JudgeSettings::resolve(&config.judge, &environment, editor)?;
         let cache = environment.cache_folder().map(|folder| Cache::new(folder.join("answers")));
-        Ok(settings.map(|settings| Self::new(settings, Provider::default(), cache)))
+        Ok(settings.map(|settings| Self::new(settings, Provider::default(), cache, config.canon)))
     }
 
-    fn new(settings: JudgeSettings, provider: Provider, cache: Option<Cache>) -> Self {
+    fn new(
+        settings: JudgeSettings,
+        provider: Provider,
+        cache: Option<Cache>,
+        canon: Vec<PathBuf>,
+    ) -> Self {
         let slots = Semaphore::new(settings.parallel);
-        let shared = Arc::new(Shared { settings, provider, cache, slots });
+        let shared = Arc::new(Shared { settings, provider, cache, slots, canon });
         Self { shared, cache_use: CacheUse::Reuse, usage: Arc::default() }
     }
 
@@ -88,6 +98,11 @@ impl Judge {
         &self.shared.settings
     }
 
+    /// The canon files that the user's own config names.
+    pub fn user_canon(&self) -> &[PathBuf] {
+        &self.shared.canon
+    }
+
     /// `provider/model`, as reports name the judge.
     pub fn name(&self) -> String {
         plain::line(&format!("{}/{}", self.settings().provider(), self.settings().model))
@@ -95,6 +110,20 @@ impl Judge {
 
     pub fn usage(&self) -> Usage {
         *self.usage.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Asks one small question past the cache, and says in a line how that went.
+    pub async fn probe(&self) -> Result<String, NotJudged> {
+        let question = Question {
+            name: "probe",
+            instructions: "Answer with a JSON object whose field `ready` is true.".into(),
+            material: "Are you ready?".into(),
+            schema: Schema::object([("ready", Schema::Boolean)]),
+        };
+        let (judge, start) = (self.for_job(CacheUse::Fresh), std::time::Instant::now());
+        judge.ask::<Value>(&question).await?;
+        let seconds = start.elapsed().as_secs_f32();
+        Ok(format!("{} answered in {seconds:.1} s ({})", self.name(), judge.usage()))
     }
 
     /// Asks for an answer that fits the question's schema.
@@ -136,6 +165,8 @@ impl Judge {
             }
             Ok::<_, String>(accepted)
         };
+        // Held over both attempts, so that a local server still has the prompt for the second.
+        let _slot = self.shared.slots.acquire().await;
         let objection = match take(&self.call(question).await?) {
             Ok(accepted) => return Ok(accepted),
             Err(objection) => plain::line(&objection),
@@ -145,7 +176,6 @@ impl Judge {
     }
 
     async fn call(&self, question: &Question) -> Result<String, NotJudged> {
-        let _slot = self.shared.slots.acquire().await;
         self.count(Usage { calls: 1, ..Usage::default() });
         let sent = self.shared.provider.send(self.settings(), question).await;
         let reply = sent.map_err(|error| self.not_judged(&format!("{error:#}")))?;

@@ -59,7 +59,7 @@ impl Script {
     fn judge_with(&self, cache: Option<Cache>) -> Judge {
         let mut provider = Provider::default();
         provider.script = Some(self.clone());
-        Judge::new(command_settings(&["scripted"]), provider, cache)
+        Judge::new(command_settings(&["scripted"]), provider, cache, Vec::new())
     }
 }
 

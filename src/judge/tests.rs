@@ -62,7 +62,12 @@ mod command {
     use super::*;
 
     fn shell(line: &str) -> Judge {
-        Judge::new(scripted::command_settings(&["sh", "-c", line]), Provider::default(), None)
+        Judge::new(
+            scripted::command_settings(&["sh", "-c", line]),
+            Provider::default(),
+            None,
+            Vec::new(),
+        )
     }
 
     #[tokio::test]
@@ -102,7 +107,7 @@ mod command {
     async fn a_program_that_hangs_times_out() {
         let mut settings = scripted::command_settings(&["sleep", "20"]);
         settings.timeout = Duration::from_millis(50);
-        let judge = Judge::new(settings, Provider::default(), None);
+        let judge = Judge::new(settings, Provider::default(), None, Vec::new());
         assert!(quote(&judge, "oat").await.unwrap_err().0.contains("timed out"));
     }
 }

@@ -14,6 +14,8 @@ const DATA: &[&str] = &[
     include_str!("data/gate9.toml"),
     include_str!("data/hints.toml"),
     include_str!("data/document.toml"),
+    include_str!("data/judged.toml"),
+    include_str!("data/persona.toml"),
     include_str!("data/voice.toml"),
 ];
 

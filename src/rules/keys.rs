@@ -20,6 +20,10 @@ const fn source(name: &'static str, help: &'static str) -> Key {
     Key { name, kind: Kind::Script, parent: Some("sources"), help }
 }
 
+const fn persona(name: &'static str, help: &'static str) -> Key {
+    Key { name, kind: Kind::Persona, parent: None, help }
+}
+
 pub const KEYS: &[Key] = &[
     script("pillar_primary", "The pillar that this script serves, by number. Gate 5 needs it."),
     script(
@@ -37,6 +41,26 @@ pub const KEYS: &[Key] = &[
         "The speaker's exact words. Gate 2 needs them in the script, unchanged.",
     ),
     source("readwise_id", "What messages call this source."),
+    persona(
+        "primary_concern",
+        "One sentence: what this reader wants above all. Every finding has to serve it.",
+    ),
+    persona(
+        "blind_spots",
+        "Two to four things that this reader does not care about, and stays silent on.",
+    ),
+    persona(
+        "characteristic_objections",
+        "Three to five things that this reader really says, word for word.",
+    ),
+    persona(
+        "banned_phrases",
+        "Phrases that get a finding dropped: `consider`, `think about`, `be aware of`, and your own.",
+    ),
+    persona(
+        "tone_tags",
+        "Two or three words for how this reader sounds, such as `[dry, exact]`. Optional.",
+    ),
 ];
 
 /// The values that `key` can have, each with a description.

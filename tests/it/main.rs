@@ -1,5 +1,8 @@
 //! Tests that drive the built binary. One test program, because each costs a link.
 
+mod audit;
 mod cli;
+mod judges;
 mod mock_judge;
+mod personas;
 mod support;

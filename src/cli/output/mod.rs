@@ -1,6 +1,7 @@
 //! What the commands print. Colour is dropped where the output is not a terminal.
 
 pub mod github;
+pub mod progress;
 pub mod report;
 pub mod sarif;
 pub mod snippets;

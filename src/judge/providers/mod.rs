@@ -9,6 +9,7 @@ mod openai;
 use anyhow::{Result, anyhow, ensure};
 use serde_json::Value;
 
+pub use self::command::{end_commands, end_commands_on_interrupt};
 use self::http::Http;
 use super::settings::{Api, Transport};
 use super::{JudgeSettings, Question, Usage};

@@ -1,0 +1,127 @@
+//! The audit that a full run leaves in a script's frontmatter: its format, how it is written, and
+//! whether it still holds. All of it is pure.
+
+mod gate;
+mod own_text;
+mod record;
+mod splice;
+#[cfg(test)]
+mod tests;
+
+pub use gate::{Gate, Status};
+pub use own_text::{fingerprint, own_spans};
+pub use record::{Record, Violation};
+pub use splice::{Remark, splice};
+
+use crate::analysis::Analysis;
+use crate::document::{Document, Kind};
+use crate::judge::plain;
+use crate::rules::{Finding, Severity};
+use crate::text::Span;
+
+pub const RESULTS_KEY: &str = "voice_safety";
+pub const RUN_KEY: &str = "voice_safety_run";
+
+/// What the stored audit says about the text as it is now.
+#[derive(Clone, Debug, PartialEq)]
+pub enum State {
+    Missing,
+    Stale,
+    Current(Record),
+}
+
+impl State {
+    pub fn of(document: &Document) -> State {
+        match Record::read(document) {
+            Some(record) if record.hash == fingerprint(document) => State::Current(record),
+            _ if document.value(RUN_KEY).is_some() => State::Stale,
+            _ => State::Missing,
+        }
+    }
+
+    /// `missing`, `stale`, `failed`, `incomplete` (nothing failed, but a gate is not judged) or
+    /// `passed`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            State::Missing => "missing",
+            State::Stale => "stale",
+            State::Current(it) if !it.gates_with(Status::Failed).is_empty() => "failed",
+            State::Current(it) if !it.gates_with(Status::NotJudged).is_empty() => "incomplete",
+            State::Current(_) => "passed",
+        }
+    }
+
+    /// A few words for a code lens or a status bar.
+    pub fn summary(&self) -> String {
+        match self {
+            State::Missing => "no audit yet".to_owned(),
+            State::Stale => "audit is stale".to_owned(),
+            State::Current(record) => Gate::summary(|gate| record.status(gate)),
+        }
+    }
+}
+
+/// `audit/stale`, if the script has an audit of some other text.
+pub fn stale(document: &Document) -> Option<Finding> {
+    let key = document.frontmatter.as_ref()?.entry(RUN_KEY)?.key_span;
+    let found = match Record::read_hash(document) {
+        Some(hash) if hash == fingerprint(document) => return None,
+        Some(_) => "The text has changed since this audit.",
+        None => "This audit is damaged, or comes from another version of voicegate.",
+    };
+    Some(Finding::new("audit/stale", key_span(document).unwrap_or(key), found))
+}
+
+/// Adds the error of `check --require-audit`, which no comment or config silences.
+pub fn require(analysis: &mut Analysis) {
+    let Some(error) = required(&analysis.document) else { return };
+    analysis.findings.retain(|finding| finding.rule.id != error.rule.id);
+    let at = analysis.findings.partition_point(|finding| finding.span < error.span);
+    analysis.findings.insert(at, error);
+}
+
+fn required(document: &Document) -> Option<Finding> {
+    if document.kind != Kind::Script {
+        return None;
+    }
+    let (rule, found) = match State::of(document) {
+        State::Missing => ("audit/missing", "This script has no audit.".to_owned()),
+        State::Stale => ("audit/stale", "This audit does not match the text.".to_owned()),
+        State::Current(record) => match record.gates_with(Status::NotJudged).as_slice() {
+            [] => return None,
+            gates => {
+                ("audit/not-judged", format!("The audit has no result for {}.", Gate::list(gates)))
+            }
+        },
+    };
+    let span = key_span(document).unwrap_or_else(|| document.anchor());
+    Some(Finding { severity: Severity::Error, ..Finding::new(rule, span, &found) })
+}
+
+/// The gate whose audit key or value is at `offset`, and the span of that key.
+pub fn gate_at(document: &Document, offset: usize) -> Option<(Gate, Span)> {
+    let mut entries = document.value(RESULTS_KEY)?.entries().iter();
+    let at = Span::at(offset);
+    let entry = entries.find(|entry| entry.key_span.touches(at) || entry.node.span.touches(at))?;
+    Some((Gate::of_key(&entry.key)?, entry.key_span))
+}
+
+/// In markdown, what the stored audit says of one gate. It serves when no run is at hand.
+pub fn explain(document: &Document, gate: Gate) -> String {
+    let Some(record) = Record::read(document) else {
+        return format!("**{gate}**: no run is recorded.\n");
+    };
+    let is_stale = record.hash != fingerprint(document);
+    let staleness = if is_stale { " for an earlier version of the text" } else { "" };
+    let mut text = format!("**{gate}**: {}{staleness}.\n", record.status(gate).label());
+    for Violation { rule, text: passage, why, accepted } in record.violations_of(gate) {
+        let passage = if passage.is_empty() { String::new() } else { format!(" “{passage}”") };
+        let accepted = if *accepted { " (accepted)" } else { "" };
+        text += &format!("\n- {}", plain::markdown(&format!("{rule}{passage}{accepted} {why}")));
+    }
+    text
+}
+
+fn key_span(document: &Document) -> Option<Span> {
+    Some(document.frontmatter.as_ref()?.entry(RESULTS_KEY)?.key_span)
+}

@@ -1,0 +1,128 @@
+//! The stored audit, and its two YAML blocks.
+
+use super::{Gate, RESULTS_KEY, RUN_KEY, Status};
+use crate::document::Document;
+use crate::document::frontmatter::Node;
+use crate::judge::plain;
+
+const VERSION: &str = "1";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    /// By gate number.
+    pub statuses: [Status; 11],
+    /// Whether Gate 7 has a key of its own.
+    pub lists_bait: bool,
+    /// The [`fingerprint`](super::fingerprint) of what was judged.
+    pub hash: u64,
+    pub model: Option<String>,
+    pub time: String,
+    pub violations: Vec<Violation>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Violation {
+    pub rule: String,
+    /// The start of the passage.
+    pub text: String,
+    /// For a judged gate, the judge's reason.
+    pub why: String,
+    /// The writer has suppressed it.
+    pub accepted: bool,
+}
+
+impl Record {
+    /// The document's audit, unless it has none or one in another format.
+    pub fn read(document: &Document) -> Option<Record> {
+        let (results, run) = (document.value(RESULTS_KEY)?, document.value(RUN_KEY)?);
+        let text = |node: &Node, key: &str| node.get(key).and_then(Node::text).map(str::to_owned);
+        let violations = run.get("violations").map_or(&[][..], Node::items).iter();
+        let violations: Vec<Violation> = violations
+            .map(|node| Violation {
+                rule: text(node, "rule").unwrap_or_default(),
+                text: text(node, "text").unwrap_or_default(),
+                why: text(node, "why").unwrap_or_default(),
+                accepted: text(node, "accepted").is_some_and(|it| it == "true"),
+            })
+            .collect();
+        let not_judged = run.get("not_judged")?.items().iter();
+        let not_judged: Vec<Gate> = not_judged.filter_map(|it| Gate::of_rule(it.text()?)).collect();
+        let lists_bait = results.get(Gate::BAIT.key()).is_some();
+        let mut statuses = [Status::NotJudged; 11];
+        for gate in Gate::all().filter(|gate| !not_judged.contains(gate)) {
+            statuses[usize::from(gate.number())] = if gate != Gate::BAIT || lists_bait {
+                gate.status(results.get(gate.key()).and_then(Node::text))
+            } else if violations.iter().any(|it| Gate::of_rule(&it.rule) == Some(gate)) {
+                Status::Failed
+            } else {
+                Status::Passed
+            };
+        }
+        Some(Record {
+            statuses,
+            lists_bait,
+            hash: Record::read_hash(document)?,
+            model: text(run, "model"),
+            time: text(run, "time").unwrap_or_default(),
+            violations,
+        })
+    }
+
+    pub(super) fn read_hash(document: &Document) -> Option<u64> {
+        let run = document.value(RUN_KEY)?;
+        let hash = run.get("hash")?.text()?.strip_prefix("xxh3-")?;
+        u64::from_str_radix(hash, 16)
+            .ok()
+            .filter(|_| run.get("version").and_then(Node::text) == Some(VERSION))
+    }
+
+    pub fn status(&self, gate: Gate) -> Status {
+        self.statuses[usize::from(gate.number())]
+    }
+
+    pub fn gates_with(&self, status: Status) -> Vec<Gate> {
+        Gate::all().filter(|&gate| self.status(gate) == status).collect()
+    }
+
+    pub fn violations_of(&self, gate: Gate) -> impl Iterator<Item = &Violation> {
+        self.violations.iter().filter(move |it| Gate::of_rule(&it.rule) == Some(gate))
+    }
+
+    pub(super) fn results_yaml(&self) -> String {
+        let gates = Gate::in_audit_order().into_iter();
+        let listed = gates.filter(|&gate| gate != Gate::BAIT || self.lists_bait);
+        let lines =
+            listed.map(|gate| format!("  {}: {}\n", gate.key(), gate.value(self.status(gate))));
+        format!("{RESULTS_KEY}:\n{}", lines.collect::<String>())
+    }
+
+    pub(super) fn run_yaml(&self) -> String {
+        let not_judged = self.gates_with(Status::NotJudged).into_iter();
+        let not_judged: Vec<String> = not_judged.map(|it| format!("gate{}", it.number())).collect();
+        let violations: String = self.violations.iter().map(Violation::yaml).collect();
+        let fields = [
+            format!("version: {VERSION}"),
+            format!("hash: xxh3-{:016x}", self.hash),
+            format!("model: {}", self.model.as_deref().map_or("null".to_owned(), plain::yaml)),
+            format!("time: {}", plain::yaml(&self.time)),
+            format!("not_judged: [{}]", not_judged.join(", ")),
+            format!("violations:{}", if violations.is_empty() { " []" } else { &violations }),
+        ];
+        format!("{RUN_KEY}:\n  {}\n", fields.join("\n  "))
+    }
+}
+
+impl Violation {
+    fn yaml(&self) -> String {
+        let mut fields = vec![format!("rule: {}", plain::yaml(&self.rule))];
+        for (key, value) in [("text", &self.text), ("why", &self.why)] {
+            if !value.is_empty() {
+                fields.push(format!("{key}: {}", plain::yaml(value)));
+            }
+        }
+        if self.accepted {
+            fields.push("accepted: true".to_owned());
+        }
+        format!("\n    - {{ {} }}", fields.join(", "))
+    }
+}

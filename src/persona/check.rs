@@ -1,0 +1,140 @@
+//! The live rules for a persona file. They need no model.
+
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::examples::Examples;
+use super::{BASELINE_BANS, BannedPhrases, fixes, gist, phrases};
+use crate::document::frontmatter::{Entry, Value};
+use crate::document::{BlockKind, Document};
+use crate::rules::Finding;
+use crate::text::{count, excerpt};
+
+pub(super) const REQUIRED: [&str; 4] =
+    ["primary_concern", "blind_spots", "characteristic_objections", "banned_phrases"];
+
+pub fn check(document: &Document) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    // An unreadable voice kit has its own finding, and is not also missing.
+    if document.frontmatter_problem().is_none() {
+        findings.extend(REQUIRED.into_iter().filter_map(|key| unfilled(document, key)));
+        findings.extend(list_lengths(document));
+        findings.extend(missing_bans(document));
+    }
+    let examples = Examples::read(document);
+    findings.extend(too_few_examples(document, examples.as_ref()));
+    findings.extend(examples.iter().flat_map(|examples| banned_in_examples(document, examples)));
+    findings.extend(role_label(document, examples.as_ref()));
+    findings
+}
+
+fn entry<'a>(document: &'a Document, key: &str) -> Option<&'a Entry> {
+    document.frontmatter.as_ref()?.entry(key)
+}
+
+fn unfilled(document: &Document, key: &str) -> Option<Finding> {
+    let Some(entry) = entry(document, key) else {
+        let found = format!("This persona has no `{key}`.");
+        let finding = Finding::new("persona/missing-key", document.anchor(), &found);
+        return Some(finding.fixed_by(fixes::add_key));
+    };
+    let is_list = matches!(entry.node.value, Value::List(_));
+    let found = match key {
+        _ if phrases(document, key).is_empty() && entry.node.entries().is_empty() => "is empty",
+        "primary_concern" if entry.node.text().is_none() => {
+            "has to be one sentence, in quote marks if it has a colon"
+        }
+        "primary_concern" => return None,
+        _ if !is_list && entry.node.text().is_none_or(|text| text.contains([',', '\n'])) => {
+            "has to be a list, as in `[one, two]`"
+        }
+        _ => return None,
+    };
+    Some(Finding::new("persona/empty-key", entry.key_span, &format!("`{key}` {found}.")))
+}
+
+fn list_lengths(document: &Document) -> impl Iterator<Item = Finding> {
+    const LISTS: [(&str, &str, RangeInclusive<usize>, &str); 4] = [
+        ("characteristic_objections", "objection", 3..=usize::MAX, "persona/too-few-objections"),
+        ("characteristic_objections", "objection", 0..=5, "persona/too-many-objections"),
+        ("blind_spots", "blind spot", 2..=4, "persona/blind-spot-count"),
+        ("tone_tags", "tone tag", 2..=3, "persona/tone-tag-count"),
+    ];
+    LISTS.into_iter().filter_map(|(key, noun, allowed, rule)| {
+        let is_reported = REQUIRED.contains(&key) && unfilled(document, key).is_some();
+        let entry = entry(document, key).filter(|_| !is_reported)?;
+        let length = phrases(document, key).len();
+        let found = format!("This persona has {}.", count(length, noun));
+        (!allowed.contains(&length)).then(|| Finding::new(rule, entry.key_span, &found))
+    })
+}
+
+pub(super) fn absent_bans(document: &Document) -> Vec<&'static str> {
+    let banned: Vec<String> =
+        phrases(document, "banned_phrases").iter().map(|it| gist(&it.0)).collect();
+    BASELINE_BANS.into_iter().filter(|ban| !banned.contains(&gist(ban))).collect()
+}
+
+fn missing_bans(document: &Document) -> Option<Finding> {
+    let key = entry(document, "banned_phrases")?.key_span;
+    let absent = absent_bans(document);
+    (!absent.is_empty() && unfilled(document, "banned_phrases").is_none()).then(|| {
+        let found = format!("This persona does not ban “{}”.", absent.join("”, “"));
+        Finding::new("persona/missing-baseline-ban", key, &found).fixed_by(fixes::add_bans)
+    })
+}
+
+fn too_few_examples(document: &Document, examples: Option<&Examples>) -> Option<Finding> {
+    let (span, found) = match examples {
+        None => (document.anchor(), "This persona has no `## Examples` section.".to_owned()),
+        Some(Examples { good, bad, .. }) if good.len() >= 2 && !bad.is_empty() => return None,
+        Some(Examples { heading, good, bad, .. }) => {
+            let (good, bad) = (count(good.len(), "good finding"), count(bad.len(), "bad one"));
+            (*heading, format!("The examples have {good} and {bad} filled in."))
+        }
+    };
+    Some(Finding::new("persona/too-few-examples", span, &found).fixed_by(fixes::add_examples))
+}
+
+fn banned_in_examples(document: &Document, examples: &Examples) -> Vec<Finding> {
+    let phrases = phrases(document, "banned_phrases");
+    let banned = BannedPhrases::new(phrases.iter().map(|(phrase, _)| phrase.as_str()));
+    let speech = examples.good.iter().flat_map(|example| &example.speech);
+    let uses = speech.flat_map(|&speech| {
+        banned.find(&document.text[speech]).into_iter().map(move |(span, phrase)| {
+            let found =
+                format!("This good example uses the banned phrase “{}”.", excerpt(phrase, 60));
+            Finding::new("persona/banned-phrase-in-example", span.shifted(speech.start), &found)
+        })
+    });
+    uses.collect()
+}
+
+static ROLE_LABEL: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?x)^(?i-u:
+          (?:you\ are|you(?u:['’])re|i\ am|i(?u:['’])m|du\ bist|sie\ sind|ich\ bin)
+          \ (?u:[^\ ,.]+(?:\ [^\ ,.]+)?,\ )?(?:an?|the|our|eine?|der|die)
+        | (?:you\ (?:will\ )?|please\ )?(?:act|are\ acting|serve|play\ the\ role)\ (?:as|of)
+        | as\ an? | (?:your\ )?role(?::|\ is) | rolle: | (?:agiere|handle)\ als
+        )\ (?<next>[^\ ,.]+)
+        | ^You\ are\ (?<title>[A-Z])";
+    Regex::new(pattern).expect("a valid pattern")
+});
+
+/// After "You are a" or "You are the", these start a description and not a job title.
+const NO_ROLE: [&str; 14] = [
+    "little", "bit", "lot", "first", "last", "only", "one", "kind", "sort", "rule", "result",
+    "wenig", "bisschen", "erste",
+];
+
+fn role_label(document: &Document, examples: Option<&Examples>) -> Option<Finding> {
+    let block = document.blocks.iter().find(|it| !matches!(it.kind, BlockKind::Heading(_)))?;
+    let sentence = document.sentences_of(block).next()?;
+    let next = ROLE_LABEL.captures(sentence.text())?.name("next").map_or("", |it| it.as_str());
+    let is_example = examples.is_some_and(|it| it.heading.start < block.extent().start);
+    let span = sentence.span();
+    (!is_example && !NO_ROLE.contains(&&*next.to_lowercase()))
+        .then(|| Finding::new("persona/role-label", span, "The body opens with a role."))
+}
