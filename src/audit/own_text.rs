@@ -52,7 +52,12 @@ pub fn own_spans(document: &Document) -> SpanSet {
     let keys = document.frontmatter.iter().flat_map(|frontmatter| {
         [RESULTS_KEY, RUN_KEY].into_iter().filter_map(|key| key_lines(text, frontmatter, key))
     });
-    let comments = comments_starting(document, "voicegate");
+    let yaml = document.frontmatter.as_ref().map_or(Span::at(0), |it| it.fences.yaml);
+    let yaml_comments = memchr::memmem::find_iter(text[yaml].as_bytes(), "# voicegate-")
+        .map(|at| yaml.start + at)
+        .filter(|&start| text[..start].trim_end_matches(' ').ends_with(['\n', '\r']))
+        .map(|start| Span::new(start, line_span(text, start).end));
+    let comments = comments_starting(document, "voicegate").chain(yaml_comments);
     keys.chain(comments.map(|comment| with_its_space(text, comment))).collect()
 }
 

@@ -54,6 +54,7 @@ fn the_audit_has_the_ten_keys_in_order_and_its_run() {
 fn only_the_writers_own_changes_make_it_stale() {
     let text = audited(BODY, &["twist"]).unwrap();
     let ignored = text.replace("home.", "home. <!-- voicegate-disable-line gate1 -->");
+    let ignored = ignored.replacen("---\n", "---\n# voicegate-disable gate5\n", 1);
     for same in [&text, &ignored, &text.replace('\n', "\r\n"), &format!("\u{feff}{text}\n\n")] {
         assert_eq!((state(same), stale(&parse(same))), ("passed", None));
     }

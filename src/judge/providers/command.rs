@@ -55,6 +55,8 @@ impl Running {
         let mut stdin = self.child.stdin.take().context("the command has no input")?;
         let stdout = self.child.stdout.take().context("the command has no output")?;
         let mut stderr = self.child.stderr.take().context("the command has no error output")?;
+        // A pipe takes a shorter prompt whether or not it is read, so a failed write says nothing.
+        let overfills_pipe = prompt.len() > 64 * 1024;
         let write = async move { Ok(stdin.write_all(prompt.as_bytes()).await) };
         let answer = async {
             let answer = read_up_to_limit(stdout).await?;
@@ -71,7 +73,10 @@ impl Running {
         let complaints = String::from_utf8_lossy(&complaints);
         let last_words = complaints.trim().lines().last().unwrap_or("it gave no message");
         ensure!(status.success(), "the command failed ({status}): {last_words}");
-        written.context("the prompt was truncated: the command did not read all of it")?;
+        ensure!(
+            written.is_ok() || !overfills_pipe,
+            "the prompt was truncated: the command did not read all of it"
+        );
         Ok(String::from_utf8_lossy(&answer).into_owned())
     }
 }
