@@ -63,6 +63,9 @@ pub fn read(source: &str, lines: &[Span], comments: &mut Vec<Span>) -> (Vec<Pros
             comments.push(tag);
         }
         if is_comment || name == "code" || INLINE.contains(&name.as_str()) {
+            if name == "br" {
+                run.white_space(Span::at(tag.end), true);
+            }
             run.object(tag);
         } else {
             runs.push(ProseBuilder::default());

@@ -170,10 +170,14 @@ impl Reader<'_> {
             TagEnd::HtmlBlock => {
                 let (runs, is_closed) =
                     html::read(self.source, &raw_lines, &mut self.chunk.comments);
+                let is_quote =
+                    usize::from(html::name(self.source[span].trim_start()) == "blockquote");
+                self.blockquotes += is_quote;
                 for run in runs {
                     self.builder = run;
                     self.boundary();
                 }
+                self.blockquotes -= is_quote;
                 if !is_closed && is_top_level && span.end == self.source.len() {
                     self.chunk.tail = Tail::Open;
                 }
@@ -259,6 +263,11 @@ impl Reader<'_> {
 }
 
 fn reads_as_sentences(text: &str) -> bool {
+    let mut parts = text.split("<!--");
+    let uncommented =
+        parts.next().into_iter().chain(parts.map(|it| it.split_once("-->").map_or(it, |it| it.1)));
+    let text = uncommented.collect::<String>();
+    let text = text.trim_end();
     let is_wording = |word: &str| {
         let core =
             word.trim_matches(|c: char| !c.is_alphanumeric() && !"(){}=<>$#/\\-".contains(c));

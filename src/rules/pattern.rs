@@ -23,6 +23,8 @@ pub struct Pattern {
     not_after: Option<LazyRegex>,
     sentence: Option<LazyRegex>,
     not_sentence: Option<LazyRegex>,
+    /// Marks the hit's sentences whole, if they are short and quote nobody.
+    whole_sentences: bool,
     /// Replaces the rule's advice.
     pub advice: Option<String>,
     /// Best first.
@@ -57,6 +59,7 @@ pub struct Replacement {
 
 /// How far a guard looks, so that a sentence without end costs no more than another.
 const GUARD_REACH: usize = 240;
+const SHORT_SENTENCES: usize = 90;
 
 impl Pattern {
     pub fn of_regex(regex: String, keyword: String) -> Pattern {
@@ -88,7 +91,13 @@ impl Pattern {
             if is_hit {
                 let fixes = self.fixes.iter().filter(|fix| fix.applies(&context));
                 let replacements = fixes.map(|fix| fix.fill(groups.as_ref(), folded, original));
-                report(folded.original(hit), replacements.collect());
+                let whole = self.whole_sentences.then(|| folded.sentences_around(hit));
+                let is_plain =
+                    |it: &Span| it.len() <= SHORT_SENTENCES && !folded.text[*it].contains('"');
+                report(
+                    folded.original(whole.filter(is_plain).unwrap_or(hit)),
+                    replacements.collect(),
+                );
             }
             from = hit.end.max(from + 1);
         }

@@ -27,7 +27,7 @@ fn ranges_hold_after_wide_characters_and_odd_separators() {
 fn phrases_match_across_wraps_and_markup_but_not_paragraphs() {
     check("> ⟦Let me break\n> *this* down⟧ now.\n\nLet me break\n\nthis down.");
     check("1. ⟦Unlock your\n   potential⟧.\n2. ⟦Here’s __the__ thing⟧: no.");
-    check("⟦It's not a desk. [pause] It's⟧ a habit.");
+    check("⟦It's not a desk. [pause] It's a habit.⟧");
 }
 
 #[test]
