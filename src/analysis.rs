@@ -67,13 +67,18 @@ impl Analysis {
         self.settings.profile.as_ref()?.voice_match(&self.document)
     }
 
-    /// Whether the file is over the size limit, so that nothing in it was checked.
-    pub fn is_refused(&self) -> bool {
-        self.findings.first().is_some_and(|finding| finding.rule.id == TOO_LARGE)
+    /// Whether the text was too large or the analysis failed. The document is empty then.
+    pub fn is_unchecked(&self) -> bool {
+        let is_refusal = |id: &str| id == TOO_LARGE || id == "config/internal-error";
+        self.findings.first().is_some_and(|finding| is_refusal(&finding.rule.id))
     }
 }
 
 const TOO_LARGE: &str = "config/file-too-large";
+
+/// The text on which the analysis panics in unit tests.
+#[cfg(test)]
+pub const PANICS: &str = "a planted panic";
 
 /// Analyses successive versions of one file, and reuses its work on the blocks that stayed the same.
 pub struct Analyzer {
@@ -89,7 +94,13 @@ impl Analyzer {
         Analyzer { settings, is_listed_script, parser: Parser::default(), scans: Memo::default() }
     }
 
+    pub fn has_settings(&self, settings: &Arc<Settings>) -> bool {
+        Arc::ptr_eq(&self.settings, settings)
+    }
+
     pub fn analyze(&mut self, mut text: String) -> Analysis {
+        #[cfg(test)]
+        assert_ne!(text, PANICS);
         let settings = self.settings.clone();
         let mut found = Vec::new();
         if text.len() > MAX_FILE_BYTES {

@@ -7,6 +7,7 @@ mod config;
 mod document;
 mod fixes;
 mod judge;
+mod lsp;
 mod memo;
 mod persona;
 mod rules;

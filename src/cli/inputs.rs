@@ -79,7 +79,7 @@ impl Input {
         };
         // A file in another encoding can pass the limit once it is decoded.
         anyhow::ensure!(
-            !analysis.is_refused(),
+            !analysis.is_unchecked(),
             "{} is larger than the limit of 10 MB",
             self.name()
         );

@@ -56,6 +56,12 @@ enum Command {
     Rule(rule::Args),
     /// Start a voicegate.toml in this folder
     Init,
+    /// Serve the language server protocol on standard input and output
+    Lsp {
+        /// The only transport, accepted because editors pass it
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -90,6 +96,7 @@ pub fn run() -> ExitCode {
         Command::Doctor(args) => doctor::run(&args, overrides),
         Command::Rule(args) => rule::run(&args, overrides),
         Command::Init => init::run(),
+        Command::Lsp { .. } => crate::lsp::serve(overrides).map(|never| match never {}),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "voicegate", &mut script);

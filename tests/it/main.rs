@@ -2,7 +2,9 @@
 
 mod audit;
 mod cli;
+mod editor;
 mod judges;
 mod mock_judge;
 mod personas;
+mod server;
 mod support;

@@ -1,0 +1,84 @@
+//! Beats in the outline, and how long each takes to say.
+
+use tower_lsp_server::ls_types::{
+    DocumentSymbol, InlayHint, InlayHintLabel, InlayHintTooltip, Range, SymbolKind,
+};
+
+use super::open_document::Snapshot;
+use super::positions::Positions;
+use crate::document::Beat;
+use crate::text::{Span, count, line_span};
+
+pub fn symbols(snapshot: &Snapshot) -> Vec<DocumentSymbol> {
+    let mut positions = Positions::new(snapshot.text());
+    let symbol = |beat: &Beat| {
+        #[expect(deprecated, reason = "the field has to be given")]
+        DocumentSymbol {
+            name: beat.title.clone(),
+            detail: Some(speaking_time(snapshot, beat)),
+            kind: SymbolKind::EVENT,
+            range: positions.range(beat.span),
+            selection_range: positions.range(beat.label),
+            tags: None,
+            deprecated: None,
+            children: None,
+        }
+    };
+    snapshot.analysis.document.beats.iter().map(symbol).collect()
+}
+
+pub fn hints(snapshot: &Snapshot, visible: Range) -> Vec<InlayHint> {
+    let (text, visible) = (snapshot.text(), snapshot.span(visible));
+    let mut positions = Positions::new(text);
+    let hint = |beat: &Beat| {
+        let pace = snapshot.analysis.settings.words_per_minute;
+        let rest = &text[beat.label.end..line_span(text, beat.label.end).end];
+        // Speech may follow a bold label on its line.
+        let markup = rest.len() - rest.trim_start_matches(['*', '_', ':']).len();
+        InlayHint {
+            position: positions.range(Span::at(beat.label.end + markup)).start,
+            label: InlayHintLabel::String(speaking_time(snapshot, beat)),
+            tooltip: Some(InlayHintTooltip::String(format!(
+                "{} at {pace} a minute",
+                count(beat.spoken_words, "spoken word")
+            ))),
+            padding_left: Some(true),
+            padding_right: None,
+            kind: None,
+            text_edits: None,
+            data: None,
+        }
+    };
+    snapshot
+        .analysis
+        .document
+        .beats
+        .iter()
+        .filter(|beat| beat.label.touches(visible))
+        .map(hint)
+        .collect()
+}
+
+fn speaking_time(snapshot: &Snapshot, beat: &Beat) -> String {
+    let pace = f64::from(snapshot.analysis.settings.words_per_minute);
+    let seconds = (beat.spoken_words as f64 * 60.0 / pace).round() as u32;
+    match beat.seconds {
+        Some(allowed) if seconds > allowed => {
+            format!(
+                "≈ {}, overruns its {} by {}",
+                clock(seconds),
+                clock(allowed),
+                clock(seconds - allowed)
+            )
+        }
+        _ => format!("≈ {}", clock(seconds)),
+    }
+}
+
+fn clock(seconds: u32) -> String {
+    if seconds < 60 {
+        format!("{seconds} s")
+    } else {
+        format!("{}:{:02} min", seconds / 60, seconds % 60)
+    }
+}

@@ -1,0 +1,169 @@
+//! The server's commands. Each runs on a thread of its own, so that typing is never held up.
+
+mod full_run;
+mod jobs;
+mod proposals;
+mod reports;
+mod reviews;
+mod rewriting;
+mod setup;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tower_lsp_server::jsonrpc;
+use tower_lsp_server::ls_types::{Command, ExecuteCommandParams, MessageType, Uri};
+
+pub use self::full_run::restore_notes;
+use self::jobs::Job;
+pub use self::jobs::Jobs;
+use super::notes::Notes;
+use super::open_document::{OpenDocument, Snapshot, locked};
+use super::server::Server;
+use crate::judge::{HOW_TO_CHOOSE, Judge, JudgeLayer};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Name {
+    RunFull,
+    Review,
+    PersonaReview,
+    Verify,
+    PinBaseline,
+    Rewrite,
+    Draft,
+    ClearNotes,
+    AllowWord,
+    ThatIsMe,
+    BuildProfile,
+    CheckJudge,
+    Status,
+    Report,
+}
+
+impl Name {
+    #[rustfmt::skip]
+    pub const ALL: [Name; 14] = [
+        Name::RunFull, Name::Review, Name::PersonaReview, Name::Verify, Name::PinBaseline,
+        Name::Rewrite, Name::Draft, Name::ClearNotes, Name::AllowWord, Name::ThatIsMe,
+        Name::BuildProfile, Name::CheckJudge, Name::Status, Name::Report,
+    ];
+
+    /// "voicegate.runFull". These are a promise to clients, so a variant is never renamed.
+    pub fn id(self) -> String {
+        let name = format!("{self:?}");
+        format!("voicegate.{}{}", name[..1].to_lowercase(), &name[1..])
+    }
+
+    /// The command as a lens or a code action carries it.
+    pub fn on(self, uri: &Uri, title: &str, further: &[Value]) -> Command {
+        Command::new(title.to_owned(), self.id(), Some([&[json!(uri)], further].concat()))
+    }
+}
+
+/// One call of a command on a document.
+#[derive(Clone)]
+struct Call {
+    server: Arc<Server>,
+    document: Arc<OpenDocument>,
+    /// The text as it was when the command came.
+    snapshot: Arc<Snapshot>,
+    /// Those after the URI.
+    arguments: Vec<Value>,
+}
+
+pub async fn execute(server: &Arc<Server>, params: ExecuteCommandParams) -> jsonrpc::Result<Value> {
+    let invalid = jsonrpc::Error::invalid_params;
+    let name = Name::ALL.into_iter().find(|name| name.id() == params.command);
+    let name = name.ok_or_else(|| invalid(format!("there is no command {}", params.command)))?;
+    let token = params.work_done_progress_params.work_done_token;
+    let mut arguments = params.arguments;
+    let owner = server.clone();
+    if name == Name::CheckJudge {
+        return Ok(Jobs::run(server, name, None, token, async move |job| {
+            setup::check_judge(&owner, job).await
+        })
+        .await);
+    }
+    let uri = (!arguments.is_empty()).then(|| arguments.remove(0));
+    let uri = uri.and_then(|uri| serde_json::from_value::<Uri>(uri).ok());
+    let uri = uri.ok_or_else(|| invalid(format!("{} takes a URI first", params.command)))?;
+    if name == Name::BuildProfile {
+        let build = async move |_: &Job| setup::build_profile(&owner, &uri, &arguments).await;
+        return Ok(Jobs::run(server, name, None, token, build).await);
+    }
+    let document =
+        server.document(&uri).ok_or_else(|| invalid(format!("{} is not open", uri.as_str())))?;
+    let call = Call { server: owner, snapshot: document.snapshot().await, document, arguments };
+    if name == Name::Status {
+        return Ok(reports::status(&call));
+    }
+    Ok(call.run(name, token).await)
+}
+
+impl Call {
+    async fn run(
+        self,
+        name: Name,
+        token: Option<tower_lsp_server::ls_types::ProgressToken>,
+    ) -> Value {
+        let (server, document) = (self.server.clone(), self.document.clone());
+        Jobs::run(&server, name, Some(document), token, async move |job| {
+            self.dispatch(name, job).await
+        })
+        .await
+    }
+
+    async fn dispatch(&self, name: Name, job: &Job) -> Result<Value> {
+        if self.snapshot.analysis.is_unchecked() {
+            anyhow::bail!("{}", self.snapshot.analysis.findings[0].message);
+        }
+        match name {
+            Name::RunFull => full_run::run(self, job).await,
+            Name::Review => reviews::review(self, job).await,
+            Name::PersonaReview => reviews::persona_review(self, job).await,
+            Name::Verify => reviews::verify(self).await,
+            Name::PinBaseline => Ok(reviews::pin_baseline(self)),
+            Name::ClearNotes => Ok(reviews::clear_notes(self).await),
+            Name::Rewrite => rewriting::rewrite(self, job).await,
+            Name::Draft => rewriting::draft(self, job).await,
+            Name::AllowWord => setup::allow_word(self).await,
+            Name::ThatIsMe => setup::that_is_me(self).await,
+            Name::Report => Ok(reports::report(self).await),
+            Name::Status | Name::BuildProfile | Name::CheckJudge => {
+                unreachable!("answered already")
+            }
+        }
+    }
+
+    /// An argument that may be left out. `what` names it in the error.
+    fn argument<T: DeserializeOwned>(&self, index: usize, what: &str) -> Result<Option<T>> {
+        let value = self.arguments.get(index).cloned().unwrap_or_default();
+        serde_json::from_value(value).with_context(|| format!("This command takes {what}"))
+    }
+
+    fn judge(&self) -> Result<Judge> {
+        chosen_judge(&self.server)?.context(HOW_TO_CHOOSE)
+    }
+
+    async fn set_notes(&self, change: impl FnOnce(&mut Notes)) {
+        self.document.update(|state| change(&mut state.notes));
+        self.server.publish(&self.document).await;
+    }
+
+    /// Tells the writer how it went, and makes the answer.
+    fn done(&self, is_good: bool, summary: &str) -> Value {
+        self.server
+            .editor
+            .show(if is_good { MessageType::INFO } else { MessageType::WARNING }, summary);
+        json!({"summary": summary})
+    }
+}
+
+fn chosen_judge(server: &Server) -> Result<Option<Judge>> {
+    let chosen = locked(&server.options).get("judge").cloned().unwrap_or_default();
+    let layer: Option<JudgeLayer> =
+        serde_json::from_value(chosen).context("The editor's `judge` setting cannot be read")?;
+    Judge::choose(&layer.unwrap_or_default())
+}

@@ -1,0 +1,100 @@
+//! Publishes a snapshot's findings.
+
+use serde::Serialize;
+use tower_lsp_server::ls_types::{
+    Diagnostic, DiagnosticSeverity, NumberOrString, Position, Range, Uri,
+};
+
+use super::open_document::Snapshot;
+use super::positions::Positions;
+use super::transport;
+use crate::config::ConfigError;
+use crate::rules::{Finding, Severity};
+use crate::text::Span;
+
+/// How many findings of one document an editor gets.
+const MAX_SHOWN: usize = 1000;
+const SOURCE: &str = "voicegate";
+
+/// A [`Diagnostic`] that borrows its strings.
+#[derive(Serialize)]
+struct Borrowed<'a> {
+    range: Range,
+    severity: DiagnosticSeverity,
+    code: &'a str,
+    source: &'a str,
+    message: &'a str,
+}
+
+#[derive(Serialize)]
+struct Params<'a> {
+    uri: &'a Uri,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<i32>,
+    diagnostics: &'a [Borrowed<'a>],
+}
+
+pub fn publish(uri: &Uri, snapshot: &Snapshot) {
+    let mut shown: Vec<&Finding> = snapshot.findings().collect();
+    let hidden = shown.len().saturating_sub(MAX_SHOWN);
+    let rest = (hidden > 0).then(|| {
+        shown.select_nth_unstable_by_key(MAX_SHOWN, |it| (it.severity, it.span));
+        shown.truncate(MAX_SHOWN);
+        let found = format!("{hidden} more findings are not shown; the limit is {MAX_SHOWN}.");
+        Finding::new("config/too-many-findings", Span::at(0), &found)
+    });
+    shown.extend(&rest);
+    shown.sort_by_key(|finding| finding.span);
+    let mut positions = Positions::new(snapshot.text());
+    let diagnostics: Vec<Borrowed> =
+        shown.iter().map(|it| borrowed(it, positions.range(it.span))).collect();
+    send(uri, Some(snapshot.version), &diagnostics);
+}
+
+pub fn clear(uri: &Uri) {
+    send(uri, None, &[]);
+}
+
+/// Marks the line in the config file itself.
+pub fn publish_config_error(uri: &Uri, error: &ConfigError) {
+    let line = error.line.unwrap_or(1) as u32 - 1;
+    let found = format!("{}.", error.cause.trim_end_matches('.'));
+    let finding = Finding::new("config/invalid", Span::at(0), &found);
+    send(
+        uri,
+        None,
+        &[borrowed(&finding, Range::new(Position::new(line, 0), Position::new(line + 1, 0)))],
+    );
+}
+
+pub fn diagnostic(finding: &Finding, range: Range) -> Diagnostic {
+    let Borrowed { range, severity, code, source, message } = borrowed(finding, range);
+    let code = Some(NumberOrString::String(code.to_owned()));
+    Diagnostic::new(
+        range,
+        Some(severity),
+        code,
+        Some(source.to_owned()),
+        message.to_owned(),
+        None,
+        None,
+    )
+}
+
+fn borrowed(finding: &Finding, range: Range) -> Borrowed<'_> {
+    let severity = match finding.severity {
+        Severity::Error => DiagnosticSeverity::ERROR,
+        Severity::Warning => DiagnosticSeverity::WARNING,
+        Severity::Info => DiagnosticSeverity::INFORMATION,
+        Severity::Hint => DiagnosticSeverity::HINT,
+    };
+    Borrowed { range, severity, code: &finding.rule.id, source: SOURCE, message: &finding.message }
+}
+
+fn send(uri: &Uri, version: Option<i32>, diagnostics: &[Borrowed]) {
+    let mut json = Vec::with_capacity(256 + 320 * diagnostics.len());
+    json.extend(br#"{"jsonrpc":"2.0","method":"textDocument/publishDiagnostics","params":"#);
+    serde_json::to_writer(&mut json, &Params { uri, version, diagnostics }).expect("plain data");
+    json.push(b'}');
+    transport::send(&json);
+}

@@ -1,0 +1,174 @@
+//! What the server asks of the editor, within what that editor can do.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
+use tokio::time::timeout;
+use tower_lsp_server::Client;
+use tower_lsp_server::ls_types::{
+    ClientCapabilities, ConfigurationItem, DocumentChanges, MessageActionItem, MessageType, OneOf,
+    OptionalVersionedTextDocumentIdentifier, ShowDocumentParams, TextDocumentEdit, Uri,
+    WorkspaceEdit,
+};
+
+use super::open_document::{OpenDocument, Snapshot};
+use super::transport;
+use crate::text::Edit;
+
+/// How long the editor gets for a request that needs no person.
+const PATIENCE: Duration = Duration::from_secs(5);
+pub const PATIENCE_WITH_PEOPLE: Duration = Duration::from_secs(30 * 60);
+
+#[derive(Clone)]
+pub struct Editor {
+    pub client: Client,
+    about: Arc<OnceLock<About>>,
+}
+
+struct About {
+    capabilities: Value,
+    is_neovim: bool,
+}
+
+impl Editor {
+    pub fn new(client: Client) -> Editor {
+        Editor { client, about: Arc::default() }
+    }
+
+    pub fn introduce(&self, name: Option<&str>, capabilities: &ClientCapabilities) {
+        self.about.get_or_init(|| About {
+            capabilities: json!(capabilities),
+            is_neovim: name == Some("Neovim"),
+        });
+    }
+
+    /// Whether the capability at a JSON pointer is `true`.
+    pub fn can(&self, pointer: &str) -> bool {
+        self.about.get().and_then(|it| it.capabilities.pointer(pointer)) == Some(&Value::Bool(true))
+    }
+
+    /// Sends a notification at once, so that it keeps its place before an answer.
+    pub fn notify(&self, method: &str, params: Value) {
+        transport::send(
+            json!({"jsonrpc": "2.0", "method": method, "params": params}).to_string().as_bytes(),
+        );
+    }
+
+    pub fn show(&self, kind: MessageType, message: &str) {
+        self.notify("window/showMessage", json!({"type": kind, "message": message}));
+    }
+
+    /// Asks the writer to choose. There is no answer if they dismiss the question.
+    pub async fn ask<'a>(
+        &self,
+        kind: MessageType,
+        message: &str,
+        choices: &[&'a str],
+    ) -> Option<&'a str> {
+        let item = |title: &&str| MessageActionItem {
+            title: (*title).to_owned(),
+            properties: Default::default(),
+        };
+        let asking = self.client.show_message_request(
+            kind,
+            message,
+            Some(choices.iter().map(item).collect()),
+        );
+        let chosen = timeout(PATIENCE_WITH_PEOPLE, asking).await.ok()?.ok()??;
+        choices.iter().copied().find(|choice| *choice == chosen.title)
+    }
+
+    /// Opens a file for the writer, and says whether that worked.
+    pub async fn show_file(&self, uri: Uri) -> bool {
+        let params =
+            ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None };
+        self.can("/window/showDocument/support")
+            && matches!(timeout(PATIENCE, self.client.show_document(params)).await, Ok(Ok(true)))
+    }
+
+    /// The `voicegate` section of the editor's settings, if it has one.
+    pub async fn options(&self) -> Option<Value> {
+        self.can("/workspace/configuration").then_some(())?;
+        let item = ConfigurationItem { scope_uri: None, section: Some("voicegate".to_owned()) };
+        let answers = timeout(PATIENCE, self.client.configuration(vec![item])).await.ok()?.ok()?;
+        answers.into_iter().next().filter(Value::is_object)
+    }
+
+    /// Has the editor ask for code lenses and inlay hints again.
+    pub fn refresh_annotations(&self) {
+        let editor = self.clone();
+        tokio::spawn(timeout(PATIENCE, async move {
+            if editor.can("/workspace/codeLens/refreshSupport") {
+                editor.client.code_lens_refresh().await.ok();
+            }
+            if editor.can("/workspace/inlayHint/refreshSupport") {
+                editor.client.inlay_hint_refresh().await.ok();
+            }
+        }));
+    }
+
+    /// The edits with the version that they are for, so that the editor can refuse them when stale.
+    pub fn workspace_edit(&self, uri: &Uri, snapshot: &Snapshot, edits: &[Edit]) -> WorkspaceEdit {
+        let edits = snapshot.text_edits(edits);
+        if !self.can("/workspace/workspaceEdit/documentChanges") {
+            return WorkspaceEdit::new([(uri.clone(), edits)].into());
+        }
+        // Neovim skips its check for version 0, and its first change takes the version past 1.
+        let skips_check = snapshot.version == 0 && self.about.get().is_some_and(|it| it.is_neovim);
+        let version = if skips_check { 1 } else { snapshot.version };
+        let edit = TextDocumentEdit {
+            text_document: OptionalVersionedTextDocumentIdentifier::new(uri.clone(), version),
+            edits: edits.into_iter().map(OneOf::Left).collect(),
+        };
+        WorkspaceEdit {
+            document_changes: Some(DocumentChanges::Edits(vec![edit])),
+            ..WorkspaceEdit::default()
+        }
+    }
+
+    /// Applies the edits that `build` makes for the latest text, as one undo step. `build` gives
+    /// none once they are in: an editor may drop a stale edit and still say that it applied it.
+    pub async fn apply(
+        &self,
+        document: &Arc<OpenDocument>,
+        mut build: impl FnMut(&Snapshot) -> Result<Vec<Edit>>,
+    ) -> Result<()> {
+        const ATTEMPTS: usize = 5;
+        const CONFIRMATION: Duration = Duration::from_millis(1500);
+        const LULL: Duration = Duration::from_millis(300);
+        let mut states = document.state.subscribe();
+        for attempt in 0..ATTEMPTS {
+            let mut snapshot = document.snapshot().await;
+            // The change that carries the last attempt may still be on its way.
+            if attempt > 0 && !build(&snapshot)?.is_empty() {
+                timeout(LULL, states.wait_for(|state| state.version != snapshot.version))
+                    .await
+                    .ok();
+                snapshot = document.snapshot().await;
+            }
+            ensure!(!snapshot.analysis.is_unchecked(), "the document could not be read");
+            let edits = build(&snapshot)?;
+            if edits.is_empty() {
+                return Ok(());
+            }
+            if !document.state.borrow().is_as_in(&snapshot) {
+                continue;
+            }
+            let request =
+                self.client.apply_edit(self.workspace_edit(&document.uri, &snapshot, &edits));
+            let answer =
+                timeout(4 * PATIENCE, request).await.context("the editor did not answer")?;
+            let answer = answer.context("the editor takes no edits")?;
+            let changed = states.wait_for(|state| state.version != snapshot.version);
+            if timeout(CONFIRMATION, changed).await.is_err() {
+                let reason =
+                    answer.failure_reason.map(|reason| format!(": {reason}")).unwrap_or_default();
+                ensure!(answer.applied, "the editor refused the edit{reason}");
+                return Ok(());
+            }
+        }
+        bail!("the text kept changing, so the edit was not made")
+    }
+}

@@ -1,0 +1,59 @@
+//! The language server. `docs/protocol.md` describes what it offers.
+
+mod actions;
+mod beats;
+mod commands;
+mod completion;
+mod diagnostics;
+mod editor;
+mod handlers;
+mod hover;
+mod lenses;
+mod notes;
+mod open_document;
+mod positions;
+mod server;
+mod transport;
+
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use anyhow::Result;
+use tower_lsp_server::LspService;
+
+use crate::config::Overrides;
+use handlers::Handlers;
+
+/// Handlers share one task, and a slow command holds its slot until it is done.
+const CONCURRENT_HANDLERS: usize = 1024;
+
+/// Serves the protocol on standard input and output, then ends the process.
+pub fn serve(overrides: Overrides) -> Result<std::convert::Infallible> {
+    // Standard output carries only the protocol. Traces would hold drafts, so they stay off.
+    let log = tracing_subscriber::fmt().with_writer(std::io::stderr);
+    log.with_max_level(tracing::Level::WARN).init();
+    let (service, socket) = LspService::build(|client| Handlers::new(client, overrides))
+        .custom_method("window/workDoneProgress/cancel", Handlers::cancel_progress)
+        .finish();
+    let server = service.inner().server.clone();
+    let (input, mut ended) = transport::read_stdin();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let was_told_to_exit = runtime.block_on(async {
+        let serving = tower_lsp_server::Server::new(input, transport::Stdout, socket)
+            .concurrency_level(CONCURRENT_HANDLERS)
+            .serve(service);
+        let mut serving = std::pin::pin!(serving);
+        tokio::select! {
+            biased;
+            exit = &mut ended => {
+                // What was sent before is answered, but a command that still waits is dropped.
+                tokio::time::timeout(Duration::from_millis(500), serving).await.ok();
+                exit.is_ok()
+            }
+            () = &mut serving => ended.try_recv().is_ok(),
+        }
+    });
+    crate::judge::end_commands();
+    // The protocol asks for 1 after an `exit` that no `shutdown` came before.
+    std::process::exit(i32::from(was_told_to_exit && !server.is_shut_down.load(Ordering::Relaxed)))
+}

@@ -1,0 +1,58 @@
+//! What the commands found. Each note follows its passage, and goes when the passage does.
+
+use std::sync::Arc;
+
+use crate::analysis::Analysis;
+use crate::document::Document;
+use crate::rules::Finding;
+use crate::workflows::full_run::Outcome;
+use crate::workflows::persona;
+use crate::workflows::pin::Pin;
+
+/// The last result of each command.
+#[derive(Clone, Default)]
+pub struct Notes {
+    pub audit: Option<Arc<Outcome>>,
+    pub personas: Option<Arc<persona::Review>>,
+    pub review: Pinned,
+    pub verify: Pinned,
+}
+
+#[derive(Clone, Default)]
+pub struct Pinned(Arc<[(Pin, Finding)]>);
+
+/// Each note costs a search on every keystroke.
+const MOST_PINNED: usize = 200;
+
+impl Notes {
+    pub fn place(&self, latest: &Analysis) -> Vec<Finding> {
+        let audit = self.audit.iter().flat_map(|outcome| outcome.notes(latest));
+        let personas = self.personas.iter().flat_map(|review| review.notes(latest));
+        audit
+            .chain(personas)
+            .chain(self.review.place(latest))
+            .chain(self.verify.place(latest))
+            .collect()
+    }
+}
+
+impl Pinned {
+    /// `document` is the version that `findings` are about.
+    pub fn new(findings: Vec<Finding>, document: &Document) -> Pinned {
+        Pinned(
+            findings
+                .into_iter()
+                .take(MOST_PINNED)
+                .map(|it| (Pin::new(document, it.span), it))
+                .collect(),
+        )
+    }
+
+    fn place(&self, latest: &Analysis) -> impl Iterator<Item = Finding> {
+        self.0.iter().filter_map(|(pin, finding)| {
+            let (note, is_accepted) =
+                latest.sifted(Finding { span: pin.find(&latest.document)?, ..finding.clone() });
+            (!is_accepted).then_some(note)
+        })
+    }
+}

@@ -1,0 +1,228 @@
+//! A document that the editor has open, and the analysed snapshots that everything else works on.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use ropey::Rope;
+use tokio::sync::watch;
+use tower_lsp_server::ls_types::{Position, Range, TextDocumentContentChangeEvent, TextEdit, Uri};
+
+use super::notes::Notes;
+use super::positions::{self, Positions};
+use crate::analysis::{Analysis, Analyzer, analyze};
+use crate::config::Settings;
+use crate::rules::{Finding, Severity};
+use crate::text::{Edit, Span};
+use crate::workflows::full_run::Outcome;
+
+/// Below this size an analysis takes less time than handing it to another thread.
+const INLINE_BYTES: usize = 96 * 1024;
+
+pub struct OpenDocument {
+    pub uri: Uri,
+    /// An untitled document has none.
+    pub path: Option<PathBuf>,
+    /// Receivers wake on every change.
+    pub state: watch::Sender<State>,
+    /// The text that the writer pinned for `verify`.
+    pub baseline: Mutex<Option<Rope>>,
+    worker: Mutex<Worker>,
+}
+
+#[derive(Clone)]
+pub struct State {
+    pub rope: Rope,
+    pub version: i32,
+    /// Counts every change that a snapshot depends on: of the text, the settings or the notes.
+    pub revision: u64,
+    pub settings: Arc<Settings>,
+    pub notes: Notes,
+    pub is_closed: bool,
+}
+
+#[derive(Default)]
+struct Worker {
+    analyzer: Option<Analyzer>,
+    latest: Option<Arc<Snapshot>>,
+}
+
+pub struct Snapshot {
+    pub version: i32,
+    pub revision: u64,
+    pub analysis: Analysis,
+    notes: Vec<Finding>,
+    pub rope: Rope,
+}
+
+/// A panic while a lock was held leaves nothing half-done that the next holder relies on.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl OpenDocument {
+    pub fn new(
+        uri: Uri,
+        path: Option<PathBuf>,
+        text: &str,
+        version: i32,
+        settings: Arc<Settings>,
+    ) -> OpenDocument {
+        let (rope, notes) = (Rope::from_str(text), Notes::default());
+        let state = watch::Sender::new(State {
+            rope,
+            version,
+            revision: 0,
+            settings,
+            notes,
+            is_closed: false,
+        });
+        OpenDocument { uri, path, state, baseline: Mutex::default(), worker: Mutex::default() }
+    }
+
+    pub fn update(&self, change: impl FnOnce(&mut State)) {
+        self.state.send_modify(|state| {
+            change(state);
+            state.revision += 1;
+        });
+    }
+
+    pub fn edit(&self, version: i32, changes: Vec<TextDocumentContentChangeEvent>) {
+        self.update(|state| {
+            state.version = version;
+            for change in changes {
+                let whole = Span::new(0, state.rope.len_bytes());
+                let span = change.range.map_or(whole, |range| positions::span(&state.rope, range));
+                let start = state.rope.byte_to_char(span.start);
+                state.rope.remove(start..state.rope.byte_to_char(span.end));
+                state.rope.insert(start, &change.text);
+            }
+        });
+    }
+
+    /// The last full run.
+    pub fn audit(&self) -> Option<Arc<Outcome>> {
+        self.state.borrow().notes.audit.clone()
+    }
+
+    /// The analysis of the present text, or of a later one.
+    pub async fn snapshot(self: &Arc<Self>) -> Arc<Snapshot> {
+        let is_small = self.state.borrow().rope.len_bytes() <= INLINE_BYTES;
+        if let Some(snapshot) =
+            self.worker.try_lock().ok().filter(|_| is_small).map(|mut it| self.analyze(&mut it))
+        {
+            return snapshot;
+        }
+        let document = self.clone();
+        let analyzing =
+            tokio::task::spawn_blocking(move || document.analyze(&mut locked(&document.worker)));
+        analyzing.await.expect("an analysis contains its own panics")
+    }
+
+    fn analyze(&self, worker: &mut Worker) -> Arc<Snapshot> {
+        let state = self.state.borrow().clone();
+        // The old text is dropped first, so that a large one is not held twice.
+        if let Some(latest) =
+            worker.latest.take().filter(|latest| latest.revision == state.revision)
+        {
+            return worker.latest.insert(latest).clone();
+        }
+        let analyzer = worker.analyzer.take().filter(|it| it.has_settings(&state.settings));
+        let mut analyzer =
+            analyzer.unwrap_or_else(|| Analyzer::new(state.settings.clone(), self.path.as_deref()));
+        let analyzed = catch_unwind(AssertUnwindSafe(|| {
+            let analysis = analyzer.analyze(String::from(&state.rope));
+            worker.analyzer = Some(analyzer);
+            (state.notes.place(&analysis), analysis)
+        }));
+        let (notes, analysis) = analyzed.unwrap_or_else(|_| (Vec::new(), failed_analysis()));
+        let State { version, revision, rope, .. } = state;
+        worker
+            .latest
+            .insert(Arc::new(Snapshot { version, revision, analysis, notes, rope }))
+            .clone()
+    }
+}
+
+impl State {
+    pub fn is_as_in(&self, snapshot: &Snapshot) -> bool {
+        self.revision == snapshot.revision && !self.is_closed
+    }
+}
+
+fn failed_analysis() -> Analysis {
+    let finding = Finding::new("config/internal-error", Span::at(0), "The check failed.");
+    let mut analysis = analyze("", &Arc::default(), None);
+    analysis.findings.push(finding);
+    analysis
+}
+
+impl Snapshot {
+    pub fn text(&self) -> &str {
+        &self.analysis.document.text
+    }
+
+    /// Findings and notes. A judge's note takes the place of its gate's hint.
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        let notes = || self.notes.iter();
+        let is_replaced = move |hint: &Finding| {
+            hint.severity == Severity::Hint
+                && notes().any(|note| {
+                    note.span.overlaps(hint.span) && note.rule.group() == hint.rule.group()
+                })
+        };
+        self.analysis.findings.iter().filter(move |finding| !is_replaced(finding)).chain(notes())
+    }
+
+    /// Whether one of [`Snapshot::findings`] comes from a command.
+    pub fn is_note(&self, finding: &Finding) -> bool {
+        self.notes.as_ptr_range().contains(&std::ptr::from_ref(finding))
+    }
+
+    pub fn offset(&self, position: Position) -> usize {
+        self.span(Range::new(position, position)).start
+    }
+
+    pub fn span(&self, range: Range) -> Span {
+        // A text that was refused is not in the analysis.
+        let (span, length) = (positions::span(&self.rope, range), self.text().len());
+        Span::new(span.start.min(length), span.end.min(length))
+    }
+
+    pub fn range(&self, span: Span) -> Range {
+        Positions::new(self.text()).range(span)
+    }
+
+    pub fn text_edits(&self, edits: &[Edit]) -> Vec<TextEdit> {
+        let mut positions = Positions::new(self.text());
+        edits
+            .iter()
+            .map(|edit| TextEdit::new(positions.range(edit.span), edit.text.clone()))
+            .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_panic_in_one_analysis_is_reported_and_the_next_one_runs() {
+        let document = OpenDocument::new(
+            "untitled:a".parse().unwrap(),
+            None,
+            crate::analysis::PANICS,
+            1,
+            Arc::default(),
+        );
+        let document = Arc::new(document);
+        let failed = document.snapshot().await;
+        assert!(failed.analysis.is_unchecked());
+        let text = "## Beat 1".to_owned();
+        document.edit(
+            2,
+            vec![TextDocumentContentChangeEvent { range: None, range_length: None, text }],
+        );
+        assert_eq!(document.snapshot().await.analysis.findings[0].rule.id, "gate5/missing-pillar");
+    }
+}
