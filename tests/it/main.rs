@@ -3,8 +3,10 @@
 mod audit;
 mod cli;
 mod editor;
+mod fixtures;
 mod judges;
 mod mock_judge;
 mod personas;
 mod server;
+mod server_commands;
 mod support;
