@@ -45,12 +45,13 @@ impl Handlers {
     }
 
     async fn pull_options(&self) {
+        let _asking = self.server.options_request.lock().await;
         if let Some(options) = self.server.editor.options().await {
             self.adopt_options(&options);
         }
     }
 
-    /// Keys that an update leaves out or null keep their value.
+    /// An update that says nothing of the judge leaves the choice as it is.
     fn adopt_options(&self, options: &Value) {
         let options = options.get("voicegate").unwrap_or(options);
         if options.get("judge").is_some_and(|judge| !judge.is_null()) {
@@ -163,8 +164,8 @@ impl LanguageServer for Handlers {
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
         self.adopt_options(&params.settings);
-        self.server.reload().await;
         self.pull_options().await;
+        self.server.reload().await;
     }
 
     async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {

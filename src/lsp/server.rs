@@ -21,6 +21,8 @@ pub struct Server {
     pub folders: Mutex<Vec<PathBuf>>,
     /// The `voicegate` section of the editor's settings.
     pub options: Mutex<Value>,
+    /// Held while the editor is asked for them, so that a command waits for the answer.
+    pub options_request: tokio::sync::Mutex<()>,
 
     pub is_shut_down: AtomicBool,
     documents: DashMap<String, Arc<OpenDocument>>,
@@ -42,6 +44,7 @@ impl Server {
             jobs: Jobs::default(),
             folders: Mutex::default(),
             options: Mutex::default(),
+            options_request: Default::default(),
 
             is_shut_down: AtomicBool::new(false),
             documents: DashMap::new(),

@@ -52,6 +52,13 @@ impl Finding {
         Finding { remedy: Remedy::Computed(fixes), ..self }
     }
 
+    /// What was found, and the reason and advice after it if they are the rule's.
+    pub fn message_parts(&self) -> (&str, &str) {
+        let reason = self.message.rfind(&self.rule.why).filter(|&at| at > 0);
+        let (found, rest) = self.message.split_at(reason.unwrap_or(self.message.len()));
+        (found.trim_end(), rest)
+    }
+
     /// The finding's rule and its twin.
     pub fn rules(&self) -> impl Iterator<Item = &Arc<Rule>> {
         [&self.rule].into_iter().chain(&self.twin)

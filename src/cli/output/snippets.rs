@@ -1,6 +1,6 @@
 //! Findings as annotated lines of the source.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::rules::{Finding, Severity};
 use crate::text::{LineIndex, Span};
@@ -27,12 +27,14 @@ pub fn render(path: &str, text: &str, findings: &[Finding]) -> String {
             format!("{lead}{}{trail}", text[span].replace("\r\n", "\n").replace('\r', "\n"));
         let place = index.locate(start);
         let marked = AnnotationKind::Primary.span(lead.len()..source.len() - trail.len());
-        let group: Group = level
-            .primary_title(&*finding.message)
-            .id(finding.rule.id.as_str())
-            .element(Origin::path(path).line(place.line).char_column(place.column))
-            .element(Snippet::source(source).line_start(place.line).annotation(marked));
-        renderer.render(&[group]) + "\n\n"
+        let snippet = Snippet::source(source).path(path).line_start(place.line).annotation(marked);
+        let (found, rest) = finding.message_parts();
+        let group = level.primary_title(found).id(finding.rule.id.as_str()).element(snippet);
+        let group = group.elements((!rest.is_empty()).then(|| Level::HELP.no_name().message(rest)));
+        // The renderer counts the column from where the line was cut.
+        let origin = |column: usize| format!("{path}:{}:{column}", place.line);
+        let shown_column = lead.chars().count() + 1;
+        renderer.render(&[group]).replacen(&origin(shown_column), &origin(place.column), 1) + "\n\n"
     };
     findings.iter().map(render).collect()
 }

@@ -23,7 +23,7 @@ struct Flags {
 pub async fn run(call: &Call, job: &Job) -> Result<Value> {
     let Call { server, document, snapshot, .. } = call;
     let Flags { force, fresh } = call.argument(0, "{\"force\", \"fresh\"}")?.unwrap_or_default();
-    let judge = chosen_judge(server)?;
+    let judge = chosen_judge(server).await?;
     let script = Script { analysis: &snapshot.analysis, path: document.path.as_deref() };
     let progress = |it: Progress| job.report(&it.message, it.done, it.total);
     server.editor.refresh_annotations();
@@ -42,7 +42,9 @@ pub async fn run(call: &Call, job: &Job) -> Result<Value> {
             .all(|gate| matches!(report.gate(gate).status, Status::Passed | Status::Skipped));
         call.done(is_good, &summary);
     }
-    Ok(json!({"summary": summary, "report": reports::page(document, &latest)}))
+    Ok(
+        json!({"summary": summary, "report": reports::page(document, &latest), "needsJudge": judge.is_none()}),
+    )
 }
 
 /// After a failed Gate 0 the writer chooses what comes next. The run has answered by then.
@@ -66,7 +68,7 @@ pub async fn restore_notes(server: &Arc<Server>, document: Arc<OpenDocument>) {
     let (server, runtime) = (server.clone(), tokio::runtime::Handle::current());
     tokio::task::spawn_blocking(move || {
         runtime.block_on(async {
-            let judge = chosen_judge(&server).ok()??;
+            let judge = chosen_judge(&server).await.ok()??;
             let script = Script { analysis: &snapshot.analysis, path: document.path.as_deref() };
             let outcome = full_run::recall(script, &judge).await?;
             document.update(|state| _ = state.notes.audit.get_or_insert(Arc::new(outcome)));

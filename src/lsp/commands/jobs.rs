@@ -106,8 +106,10 @@ impl Jobs {
         let cancelled = || Ok(json!({"summary": "Cancelled.", "cancelled": true}));
         answer.unwrap_or_else(cancelled).unwrap_or_else(|error| {
             let cause = crate::text::words::capitalized(&format!("{error:#}"));
-            server.editor.show(MessageType::ERROR, &cause);
-            json!({"error": cause})
+            if name != Name::CheckJudge {
+                server.editor.show(MessageType::ERROR, &cause);
+            }
+            json!({"error": cause, "needsJudge": cause == crate::judge::HOW_TO_CHOOSE})
         })
     }
 

@@ -143,8 +143,8 @@ impl Call {
         serde_json::from_value(value).with_context(|| format!("This command takes {what}"))
     }
 
-    fn judge(&self) -> Result<Judge> {
-        chosen_judge(&self.server)?.context(HOW_TO_CHOOSE)
+    async fn judge(&self) -> Result<Judge> {
+        chosen_judge(&self.server).await?.context(HOW_TO_CHOOSE)
     }
 
     async fn set_notes(&self, change: impl FnOnce(&mut Notes)) {
@@ -161,7 +161,8 @@ impl Call {
     }
 }
 
-fn chosen_judge(server: &Server) -> Result<Option<Judge>> {
+async fn chosen_judge(server: &Server) -> Result<Option<Judge>> {
+    drop(server.options_request.lock().await);
     let chosen = locked(&server.options).get("judge").cloned().unwrap_or_default();
     let layer: Option<JudgeLayer> =
         serde_json::from_value(chosen).context("The editor's `judge` setting cannot be read")?;

@@ -93,7 +93,8 @@ pub fn page(document: &OpenDocument, snapshot: &Snapshot) -> String {
 }
 
 pub fn line_link(uri: &Uri) -> impl Fn(usize) -> Option<String> {
-    move |line| Some(format!("{}#L{line},1", uri.as_str()))
+    let target = uri.as_str().replace('(', "%28").replace(')', "%29");
+    move |line| Some(format!("{target}#L{line},1"))
 }
 
 /// Opens a report in the editor, if that can be done. The command's answer holds it anyway.

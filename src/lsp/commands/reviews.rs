@@ -23,7 +23,7 @@ pub async fn verify(_: &Call) -> Result<Value> {
 pub async fn persona_review(call: &Call, job: &Job) -> Result<Value> {
     let analysis = &call.snapshot.analysis;
     let names: Vec<String> = call.argument(0, "a list of personas' names")?.unwrap_or_default();
-    let (panel, judge) = (Panel::choose(&analysis.settings, &names)?, call.judge()?);
+    let (panel, judge) = (Panel::choose(&analysis.settings, &names)?, call.judge().await?);
     let progress = |it: Progress| job.report(&it.message, it.done, it.total);
     let reviewing = persona::review(&analysis.document, &panel, &judge, CacheUse::Reuse, progress);
     let review = Arc::new(job.showing("Persona review", reviewing).await?);

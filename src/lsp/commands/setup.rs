@@ -89,11 +89,11 @@ pub async fn build_profile(server: &Server, folder: &Uri, arguments: &[Value]) -
 }
 
 pub async fn check_judge(server: &Server, job: &Job) -> Result<Value> {
-    let judge = chosen_judge(server)?.context(HOW_TO_CHOOSE)?;
+    let judge = chosen_judge(server).await?.context(HOW_TO_CHOOSE)?;
     let (is_ok, summary) = match job.showing("Asking the judge", judge.probe()).await {
         Ok(answered) => (true, format!("The judge works: {answered}.")),
         Err(cause) => (false, format!("The judge, {}, does not answer: {cause}", judge.name())),
     };
-    server.editor.show(if is_ok { MessageType::INFO } else { MessageType::WARNING }, &summary);
+
     Ok(json!({"summary": summary, "ok": is_ok}))
 }
