@@ -10,6 +10,7 @@ mod judge;
 mod lsp;
 mod memo;
 mod persona;
+mod preserve;
 mod rules;
 mod text;
 mod voice;

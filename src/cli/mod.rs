@@ -10,6 +10,7 @@ pub mod output;
 mod persona;
 mod profile;
 mod rule;
+mod verify;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -48,6 +49,8 @@ enum Command {
     Profile(profile::Command),
     /// Run full voice-safety: every gate, the model-judged ones too
     Audit(audit::Args),
+    /// Check that a rewrite kept the facts of the earlier version
+    Verify(verify::Args),
     /// Have reviewer personas read a draft
     Persona(persona::Args),
     /// Show which config, profile and judge are in force, and test the judge
@@ -92,6 +95,7 @@ pub fn run() -> ExitCode {
         Command::Fix(args) => fix::run(&args, overrides),
         Command::Profile(command) => profile::run(&command, overrides),
         Command::Audit(args) => audit::run(&args, overrides),
+        Command::Verify(args) => verify::run(&args, overrides),
         Command::Persona(args) => persona::run(&args, overrides),
         Command::Doctor(args) => doctor::run(&args, overrides),
         Command::Rule(args) => rule::run(&args, overrides),

@@ -16,6 +16,7 @@ const DATA: &[&str] = &[
     include_str!("data/document.toml"),
     include_str!("data/judged.toml"),
     include_str!("data/persona.toml"),
+    include_str!("data/preserve.toml"),
     include_str!("data/voice.toml"),
 ];
 

@@ -1,0 +1,38 @@
+//! One fact as a sentence gives it.
+
+use std::ops::Range;
+
+use super::report::Subject;
+
+#[derive(Clone, Debug)]
+pub struct Mention {
+    pub subject: Subject,
+    /// Mentions of one measure could take each other's place: "USD", "duration", "day".
+    pub measure: &'static str,
+    /// Two mentions say the same if they share a key. The first is the likeliest reading.
+    pub keys: Vec<String>,
+    pub strength: Strength,
+    pub tokens: Range<usize>,
+}
+
+/// How sure it is that some words state a fact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strength {
+    /// It can stand in for a fact, and is none by itself: "one", "both".
+    Echo,
+    /// It may come and go, but not turn into another: "today", "first".
+    Soft,
+    Firm,
+}
+
+impl Mention {
+    pub fn new(
+        subject: Subject,
+        measure: &'static str,
+        keys: Vec<String>,
+        strength: Strength,
+        tokens: Range<usize>,
+    ) -> Mention {
+        Mention { subject, measure, keys, strength, tokens }
+    }
+}

@@ -1,0 +1,211 @@
+//! What the check found.
+
+use serde::Serialize;
+
+use super::alignment::{Alignment, BEFORE};
+use crate::rules::{Finding, Severity};
+use crate::text::{Span, excerpt, words::capitalized};
+
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// Both in the order of the later text.
+    pub errors: Vec<Difference>,
+    pub warnings: Vec<Difference>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Status {
+    Pass,
+    Review,
+    Fail,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Difference {
+    pub subject: Subject,
+    pub change: Change,
+    /// For an invention, the place that the new words took.
+    pub before: Span,
+    /// For a loss, the place where it happened.
+    pub after: Span,
+    /// One line of plain text.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Subject {
+    Number,
+    Date,
+    Name,
+    Quotation,
+    Code,
+    Address,
+    TableCell,
+    Frontmatter,
+    Heading,
+    Negation,
+    Certainty,
+    Bound,
+    Quantifier,
+    Condition,
+    Cause,
+    Attribution,
+    Direction,
+    Owner,
+    Signature,
+    Tells,
+    Length,
+    /// These two come from a model's review.
+    Meaning,
+    Representation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Change {
+    Lost,
+    Changed,
+    Invented,
+    Shifted,
+}
+
+impl Report {
+    pub fn status(&self) -> Status {
+        match (self.errors.is_empty(), self.warnings.is_empty()) {
+            (false, _) => Status::Fail,
+            (true, false) => Status::Review,
+            (true, true) => Status::Pass,
+        }
+    }
+
+    /// "FAIL: 1 error, 2 warnings"
+    pub fn summary(&self) -> String {
+        let counts = [(&self.errors, "error"), (&self.warnings, "warning")];
+        let counts = counts
+            .iter()
+            .filter(|it| !it.0.is_empty())
+            .map(|it| crate::text::count(it.0.len(), it.1));
+        match counts.collect::<Vec<_>>().join(", ") {
+            found if found.is_empty() => "PASS: no fact was lost, changed or invented".to_owned(),
+            found => format!("{}: {found}", self.status().name()),
+        }
+    }
+
+    /// The errors and warnings as findings on the later text.
+    pub fn findings(&self) -> Vec<Finding> {
+        let errors = self.errors.iter().map(|it| it.finding(Severity::Error));
+        errors.chain(self.warnings.iter().map(|it| it.finding(Severity::Warning))).collect()
+    }
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Status::Pass => "PASS",
+            Status::Review => "REVIEW",
+            Status::Fail => "FAIL",
+        }
+    }
+}
+
+impl Difference {
+    pub(super) fn new(subject: Subject, change: Change, before: Span, after: Span) -> Difference {
+        Difference { subject, change, before, after, message: String::new() }
+    }
+
+    /// A difference that only one side has words for.
+    pub(super) fn on(
+        side: usize,
+        subject: Subject,
+        change: Change,
+        span: Span,
+        alignment: &Alignment,
+    ) -> Difference {
+        let other = alignment.counterpart(side, span);
+        let (before, after) = if side == BEFORE { (span, other) } else { (other, span) };
+        Difference::new(subject, change, before, after)
+    }
+
+    pub(super) fn saying(self, message: &str) -> Difference {
+        Difference { message: message.to_owned(), ..self }
+    }
+
+    pub(super) fn describe(&mut self, before: &str, after: &str) {
+        const LONGEST: usize = 60;
+        if !self.message.is_empty() {
+            return;
+        }
+        let (old, new) = (&before[self.before], &after[self.after]);
+        // Long passages are shown from where they start to differ.
+        let same = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
+        let skipped = match self.change == Change::Changed && same > LONGEST / 2 {
+            true => old[..old.floor_char_boundary(same - LONGEST / 4)].rfind(' ').unwrap_or(0),
+            false => 0,
+        };
+        let [old, new] = [old, new].map(|text| {
+            let words = excerpt(text[skipped..].trim_matches(['"', '“', '”', '„']), LONGEST);
+            format!("“{}{words}”", if skipped > 0 { "…" } else { "" })
+        });
+        let noun = self.subject.noun();
+        self.message = capitalized(&match self.change {
+            Change::Lost => format!("the {noun} {old} is gone."),
+            Change::Changed => format!("the {noun} {old} became {new}."),
+            Change::Invented => format!("the {noun} {new} is new."),
+            Change::Shifted if self.subject == Subject::Owner => {
+                format!("{new} now belongs to something else.")
+            }
+            Change::Shifted => format!("the {noun} {new} now applies to something else."),
+        });
+    }
+
+    pub fn rule_id(&self) -> &'static str {
+        match (self.subject, self.change) {
+            (Subject::Heading, Change::Changed) => "voice/reworded-heading",
+            (subject, Change::Lost) if subject.is_fact() => "voice/lost-fact",
+            (subject, Change::Invented) if subject.is_fact() => "voice/invented-fact",
+            (subject, _) if subject.is_fact() => "voice/changed-fact",
+            (Subject::Signature, _) => "voice/flattened",
+            (Subject::Tells, _) => "voice/more-tells",
+            (Subject::Length, _) => "voice/much-shorter",
+            _ => "voice/shifted-meaning",
+        }
+    }
+
+    fn finding(&self, severity: Severity) -> Finding {
+        Finding { severity, ..Finding::new(self.rule_id(), self.after, &self.message) }
+    }
+}
+
+impl Subject {
+    pub fn is_fact(self) -> bool {
+        self <= Subject::Heading
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Subject::Number | Subject::Owner => "figure",
+            Subject::Date => "date or time",
+            Subject::Name => "name",
+            Subject::Quotation => "quotation",
+            Subject::Code => "code",
+            Subject::Address => "address",
+            Subject::TableCell => "table cell",
+            Subject::Frontmatter => "frontmatter value",
+            Subject::Heading => "heading",
+            Subject::Negation => "negation",
+            Subject::Certainty => "degree of certainty",
+            Subject::Bound => "bound",
+            Subject::Quantifier => "quantifier",
+            Subject::Condition => "condition",
+            Subject::Cause => "link of cause",
+            Subject::Attribution => "attribution",
+            Subject::Direction => "direction",
+            Subject::Signature => "voice signature",
+            Subject::Tells | Subject::Length | Subject::Meaning | Subject::Representation => {
+                "passage"
+            }
+        }
+    }
+}

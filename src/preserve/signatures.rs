@@ -1,0 +1,96 @@
+//! Habits of a voice that a polish tends to flatten.
+
+use super::alignment::{AFTER, Alignment, BEFORE};
+use super::report::{Change, Difference, Subject};
+use super::statement::Statement;
+use super::tokens::TokenKind;
+use crate::text::{Span, SpanSet};
+
+const LONGEST_FRAGMENT: usize = 3;
+
+/// `flagged` is what the earlier version's findings cover: cutting that flattens nothing.
+pub fn compare(
+    alignment: &Alignment,
+    change: &[Vec<usize>; 2],
+    flagged: &SpanSet,
+) -> Vec<Difference> {
+    let found_by = |find: fn(&Statement) -> Vec<Span>| {
+        [BEFORE, AFTER]
+            .map(|side| alignment.statements(change, side).flat_map(find).collect::<Vec<_>>())
+    };
+    let mut lost: Vec<(Span, &str)> = Vec::new();
+    let [old, new] = found_by(soft_pauses);
+    lost.extend(old.get(new.len()).map(|&span| (span, "The soft pause “..” is gone.")));
+    if change[AFTER].is_empty() {
+        let fragments = alignment.statements(change, BEFORE).filter(|it| is_fragment(it));
+        let spans = fragments.map(|it| it.sentence.span()).filter(|&span| !flagged.overlaps(span));
+        lost.extend(spans.map(|span| (span, "A sentence fragment is gone.")));
+    } else {
+        let ([old, new], [_, capitals]) =
+            (found_by(|it| start(it, true)), found_by(|it| start(it, false)));
+        if let Some(&span) = old.get(new.len()).filter(|_| new.is_empty() || !capitals.is_empty()) {
+            let had_capitals = found_by(|it| start(it, false))[BEFORE].len() >= capitals.len();
+            lost.extend((!had_capitals).then_some((span, "A lower-case start got a capital.")));
+        }
+        lost.extend(
+            expanded_contraction(alignment, change)
+                .map(|it| (it, "A contraction was spelled out.")),
+        );
+    }
+    let difference = |(span, what): (Span, &str)| {
+        Difference::on(BEFORE, Subject::Signature, Change::Lost, span, alignment).saying(what)
+    };
+    lost.into_iter().map(difference).collect()
+}
+
+fn soft_pauses(statement: &Statement) -> Vec<Span> {
+    let is_dot = |at: usize| statement.word(at) == ".";
+    let is_pause = |&at: &usize| {
+        is_dot(at) && is_dot(at + 1) && !is_dot(at + 2) && !is_dot(at.wrapping_sub(1))
+    };
+    (0..statement.tokens.len()).filter(is_pause).map(|at| statement.span(&(at..at + 2))).collect()
+}
+
+/// The first word, if it is in the given case.
+fn start(statement: &Statement, in_lower_case: bool) -> Vec<Span> {
+    let first = statement.tokens.first().filter(|it| it.kind == TokenKind::Word);
+    let is_name = statement
+        .mentions
+        .first()
+        .is_some_and(|it| it.tokens.start == 0 && it.subject != Subject::Number);
+    let fits = first.is_some_and(|it| {
+        statement.sentence.block.text[it.span].starts_with(char::is_lowercase) == in_lower_case
+    });
+    Vec::from_iter((fits && !is_name).then(|| statement.span(&(0..1))))
+}
+
+fn is_fragment(statement: &Statement) -> bool {
+    (2..=LONGEST_FRAGMENT).contains(&statement.words().count())
+        && statement.sentence.text().ends_with('.')
+}
+
+fn expanded_contraction(alignment: &Alignment, change: &[Vec<usize>; 2]) -> Option<Span> {
+    let pairs = |side: usize, kind: TokenKind| {
+        alignment.statements(change, side).flat_map(move |statement| {
+            let places =
+                (1..statement.tokens.len()).filter(move |&at| statement.tokens[at].kind == kind);
+            places.map(move |at| {
+                // After a name or a noun, "'s" is more often a possessive.
+                let is_verb = statement.word(at) == "'s" && statement.stems[at - 1].is_none();
+                let second = if is_verb { "is" } else { statement.word(at) };
+                ((statement.word(at - 1), second), statement, at)
+            })
+        })
+    };
+    let mut surplus = std::collections::HashMap::new();
+    for (side, step) in [(AFTER, 1), (BEFORE, -1)] {
+        pairs(side, TokenKind::Word)
+            .for_each(|(pair, ..)| *surplus.entry(pair).or_insert(0) += step);
+    }
+    let is_expanded = |pair: &(&str, &str)| surplus.get(pair).is_some_and(|&count| count > 0);
+    let is_fewer =
+        pairs(AFTER, TokenKind::Clitic).count() < pairs(BEFORE, TokenKind::Clitic).count();
+    let (_, statement, at) =
+        pairs(BEFORE, TokenKind::Clitic).find(|it| is_fewer && is_expanded(&it.0))?;
+    Some(statement.span(&(at..at + 1)))
+}

@@ -1,0 +1,110 @@
+//! One sentence, read for its facts and for the words that set how far it goes.
+
+use std::ops::Range;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::lexicon::{Phrase, STANCE};
+use super::mention::{Mention, Strength};
+use super::report::Subject;
+use super::tokens::{Token, TokenKind, tokenize};
+use super::{figures, names};
+use crate::document::Sentence;
+use crate::text::{Language, Span, SpanSet};
+
+pub struct Statement<'a> {
+    pub sentence: Sentence<'a>,
+    pub tokens: Vec<Token>,
+    /// In the order of the text.
+    pub mentions: Vec<Mention>,
+    pub markers: Vec<Marker>,
+    /// For each token, what it is about, if anything. A figure's first token has the figure's value.
+    pub stems: Vec<Option<u64>>,
+}
+
+/// A phrase of `stance.txt`.
+pub struct Marker {
+    pub phrase: &'static Phrase,
+    pub tokens: Range<usize>,
+}
+
+/// Words further than this from a figure are not its owner.
+const CLAUSE_REACH: usize = 16;
+
+impl<'a> Statement<'a> {
+    pub fn read(sentence: Sentence<'a>, literals: &SpanSet, language: Language) -> Statement<'a> {
+        let text = sentence.block.text.as_str();
+        let tokens = tokenize(text, sentence.local, literals);
+        let mut mentions = figures::find(text, &tokens, language);
+        let mut stems: Vec<Option<u64>> = tokens.iter().map(Token::stem).collect();
+        let mut is_taken = vec![false; tokens.len()];
+        for figure in mentions.iter().filter(|it| it.strength > Strength::Echo) {
+            is_taken[figure.tokens.clone()].fill(true);
+            stems[figure.tokens.clone()].fill(None);
+            stems[figure.tokens.start] = Some(xxh3_64(figure.keys[0].as_bytes()));
+        }
+        let markers = markers(&tokens, &is_taken, language);
+        mentions.extend(names::find(text, &tokens, &is_taken, language));
+        mentions.sort_by_key(|it| it.tokens.start);
+        Statement { sentence, tokens, mentions, markers, stems }
+    }
+
+    /// Where some tokens stand in the source.
+    pub fn span(&self, tokens: &Range<usize>) -> Span {
+        let (first, last) = (&self.tokens[tokens.start], &self.tokens[tokens.end - 1]);
+        self.sentence.block.source(Span::new(first.span.start, last.span.end))
+    }
+
+    pub fn word(&self, at: usize) -> &str {
+        self.tokens.get(at).map_or("", |token| &token.text)
+    }
+
+    pub fn ends_clause(&self, at: usize) -> bool {
+        const BREAKS: &[&str] = &[
+            "", ",", ";", ":", ".", "!", "?", "—", "–", "(", ")", "and", "but", "or", "while",
+            "whereas", "because", "if", "so", "unless", "und", "aber", "oder", "während",
+            "sondern", "weil", "wenn",
+        ];
+        BREAKS.contains(&self.word(at))
+    }
+
+    /// The stems of the clause around some tokens, without their own.
+    pub fn clause(&self, tokens: &Range<usize>) -> Vec<u64> {
+        let goes_on = |at: &usize| !self.ends_clause(*at);
+        let reach = if self.ends_clause(tokens.start) { 0 } else { CLAUSE_REACH };
+        let before = (0..tokens.start).rev().take(reach).take_while(goes_on);
+        let after = (tokens.end..).take(CLAUSE_REACH).take_while(goes_on);
+        before.chain(after).filter_map(|at| self.stems[at]).collect()
+    }
+
+    pub fn figures(&self) -> impl Iterator<Item = &Mention> {
+        self.mentions
+            .iter()
+            .filter(|it| it.subject != Subject::Name && it.strength > Strength::Echo)
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.tokens.iter().filter(|it| it.kind == TokenKind::Word).map(|it| it.text.as_str())
+    }
+}
+
+fn markers(tokens: &[Token], is_figure: &[bool], language: Language) -> Vec<Marker> {
+    let mut found = Vec::new();
+    let mut at = 0;
+    while at < tokens.len() {
+        let fits = |phrase: &Phrase| {
+            (!is_figure[at] || phrase.class == "negation")
+                && (!phrase.needs_figure || is_figure.get(at + phrase.length()) == Some(&true))
+        };
+        let mut phrases = STANCE.starting(&tokens[at..], language, fits);
+        // "Some 40 people" gives no share.
+        if phrases.iter().any(|it| it.needs_figure && !it.is_weak) {
+            phrases.retain(|it| it.needs_figure);
+        }
+        let end = at + phrases.first().map_or(1, |it| it.length());
+        let meant = phrases.into_iter().filter(|it| it.class != "idiom");
+        found.extend(meant.map(|phrase| Marker { phrase, tokens: at..end }));
+        at = end;
+    }
+    found
+}

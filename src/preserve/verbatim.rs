@@ -1,0 +1,104 @@
+//! Literals that were lost, changed or invented.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::hash::Hash;
+
+use super::alignment::{AFTER, Alignment, BEFORE};
+use super::literals::{self, Literal};
+use super::report::{Change, Difference, Subject};
+
+pub fn compare(alignment: &Alignment) -> Vec<Difference> {
+    let all = alignment.sides.each_ref().map(|side| literals::find(side.document));
+    let mut left = all.each_ref().map(|side| side.iter().collect::<Vec<_>>());
+    let group = |side, it: &Literal| alignment.group_at(side, it.span);
+    let changed = |(old, new): (&Literal, &Literal)| {
+        Difference::new(old.subject, Change::Changed, old.span, new.span)
+    };
+
+    pair(&mut left, |_, it| Some((identity(it), it.slot.as_ref()?)));
+    // A slot with another value is a change even if the old value has turned up elsewhere.
+    let refilled = pair(&mut left, |_, it| Some((it.subject, it.slot.as_ref()?)));
+    let mut found: Vec<Difference> = refilled.into_iter().map(changed).collect();
+    pair(&mut left, |side, it| Some((identity(it), group(side, it))));
+    let moved = pair(&mut left, |_, it| Some(identity(it)));
+    found.extend(traded_quotations(&moved, alignment));
+    let replaced = pair(&mut left, |side, it| Some((it.subject, group(side, it))));
+    found.extend(replaced.into_iter().map(changed));
+
+    let known: HashSet<_> = all[BEFORE].iter().map(identity).collect();
+    let is_said_again = |it: &Literal| {
+        let is_inline =
+            !it.key.contains('\n') && matches!(it.subject, Subject::Code | Subject::Address);
+        is_inline && known.contains(&identity(it))
+    };
+    left[AFTER].retain(|it| !is_said_again(it));
+    for (side, change) in [(BEFORE, Change::Lost), (AFTER, Change::Invented)] {
+        found.extend(
+            left[side]
+                .iter()
+                .map(|it| Difference::on(side, it.subject, change, it.span, alignment)),
+        );
+    }
+    found
+}
+
+/// The quotations, code and addresses in the later body that the earlier text has nowhere.
+pub fn inventions(alignment: &Alignment) -> Vec<Difference> {
+    let [source, draft] = alignment.sides.each_ref().map(|side| side.document);
+    let plain = |text: &str| -> String {
+        text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    };
+    let known = plain(&source.text);
+    let is_checked = |it: &Literal| match it.subject {
+        Subject::Quotation => draft.protected.overlaps(it.span),
+        subject => matches!(subject, Subject::Code | Subject::Address),
+    };
+    let new = literals::find(draft)
+        .into_iter()
+        .filter(|it| is_checked(it) && !known.contains(&plain(&it.key)));
+    new.map(|it| Difference::on(AFTER, it.subject, Change::Invented, it.span, alignment)).collect()
+}
+
+/// A path is the same with or without backticks.
+fn identity(literal: &Literal) -> (Subject, &str) {
+    let subject = if literal.subject == Subject::Address { Subject::Code } else { literal.subject };
+    (subject, &literal.key)
+}
+
+/// Takes out and returns the pairs that have the same key, in the order of the text.
+fn pair<'a, Key: Eq + Hash>(
+    [before, after]: &mut [Vec<&'a Literal>; 2],
+    key: impl Fn(usize, &'a Literal) -> Option<Key>,
+) -> Vec<(&'a Literal, &'a Literal)> {
+    let mut waiting: HashMap<Key, VecDeque<usize>> = HashMap::new();
+    for (index, key) in
+        after.iter().enumerate().filter_map(|(index, it)| Some((index, key(AFTER, it)?)))
+    {
+        waiting.entry(key).or_default().push_back(index);
+    }
+    let (mut pairs, mut is_paired) = (Vec::new(), vec![false; after.len()]);
+    before.retain(|&old| {
+        let twin = key(BEFORE, old).and_then(|key| waiting.get_mut(&key)?.pop_front());
+        twin.inspect(|&twin| {
+            is_paired[twin] = true;
+            pairs.push((old, after[twin]));
+        })
+        .is_none()
+    });
+    let mut is_paired = is_paired.into_iter();
+    after.retain(|_| is_paired.next() == Some(false));
+    pairs
+}
+
+/// A quotation that moved into the sentence that another one left may have a new speaker.
+fn traded_quotations(moved: &[(&Literal, &Literal)], alignment: &Alignment) -> Vec<Difference> {
+    let quotations = || moved.iter().filter(|(old, _)| old.subject == Subject::Quotation);
+    let vacated: HashSet<_> =
+        quotations().map(|(old, _)| alignment.group_at(BEFORE, old.span)).collect();
+    quotations()
+        .filter(|(_, new)| vacated.contains(&alignment.group_at(AFTER, new.span)))
+        .map(|(old, new)| {
+            Difference::new(Subject::Attribution, Change::Shifted, old.span, new.span)
+        })
+        .collect()
+}
