@@ -6,6 +6,9 @@ mod cli;
 mod config;
 mod document;
 mod fixes;
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod judge;
 mod lsp;
 mod memo;

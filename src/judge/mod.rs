@@ -8,7 +8,7 @@ pub mod plain;
 mod providers;
 mod question;
 mod schema;
-#[cfg(test)]
+#[cfg(any(test, feature = "fuzzing"))]
 pub mod scripted;
 mod settings;
 #[cfg(test)]
@@ -29,7 +29,7 @@ pub use self::grounding::{Draft, Place};
 use self::providers::Provider;
 pub use self::providers::{end_commands, end_commands_on_interrupt};
 pub use self::question::{Question, fenced, fill};
-pub use self::schema::Schema;
+pub use self::schema::{Schema, json_in};
 pub use self::settings::{JudgeLayer, JudgeSettings};
 pub use self::usage::Usage;
 use crate::config::user::{Environment, UserConfig};
@@ -158,7 +158,7 @@ impl Judge {
             return Err(NotJudged("no answer is cached for this text".into()));
         }
         let take = |reply: &str| {
-            let value = schema::json_in(reply)?;
+            let value = json_in(reply)?;
             let accepted = accept(&value)?;
             if let Some(cache) = cache {
                 cache.write(key, value);

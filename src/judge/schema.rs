@@ -84,7 +84,7 @@ impl Schema {
 /// The one JSON object of a reply, which may follow a reasoning block or stand in a code fence.
 ///
 /// A reply with two objects is refused: picking one would be a guess.
-pub(super) fn json_in(reply: &str) -> Result<Value, String> {
+pub fn json_in(reply: &str) -> Result<Value, String> {
     let reply = reply.trim_start();
     let reply = match reply.strip_prefix("<think>") {
         Some(thought) => thought.split_once("</think>").map_or("", |(_, rest)| rest),

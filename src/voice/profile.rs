@@ -48,9 +48,18 @@ impl Profile {
             (read(PROFILE_FILE)?, read(RULES_FILE)?, read(AUTHORING_FILE)?);
         let exists =
             fingerprint.is_some() || [&markers, &rules, &authoring].iter().any(|it| it.is_some());
+        Ok(exists.then(|| Profile::new(folder.to_owned(), markers, rules, authoring, fingerprint)))
+    }
+
+    pub fn new(
+        folder: PathBuf,
+        markers: Option<String>,
+        rules: Option<String>,
+        authoring: Option<String>,
+        fingerprint: Option<Fingerprint>,
+    ) -> Profile {
         let notes = Notes::read(markers.as_deref().unwrap_or(""), rules.as_deref().unwrap_or(""));
-        let folder = folder.to_owned();
-        Ok(exists.then_some(Profile { folder, markers, rules, authoring, fingerprint, notes }))
+        Profile { folder, markers, rules, authoring, fingerprint, notes }
     }
 
     /// Where `Voice_Profile.md` is, or would be.

@@ -9,4 +9,5 @@ mod mock_judge;
 mod personas;
 mod server;
 mod server_commands;
+mod soak;
 mod support;

@@ -205,18 +205,11 @@ fn random_edits_keep_the_servers_text_and_findings_equal_to_the_clients_and_the_
             );
         }
         let shown = editor.next_findings("untitled:a");
-        let report = sandbox
-            .run_with_stdin(&["check", "-", "--format", "json"], editor.text("untitled:a"))
-            .json();
-        let findings = report["files"][0]["findings"].as_array().unwrap().iter();
-        let checked: Vec<String> = findings
-            .map(|it| format!("{}|{}", it["rule"].as_str().unwrap(), it["text"].as_str().unwrap()))
-            .collect();
-        prop_assert_eq!(shown, checked);
+        let check = |text: &str| sandbox.run_with_stdin(&["check", "-", "--format", "json"], text);
+        prop_assert_eq!(shown, check(editor.text("untitled:a")).findings());
         // The audit holds a hash of the server's text, which `check` compares with the client's.
         editor.command("runFull", "untitled:a", &[]);
-        let audited =
-            sandbox.run_with_stdin(&["check", "-", "--format", "json"], editor.text("untitled:a"));
+        let audited = check(editor.text("untitled:a"));
         prop_assert!(
             editor.text("untitled:a").contains("hash:")
                 && !audited.rules().contains(&"audit/stale".to_owned())

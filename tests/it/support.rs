@@ -91,10 +91,16 @@ impl Output {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
     }
 
-    /// The rule of each finding in a JSON report of `check`.
-    pub fn rules(&self) -> Vec<String> {
+    /// Each finding in a JSON report of `check`, as "rule|text".
+    pub fn findings(&self) -> Vec<String> {
         let files = self.json()["files"].as_array().unwrap().clone();
         let findings = files.iter().flat_map(|file| file["findings"].as_array().unwrap());
-        findings.map(|finding| finding["rule"].as_str().unwrap().to_owned()).collect()
+        findings
+            .map(|it| format!("{}|{}", it["rule"].as_str().unwrap(), it["text"].as_str().unwrap()))
+            .collect()
+    }
+
+    pub fn rules(&self) -> Vec<String> {
+        self.findings().iter().map(|it| it.split('|').next().unwrap().to_owned()).collect()
     }
 }

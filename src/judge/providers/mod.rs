@@ -19,7 +19,7 @@ const LONGEST_REPLY: usize = 2 << 20;
 #[derive(Default)]
 pub struct Provider {
     http: Http,
-    #[cfg(test)]
+    #[cfg(any(test, feature = "fuzzing"))]
     pub script: Option<super::scripted::Script>,
 }
 
@@ -31,7 +31,7 @@ pub struct Reply {
 
 impl Provider {
     pub async fn send(&self, settings: &JudgeSettings, question: &Question) -> Result<Reply> {
-        #[cfg(test)]
+        #[cfg(any(test, feature = "fuzzing"))]
         if let Some(script) = &self.script {
             return Ok(Reply { text: script.answer(question), usage: Usage::default() });
         }

@@ -1,0 +1,178 @@
+//! Times start-up, keystrokes and `check` on a folder of markdown. See `docs/performance.md`.
+//!
+//! `cargo bench --bench speed -- FOLDER [OTHER_SERVER ARG...]`
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+const VOICEGATE: &str = env!("CARGO_BIN_EXE_voicegate");
+const SIZES: [(usize, usize); 3] = [(1_000, 200), (10_000, 100), (100_000, 20)];
+const TYPED: &str = "A seamless start. ";
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
+    let (folder, other) =
+        arguments.split_first().map_or(("docs", &[][..]), |(it, rest)| (it, rest));
+    let paragraphs = paragraphs(Path::new(folder))?;
+    let ours = [VOICEGATE.to_owned(), "lsp".to_owned()];
+    println!(
+        "{:12} {:>8} {:>10} {:>11} {:>9} {:>9}",
+        "server", "words", "start ms", "median ms", "p95 ms", "peak MB"
+    );
+    for (words, edits) in SIZES {
+        for server in [&ours[..], other].into_iter().filter(|server| !server.is_empty()) {
+            type_into(server, &script(&paragraphs, words), words, edits)?;
+        }
+    }
+    let check = || {
+        let start = Instant::now();
+        Command::new(VOICEGATE).args(["check", folder]).output().map(|_| start.elapsed())
+    };
+    let mut times = (0..9).map(|_| check()).collect::<Result<Vec<_>, _>>()?;
+    println!("check {folder}: {:.1} ms, the median of {}", percentile(&mut times, 50), times.len());
+    Ok(())
+}
+
+fn paragraphs(folder: &Path) -> Result<Vec<String>> {
+    let mut found = Vec::new();
+    for entry in ignore::WalkBuilder::new(folder).sort_by_file_name(Ord::cmp).build() {
+        let path = entry?.into_path();
+        if path.extension().is_some_and(|extension| extension == "md") {
+            let text =
+                std::fs::read_to_string(&path).with_context(|| path.display().to_string())?;
+            let lines = text.replace('\r', "");
+            let blocks =
+                lines.split("\n\n").map(|block| block.split_whitespace().collect::<Vec<_>>());
+            let is_prose =
+                |words: &Vec<&str>| words.len() > 20 && words[0].starts_with(char::is_alphabetic);
+            found.extend(blocks.filter(is_prose).map(|words| words.join(" ")));
+        }
+    }
+    ensure!(!found.is_empty(), "{} has no markdown with paragraphs of prose", folder.display());
+    Ok(found)
+}
+
+/// The lines of a script of about that many words.
+fn script(paragraphs: &[String], words: usize) -> Vec<String> {
+    let mut lines = ["---", "pillar_primary: 1", "---"].map(str::to_owned).to_vec();
+    let mut written = 0;
+    for (number, paragraph) in paragraphs.iter().cycle().enumerate() {
+        if number % 10 == 0 {
+            lines.extend([String::new(), format!("## Beat {}", number / 10 + 1)]);
+        }
+        lines.extend([String::new(), paragraph.clone()]);
+        written += paragraph.split(' ').count();
+        if written >= words {
+            break;
+        }
+    }
+    lines
+}
+
+fn type_into(command: &[String], lines: &[String], words: usize, edits: usize) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let uri = format!("file://{}/script.md", folder.path().display());
+    let start = Instant::now();
+    let mut server = Server::start(command, folder.path())?;
+    server.send(json!({"id": 1, "method": "initialize", "params": {"capabilities": {}}}))?;
+    let sync = serde_json::from_slice::<Value>(&server.receive()?)?["result"]["capabilities"]["textDocumentSync"].take();
+    server.send(json!({"method": "initialized", "params": {}}))?;
+    let document =
+        json!({"uri": uri, "languageId": "markdown", "version": 0, "text": lines.join("\n")});
+    server.publish_after("textDocument/didOpen", json!({"textDocument": document}))?;
+    let start = start.elapsed();
+
+    let line = (lines.len() / 2..lines.len()).find(|&line| lines[line].len() > 20).unwrap_or(4);
+    let mut times = Vec::new();
+    for edit in 0..edits {
+        // A different text each time, so that no cache has seen the paragraph.
+        let typed = format!("{TYPED}{edit:03} ");
+        let end = if edit == 0 { 0 } else { typed.len() };
+        let change = if sync == 2 || sync["change"] == 2 {
+            json!({"text": typed, "range": {"start": {"line": line, "character": 0}, "end": {"line": line, "character": end}}})
+        } else {
+            json!({"text": format!("{}\n{typed}{}", lines[..line].join("\n"), lines[line..].join("\n"))})
+        };
+        let params =
+            json!({"textDocument": {"uri": uri, "version": edit + 1}, "contentChanges": [change]});
+        times.push(server.publish_after("textDocument/didChange", params)?);
+    }
+    let name = Path::new(&command[0]).file_name().unwrap_or_default().to_string_lossy();
+    let (median, slow) = (percentile(&mut times, 50), percentile(&mut times, 95));
+    let peak = server.peak_megabytes().map_or("-".to_owned(), |peak| format!("{peak:.1}"));
+    println!(
+        "{name:12} {words:>8} {:>10.1} {median:>11.3} {slow:>9.3} {peak:>9}",
+        start.as_secs_f64() * 1e3
+    );
+    server.process.kill()?;
+    server.process.wait()?;
+    Ok(())
+}
+
+fn percentile(times: &mut [Duration], percent: usize) -> f64 {
+    times.sort();
+    times[times.len() * percent / 100].as_secs_f64() * 1e3
+}
+
+struct Server {
+    process: Child,
+    output: BufReader<ChildStdout>,
+}
+
+impl Server {
+    fn start(command: &[String], folder: &Path) -> Result<Server> {
+        let mut process = Command::new(&command[0]);
+        process
+            .args(&command[1..])
+            .current_dir(folder)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
+        let mut process =
+            process.spawn().with_context(|| format!("cannot start {}", command[0]))?;
+        let output = BufReader::new(process.stdout.take().context("no output")?);
+        Ok(Server { process, output })
+    }
+
+    /// Returns the moment at which the message was ready to leave.
+    fn send(&mut self, mut message: Value) -> Result<Instant> {
+        message["jsonrpc"] = json!("2.0");
+        let body = message.to_string();
+        let (frame, now) =
+            (format!("Content-Length: {}\r\n\r\n{body}", body.len()), Instant::now());
+        self.process.stdin.as_mut().context("no input")?.write_all(frame.as_bytes())?;
+        Ok(now)
+    }
+
+    fn receive(&mut self) -> Result<Vec<u8>> {
+        let (mut length, mut header) = (0, String::new());
+        while header != "\r\n" {
+            header.clear();
+            ensure!(self.output.read_line(&mut header)? > 0, "the server ended");
+            length = header
+                .strip_prefix("Content-Length:")
+                .map_or(Ok(length), |it| it.trim().parse())?;
+        }
+        let mut body = vec![0; length];
+        self.output.read_exact(&mut body)?;
+        Ok(body)
+    }
+
+    fn publish_after(&mut self, method: &str, params: Value) -> Result<Duration> {
+        let sent = self.send(json!({"method": method, "params": params}))?;
+        while memchr::memmem::find(&self.receive()?, b"publishDiagnostics").is_none() {}
+        Ok(sent.elapsed())
+    }
+
+    /// Linux only.
+    fn peak_megabytes(&self) -> Option<f64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).ok()?;
+        Some(
+            status.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0,
+        )
+    }
+}
