@@ -192,3 +192,42 @@ fn personas_leave_notes_under_their_names_until_they_are_cleared() {
     editor.command("clearNotes", "a.md", &[]);
     assert_eq!(editor.findings("a.md"), [""; 0]);
 }
+
+#[test]
+fn verify_marks_a_changed_figure_against_the_committed_saved_or_pinned_version() {
+    let sandbox = Sandbox::new();
+    let costing = |price: &str| format!("The lathe cost {price} in May.\n");
+    let mut editor = Editor::start(&sandbox);
+    sandbox.write("a.md", costing("$310"));
+    editor.open("a.md", &costing("$310"));
+    assert!(
+        editor.command("verify", "a.md", &[])["error"]
+            .as_str()
+            .unwrap()
+            .contains("no earlier version")
+    );
+    for arguments in
+        ["init -q", "add a.md", "-c user.name=a -c user.email=a@example.com commit -qm a"]
+    {
+        let mut git = std::process::Command::new("git");
+        git.env_clear()
+            .env("PATH", std::env::var_os("PATH").unwrap())
+            .current_dir(sandbox.path(""));
+        assert!(git.args(arguments.split(' ')).status().unwrap().success());
+    }
+    let verdict = |editor: &mut Editor| {
+        editor.command("verify", "a.md", &[])["summary"].as_str().unwrap().to_owned()
+    };
+    editor.replace("a.md", "$310", "$130");
+    assert_eq!(verdict(&mut editor), "FAIL: 1 error (against the saved version).");
+    assert_eq!(editor.findings("a.md"), ["voice/changed-fact|$130"]);
+    sandbox.write("a.md", costing("$130"));
+    assert_eq!(verdict(&mut editor), "FAIL: 1 error (against the committed version).");
+    editor.command("pinBaseline", "a.md", &[]);
+    editor.replace("a.md", "cost", "was");
+    assert_eq!(
+        verdict(&mut editor),
+        "PASS: no fact was lost, changed or invented (against the pinned version)."
+    );
+    assert_eq!(editor.findings("a.md"), [""; 0]);
+}

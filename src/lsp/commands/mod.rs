@@ -7,6 +7,7 @@ mod reports;
 mod reviews;
 mod rewriting;
 mod setup;
+mod verify;
 
 use std::sync::Arc;
 
@@ -123,8 +124,8 @@ impl Call {
             Name::RunFull => full_run::run(self, job).await,
             Name::Review => reviews::review(self, job).await,
             Name::PersonaReview => reviews::persona_review(self, job).await,
-            Name::Verify => reviews::verify(self).await,
-            Name::PinBaseline => Ok(reviews::pin_baseline(self)),
+            Name::Verify => verify::verify(self).await,
+            Name::PinBaseline => Ok(verify::pin_baseline(self)),
             Name::ClearNotes => Ok(reviews::clear_notes(self).await),
             Name::Rewrite => rewriting::rewrite(self, job).await,
             Name::Draft => rewriting::draft(self, job).await,

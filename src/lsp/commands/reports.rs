@@ -72,18 +72,7 @@ pub fn page(document: &OpenDocument, snapshot: &Snapshot) -> String {
     } else if audit.is_none() {
         page += "\nThe checks that run as you type found nothing.\n";
     }
-    let index = LineIndex::new(text);
-    for finding in findings.iter().take(MOST_LISTED) {
-        let place = line_label(index.locate(finding.span.start).line, &link);
-        page += &format!(
-            "- {place}, {}: {}\n",
-            finding.severity.name(),
-            plain::markdown(&excerpt(&finding.message, 600))
-        );
-    }
-    if let Some(more) = findings.len().checked_sub(MOST_LISTED).filter(|&more| more > 0) {
-        page += &format!("- … and {more} more\n");
-    }
+    page += &listed(&findings, &document.uri, text);
     page.extend(
         analysis
             .voice_match()
@@ -92,13 +81,43 @@ pub fn page(document: &OpenDocument, snapshot: &Snapshot) -> String {
     page
 }
 
+/// A markdown list of findings, each with a link to its line.
+pub fn listed(findings: &[&Finding], uri: &Uri, text: &str) -> String {
+    let (index, link) = (LineIndex::new(text), line_link(uri));
+    let item = |finding: &&Finding| {
+        let place = line_label(index.locate(finding.span.start).line, &link);
+        format!(
+            "- {place}, {}: {}\n",
+            finding.severity.name(),
+            plain::markdown(&excerpt(&finding.message, 600))
+        )
+    };
+    let more = (findings.len() > MOST_LISTED)
+        .then(|| format!("- … and {} more\n", findings.len() - MOST_LISTED));
+    findings.iter().take(MOST_LISTED).map(item).chain(more).collect()
+}
+
+/// Tells the writer the summary, opens the report, and answers with both.
+pub async fn present(
+    call: &Call,
+    title: &str,
+    is_good: bool,
+    summary: &str,
+    markdown: String,
+) -> Value {
+    let mut answer = call.done(is_good, summary);
+    show(call, title, &markdown).await;
+    answer["report"] = markdown.into();
+    answer
+}
+
 pub fn line_link(uri: &Uri) -> impl Fn(usize) -> Option<String> {
     let target = uri.as_str().replace('(', "%28").replace(')', "%29");
     move |line| Some(format!("{target}#L{line},1"))
 }
 
 /// Opens a report in the editor, if that can be done. The command's answer holds it anyway.
-pub async fn show(call: &Call, title: &str, markdown: &str) {
+async fn show(call: &Call, title: &str, markdown: &str) {
     let editor = &call.server.editor;
     if editor.can("/experimental/voicegate/reports") {
         editor.notify(

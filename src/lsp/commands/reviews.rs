@@ -8,15 +8,10 @@ use serde_json::{Value, json};
 use super::{Call, Job, reports};
 use crate::judge::CacheUse;
 use crate::lsp::notes::Notes;
-use crate::lsp::open_document::locked;
 use crate::workflows::full_run::Progress;
 use crate::workflows::persona::{self, Panel};
 
 pub async fn review(_: &Call, _: &Job) -> Result<Value> {
-    anyhow::bail!("not available yet")
-}
-
-pub async fn verify(_: &Call) -> Result<Value> {
     anyhow::bail!("not available yet")
 }
 
@@ -31,32 +26,17 @@ pub async fn persona_review(call: &Call, job: &Job) -> Result<Value> {
     let latest = call.document.snapshot().await;
     let markdown =
         review.markdown(&latest.analysis.document, &reports::line_link(&call.document.uri));
-    Ok(present(call, "Persona review", review.is_complete(), &review.summary().join(" "), markdown)
-        .await)
-}
-
-pub fn pin_baseline(call: &Call) -> Value {
-    *locked(&call.document.baseline) = Some(call.snapshot.rope.clone());
-    call.done(
-        true,
-        "This version is pinned. Rewrite as you like, then check that the facts were kept.",
+    Ok(reports::present(
+        call,
+        "Persona review",
+        review.is_complete(),
+        &review.summary().join(" "),
+        markdown,
     )
+    .await)
 }
 
 pub async fn clear_notes(call: &Call) -> Value {
     call.set_notes(|notes| *notes = Notes { audit: notes.audit.take(), ..Notes::default() }).await;
     json!({"summary": "The notes are cleared."})
-}
-
-async fn present(
-    call: &Call,
-    title: &str,
-    is_good: bool,
-    summary: &str,
-    markdown: String,
-) -> Value {
-    let mut answer = call.done(is_good, summary);
-    reports::show(call, title, &markdown).await;
-    answer["report"] = markdown.into();
-    answer
 }
