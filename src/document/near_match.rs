@@ -35,8 +35,9 @@ impl WordIndex {
         WordIndex { spans, ids, id_of, budget: BUDGET }
     }
 
-    /// The words that come closest to `excerpt`, if more than half of its words stand there in order.
-    pub fn closest(&mut self, excerpt: &str) -> Option<Span> {
+    /// The words that come closest to `excerpt`. More than half of its words must stand there in
+    /// order, or a third if `is_quoted` says that the passage has quote marks of its own.
+    pub fn closest(&mut self, excerpt: &str, is_quoted: impl Fn(Span) -> bool) -> Option<Span> {
         let id = |span: Span| self.id_of.get(&key(&excerpt[span])).copied().unwrap_or(u32::MAX);
         let wanted: Vec<u32> = words(excerpt).map(id).collect();
         let length = wanted.len();
@@ -45,10 +46,16 @@ impl WordIndex {
         let alignments = self.candidates(&wanted).into_iter().filter_map(|start| {
             let from = start.saturating_sub(length / 2 + 1);
             let to = self.ids.len().min(start + length + length / 2 + 2);
-            align(&wanted, &self.ids[from..to]).map(|(score, span)| (score, span.shifted(from)))
+            let (score, found, shared) = align(&wanted, &self.ids[from..to])?;
+            let span = Span::new(
+                self.spans[from + found.start].start,
+                self.spans[from + found.end - 1].end,
+            );
+            let is_enough = shared * 2 > length
+                || shared >= 3 && (shared * 2 == length || shared * 3 >= length && is_quoted(span));
+            is_enough.then_some((score, span))
         });
-        let (_, found) = alignments.min_by_key(|&(score, span)| (-score, span))?;
-        Some(Span::new(self.spans[found.start].start, self.spans[found.end - 1].end))
+        alignments.min_by_key(|&(score, span)| (-score, span)).map(|(_, span)| span)
     }
 
     /// The starts of the windows that share the most words with `wanted`, in any order.
@@ -72,7 +79,7 @@ impl WordIndex {
                 best[at / width] = (shared, (at + 1).saturating_sub(width));
             }
         }
-        best.retain(|&(shared, _)| shared * 2 >= wanted.len());
+        best.retain(|&(shared, _)| shared * 3 >= wanted.len());
         best.sort_by_key(|&(shared, _)| std::cmp::Reverse(shared));
         best.into_iter().take(CANDIDATES).map(|(_, start)| start).collect()
     }
@@ -86,8 +93,8 @@ fn key(word: &str) -> u64 {
     xxh3_64(letters.collect::<String>().as_bytes())
 }
 
-/// A score, and the indices in `window` from the first to the last word that belongs to the quote.
-fn align(wanted: &[u32], window: &[u32]) -> Option<(isize, Span)> {
+/// A score, the part of `window` that belongs to the quote, and how many words the two share.
+fn align(wanted: &[u32], window: &[u32]) -> Option<(isize, Span, usize)> {
     // Local alignment: a word in common earns 2, and each other word on either side costs 1.
     let mut row = vec![(0isize, 0usize); window.len() + 1];
     let mut best = (0, Span::at(0));
@@ -109,6 +116,5 @@ fn align(wanted: &[u32], window: &[u32]) -> Option<(isize, Span)> {
     let equal = |op: DiffOp| if let DiffOp::Equal { len, .. } = op { len } else { 0 };
     let ops = capture_diff_slices(Algorithm::Myers, wanted, &window[span.range()]);
     let shared: usize = ops.into_iter().map(equal).sum();
-    (shared * 2 > wanted.len() || shared * 2 == wanted.len() && shared >= 3)
-        .then_some((score, span))
+    (shared > 0).then_some((score, span, shared))
 }

@@ -126,10 +126,17 @@ pub(super) fn close(blocks: &[Block], beats: &[Beat]) -> Vec<Span> {
     let is_spoken = |block: &&Block| {
         block.passages().any(|passage| passage.channel == Channel::Spoken && passage.words > 0)
     };
-    let extent = match beats.last() {
+    // A last beat that is only an end card does not hide the pitch before it.
+    let has_words = |beat: &&Beat| !shown_within(blocks, beat.span).is_empty();
+    let extent = match beats.iter().rfind(has_words) {
+        None if !beats.is_empty() => Span::default(),
         Some(beat) => beat.span,
         None => blocks.iter().rfind(is_spoken).map(Block::extent).unwrap_or_default(),
     };
+    shown_within(blocks, extent)
+}
+
+fn shown_within(blocks: &[Block], extent: Span) -> Vec<Span> {
     let first = blocks.partition_point(|block| block.extent().end <= extent.start);
     let within = blocks[first..].iter().take_while(|block| block.extent().start < extent.end);
     let passages = within.flat_map(|block| {

@@ -78,7 +78,8 @@ pub(super) fn locate(frontmatter: &Frontmatter, blocks: &[Block]) -> Vec<Source>
     let mut index = None;
     for source in sources.iter_mut().filter(|source| source.status == SourceStatus::Missing) {
         let index = index.get_or_insert_with(|| WordIndex::new(&body.text, &taken));
-        let Some(near) = index.closest(&source.excerpt) else { continue };
+        let is_quoted = |words: Span| body.quotation_around(words, words.len()).is_some();
+        let Some(near) = index.closest(&source.excerpt, is_quoted) else { continue };
         let near = body.with_edges(near, &source.excerpt);
         let (span, reads) = (body.source(near), &body.text[near]);
         source.status = if reads.nfc().eq(source.excerpt.nfc()) {
@@ -158,19 +159,24 @@ impl<'a> Body<'a> {
         Span::new(start, last.source(Span::new(0, span.end - offset)).end)
     }
 
-    /// Widens the words that matched to what the writer meant as the quote.
-    fn with_edges(&self, words: Span, excerpt: &str) -> Span {
+    /// The quotation that holds `words`, unless it is much longer than `length`.
+    fn quotation_around(&self, words: Span, length: usize) -> Option<Span> {
         let (offset, block) = self.block_at(words.start);
         let local = Span::new(words.start - offset, words.end - offset);
-        let enclosing = block.quotations.all.overlapping(local).find(|quote| quote.covers(local));
-        if let Some(quote) = enclosing.filter(|quote| quote.len() <= excerpt.len() * 3 / 2 + 12) {
-            let mut inner = block.text[quote].chars();
+        let quote = block.quotations.all.overlapping(local).find(|quote| quote.covers(local))?;
+        (quote.len() <= length * 3 / 2 + 12).then(|| quote.shifted(offset))
+    }
+
+    /// Widens the words that matched to what the writer meant as the quote.
+    fn with_edges(&self, words: Span, excerpt: &str) -> Span {
+        if let Some(quote) = self.quotation_around(words, excerpt.len()) {
+            let mut inner = self.text[quote].chars();
             let opening = inner.next().map_or(0, char::len_utf8);
             let closing = inner.next_back().map_or(0, char::len_utf8);
             let is_bare = !(excerpt.starts_with(is_quote_mark) && excerpt.ends_with(is_quote_mark));
             let quote =
                 if is_bare { Span::new(quote.start + opening, quote.end - closing) } else { quote };
-            return quote.trimmed(&block.text).shifted(offset);
+            return quote.trimmed(&self.text);
         }
         // Otherwise take in punctuation on the sides where the excerpt has some.
         let is_edge = |c: char| !is_word_character(c) && c != ' ';

@@ -157,6 +157,8 @@ impl<'a> Site<'a> {
         let is_sound = !edits.iter().any(is_off_limits)
             && edits.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start)
             && !starts_new_block(&document.text, edits.first()?);
+        // Words in quote marks may be someone else's, even where nothing says so.
+        let is_safe = is_safe && !self.block.quotations.all.overlaps(self.hit);
         is_sound.then_some(Fix { title, edits, is_safe })
     }
 

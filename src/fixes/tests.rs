@@ -25,6 +25,8 @@ fn a_removal_mends_article_commas_capital_and_markup() {
     check_fix("**An AI-powered** saw.", "**A** saw.");
     check_fix("The **AI-powered saw** cuts.", "The **saw** cuts.");
     check_fix("The saw is AI-powered.", "The saw is built on AI.");
+    check_fix("A fully AI-powered oven.", "An oven.");
+    check_fix("The saw, AI-powered and small, cuts.", "The saw, small, cuts.");
     check_fix("Die KI-gestützte Säge.", "Die Säge.");
 }
 
@@ -102,7 +104,7 @@ fn each_pillar_is_offered_by_name() {
 
 #[test]
 fn only_safe_fixes_run_unattended_and_they_respect_comments() {
-    let draft = "A seamless day! An AI-powered, seamless steel pipe — wow.\n\nSeamless! <!-- voicegate-disable-line -->";
+    let draft = "A seamless day! The vec! macro. An AI-powered, seamless steel pipe — \"wow!\"\n\nSeamless! <!-- voicegate-disable-line -->";
     let (mended, total) = fix_all(&analysis(&script(draft)));
     assert_eq!(
         (mended.unwrap().document.text, total),

@@ -24,7 +24,15 @@ pub fn fixes(site: &Site, replacements: &[Replacement]) -> Vec<Fix> {
             };
             let span = Span::new(site.hit.start - gap, site.hit.end);
             let edits = article.into_iter().chain([Edit::replace(span, &new)]).collect();
-            site.fix(format!("Replace with “{new}”"), edits, replacement.is_safe)
+            // In "the vec! macro" the mark ends no sentence.
+            let is_mid_sentence = new == "."
+                && site.after().trim_start().starts_with(char::is_lowercase)
+                && !site.starts_in_lower_case();
+            site.fix(
+                format!("Replace with “{new}”"),
+                edits,
+                replacement.is_safe && !is_mid_sentence,
+            )
         };
         fixes.extend(fix.filter(|fix| fixes.iter().all(|earlier| earlier.edits != fix.edits)));
     }
@@ -72,8 +80,14 @@ fn removal(site: &Site) -> Vec<Edit> {
         ["but", "and", "so", "now", "because", "aber", "und"].contains(&last_word.as_str());
     let span = if is_after_conjunction && (comma_follows || after.starts_with(": ")) {
         Span::new(hit.start, hit.end + 2)
-    } else if is_first_adjective
-        && (comma_follows || after.starts_with(" and ") || after.starts_with(" und "))
+    } else if word_follows
+        && ["fully", "completely", "entirely", "truly", "totally", "vollständig", "komplett"]
+            .contains(&last_word.as_str())
+    {
+        Span::new(up_to(lead) - last_word.len(), hit.end + 1)
+    } else if is_first_adjective && comma_follows
+        || (is_first_adjective || lead.ends_with(','))
+            && (after.starts_with(" and ") || after.starts_with(" und "))
     {
         Span::new(hit.start, hit.end + if comma_follows { 2 } else { 5 })
     } else if let Some(kept) =
@@ -89,7 +103,11 @@ fn removal(site: &Site) -> Vec<Edit> {
         Span::new(up_to(lead), hit.end)
     };
     let next = text[span.end..site.window.end].trim_start();
-    let article = mended_article(site, hit.start, next);
+    let article = mended_article(
+        site,
+        if text[span].starts_with(' ') { hit.start } else { span.start },
+        next,
+    );
     article.into_iter().chain([Edit::delete(span)]).collect()
 }
 

@@ -100,6 +100,10 @@ fn a_drifted_quote_is_marked_in_the_body_and_a_missing_one_on_its_source() {
         "⟦Wood moves.⟧",
         "We talked.\n\n<!-- Wood moves. -->\n\n## Notes\n\nWood moves.",
     ));
+    check(&sourced(
+        "Wood moves a little in each and every season.",
+        "Ada said *\"⟦Wood moves a lot.⟧\"*",
+    ));
     check(&sourced("⟦can⟧", "I cannot."));
     check(&sourced("⟦''⟧", "We talked."));
     let drifted = analysis(&sourced("Wood moves in every season.", "Wood shifts in every season."));
@@ -114,6 +118,7 @@ fn only_the_close_may_not_sell() {
     check(
         "**Beat 1**\nA discount.\n**Beat 2**\nJetzt ⟦vorbestellen⟧.\n\n### CTA\n\n⟦Click⟧ below.",
     );
+    check("## Beat 1\n\n⟦Sign up⟧.\n\n## Beat 2\n\n[END CARD]");
     check("A discount.\n\n⟦Buy now⟧.\n\n[FADE OUT]");
 }
 
