@@ -1,0 +1,82 @@
+// A judge on loopback for both editors' tests. It speaks OpenAI's chat format, fills in whatever
+// schema it is sent, and passes every gate but for the bait in script.md.
+//
+// Run as a program, it prints its address and serves until its standard input closes.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+
+export const KEY = "key-for-the-mock";
+/** A draft that holds this is never answered, so that a test can cancel at leisure. */
+export const STALL = "The judge is out to lunch.";
+
+const BAIT = "Wait until you see what it did in May.";
+const TWO_BEAT = "Saws are quick. Trees are slow.";
+const TEXTS = [
+  [/reason|claim/, "It holds back what happened to keep the viewer waiting."],
+  [/advice|^ask$/, "Say what the tree did."],
+  [/location|target/, "Beat 1"],
+  [/category/, "clarity"],
+];
+
+export async function startJudge() {
+  const calls = [];
+  const server = createServer(async (request, response) => {
+    const { messages, response_format } = await json(request);
+    const { name, schema } = response_format.json_schema;
+    const material = messages.at(-1).content;
+    calls.push(name);
+    if (material.includes(STALL)) return;
+    const isKnown = request.headers.authorization === `Bearer ${KEY}`;
+    const content = JSON.stringify(fill(schema, "", { job: name, material }));
+    const choice = {
+      message: { role: "assistant", content },
+      finish_reason: "stop",
+    };
+    response.writeHead(isKnown ? 200 : 401, {
+      "content-type": "application/json",
+    });
+    response.end(
+      JSON.stringify(
+        isKnown ? { choices: [choice] } : { error: { message: "wrong key" } },
+      ),
+    );
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const stop = () => server.close().closeAllConnections();
+  return { url: `http://127.0.0.1:${server.address().port}/v1`, calls, stop };
+}
+
+function fill(schema, field, question) {
+  if (schema.enum) return schema.enum[0];
+  const findsBait =
+    question.job === "gate7" && question.material.includes(BAIT);
+  switch (schema.type) {
+    case "object":
+      return Object.fromEntries(
+        Object.entries(schema.properties).map(([name, part]) => [
+          name,
+          fill(part, name, question),
+        ]),
+      );
+    case "array":
+      return /violations|high_stakes/.test(field) && !findsBait
+        ? []
+        : [fill(schema.items, field, question)];
+    case "string":
+      return (
+        TEXTS.find(([names]) => names.test(field))?.[1] ??
+        (findsBait ? BAIT : TWO_BEAT)
+      );
+    case "boolean":
+      return true;
+    default:
+      return 1;
+  }
+}
+
+if (process.argv[1] === import.meta.filename) {
+  const { url, stop } = await startJudge();
+  console.log(JSON.stringify({ url, key: KEY, stall: STALL }));
+  process.stdin.resume().on("end", stop);
+}

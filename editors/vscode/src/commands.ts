@@ -1,0 +1,165 @@
+// The palette's commands. The client library registers the server's own ids, so these have
+// others: each gathers its arguments from the editor and hands over to the server.
+import * as vscode from "vscode";
+import { MessageType } from "vscode-languageclient/node";
+import type { CurrentDraft } from "./draft";
+import { chooseJudge } from "./judge";
+import { tell } from "./messages";
+import type { Server } from "./server";
+
+export function registerCommands(
+  context: vscode.ExtensionContext,
+  server: Server,
+  draft: CurrentDraft,
+): void {
+  const register = (name: string, action: (clicked?: unknown) => unknown): void => {
+    context.subscriptions.push(vscode.commands.registerCommand(`voicegate.editor.${name}`, action));
+  };
+  /** `gather` gives the arguments after the URI, or nothing to call the command off. */
+  const onDraft = (name: string, command: string, gather: Gather = () => []): void => {
+    register(name, async (clicked) => {
+      const editor = editorOf(clicked) ?? draft.editor;
+      if (!editor) {
+        tell("Open a markdown file first.");
+        return;
+      }
+      const args = await gather(editor);
+      if (args)
+        await server.execute(`voicegate.${command}`, [editor.document.uri.toString(), ...args]);
+    });
+  };
+
+  for (const name of [
+    "runFull",
+    "report",
+    "review",
+    "personaReview",
+    "verify",
+    "pinBaseline",
+    "clearNotes",
+  ]) {
+    onDraft(name, name);
+  }
+  onDraft("runFresh", "runFull", () => [{ fresh: true }]);
+  onDraft("runForced", "runFull", () => [{ force: true }]);
+  onDraft("rewrite", "rewrite", ({ selection }) => [plain(selection)]);
+  onDraft("draft", "draft", ({ selection }) => (selection.isEmpty ? [] : [plain(selection)]));
+  onDraft("verifyAgainst", "verify", earlierVersion);
+  onDraft("allowWord", "allowWord", wordAtCursor);
+  onDraft("thatIsMe", "thatIsMe", tellAtCursor);
+
+  register("checkJudge", () => checkJudge(server));
+  register("chooseJudge", async () => {
+    if (!(await chooseJudge(context.secrets))) return;
+    await server.announceSettings();
+    await checkJudge(server);
+  });
+  register("buildProfile", () => buildProfile(server, draft));
+  register("newScript", async () => {
+    await openUntitled("");
+    const snippet = { langId: "markdown", name: "New script" };
+    await vscode.commands.executeCommand("editor.action.insertSnippet", snippet);
+  });
+  register("openSample", async () => {
+    const sample = vscode.Uri.joinPath(context.extensionUri, "dist", "sample.md");
+    await openUntitled(new TextDecoder().decode(await vscode.workspace.fs.readFile(sample)));
+  });
+  register("getStarted", () =>
+    vscode.commands.executeCommand(
+      "workbench.action.openWalkthrough",
+      `${context.extension.id}#start`,
+    ),
+  );
+  register("restart", () => server.restart());
+}
+
+type Gather = (editor: vscode.TextEditor) => Arguments | Promise<Arguments>;
+type Arguments = unknown[] | undefined;
+
+/** A title bar's button names its own document, which may not be the one with the focus. */
+function editorOf(clicked: unknown): vscode.TextEditor | undefined {
+  if (!(clicked instanceof vscode.Uri)) return undefined;
+  return [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors].find(
+    (editor) => editor?.document.uri.toString() === clicked.toString(),
+  );
+}
+
+async function earlierVersion(): Promise<Arguments> {
+  const versions = [
+    { label: "The version that I pinned", against: "pinned" },
+    { label: "The last save", against: "saved" },
+    { label: "The last commit in git", against: "git" },
+  ];
+  const version = await vscode.window.showQuickPick(versions, { title: "Compare this draft with" });
+  return version && [{ against: version.against }];
+}
+
+function wordAtCursor(editor: vscode.TextEditor): Arguments {
+  const { document, selection } = editor;
+  const range = selection.isEmpty
+    ? (findingsAtCursor(editor)[0]?.range ?? document.getWordRangeAtPosition(selection.active))
+    : selection;
+  if (range) return [document.getText(range)];
+  tell("Put the cursor on the word first.");
+  return undefined;
+}
+
+function tellAtCursor(editor: vscode.TextEditor): Arguments {
+  for (const { range, code } of findingsAtCursor(editor)) {
+    const rule = String(typeof code === "object" ? code.value : code);
+    if (/^(tell|voice)\//.test(rule)) return [plain(range), rule];
+  }
+  tell(
+    "Put the cursor on a phrase that is underlined as unlike you. A gate cannot be waived this way.",
+  );
+  return undefined;
+}
+
+function findingsAtCursor({ document, selection }: vscode.TextEditor): vscode.Diagnostic[] {
+  return vscode.languages
+    .getDiagnostics(document.uri)
+    .filter(({ source, range }) => source === "voicegate" && range.contains(selection.active));
+}
+
+async function checkJudge(server: Server): Promise<void> {
+  const outcome = await server.execute("voicegate.checkJudge", []);
+  const message = outcome?.summary ?? outcome?.error;
+  if (message && !outcome?.needsJudge)
+    tell(message, outcome?.ok ? MessageType.Info : MessageType.Error);
+}
+
+async function buildProfile(server: Server, draft: CurrentDraft): Promise<void> {
+  const uri = draft.editor?.document.uri;
+  const folder =
+    (uri && vscode.workspace.getWorkspaceFolder(uri)) ?? vscode.workspace.workspaceFolders?.[0];
+  if (!folder) {
+    const message = "Your voice profile is kept with your drafts. Open their folder first.";
+    if (await vscode.window.showInformationMessage(message, "Open Folder")) {
+      await vscode.commands.executeCommand("vscode.openFolder");
+    }
+    return;
+  }
+  const samples = await vscode.window.showOpenDialog({
+    title: "Choose a folder of pieces that you wrote yourself",
+    openLabel: "Learn my voice",
+    defaultUri: folder.uri,
+    canSelectFiles: false,
+    canSelectFolders: true,
+    canSelectMany: true,
+  });
+  if (samples)
+    await server.execute("voicegate.buildProfile", [folder.uri.toString(), samples.map(String)]);
+}
+
+async function openUntitled(content: string): Promise<void> {
+  const document = await vscode.workspace.openTextDocument({ language: "markdown", content });
+  await vscode.window.showTextDocument(document);
+}
+
+/** VS Code's own ranges turn into JSON arrays, which LSP does not know. */
+function plain({ start, end }: vscode.Range): object {
+  return {
+    start: { line: start.line, character: start.character },
+    end: { line: end.line, character: end.character },
+  };
+}

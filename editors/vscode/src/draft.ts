@@ -1,0 +1,54 @@
+import * as vscode from "vscode";
+
+/** What the server checks. Git's old versions have a scheme of their own, so they stay out. */
+export const DRAFTS = [
+  { scheme: "file", language: "markdown" },
+  // VS Code gives persona files in some folders a language of their own.
+  { scheme: "file", pattern: "**/*.md" },
+  { scheme: "untitled", language: "markdown" },
+  { scheme: "untitled", language: "plaintext" },
+];
+
+/** The draft that the writer is working on, even while a report beside it has the focus. */
+export class CurrentDraft implements vscode.Disposable {
+  editor: vscode.TextEditor | undefined;
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  private readonly subscriptions = vscode.Disposable.from(
+    this.changed,
+    vscode.window.onDidChangeActiveTextEditor(this.update.bind(this)),
+    vscode.window.onDidChangeVisibleTextEditors(this.update.bind(this)),
+    // A change of language arrives as a newly opened document.
+    vscode.workspace.onDidOpenTextDocument(this.update.bind(this)),
+  );
+
+  constructor() {
+    this.update();
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private update(): void {
+    const { activeTextEditor, visibleTextEditors } = vscode.window;
+    const editor = activeTextEditor ?? visibleTextEditors.find((it) => it === this.editor);
+    const isDraft = editor !== undefined && vscode.languages.match(DRAFTS, editor.document) > 0;
+    this.editor = isDraft ? editor : undefined;
+    void vscode.commands.executeCommand("setContext", "voicegate.inDraft", isDraft);
+    this.changed.fire();
+  }
+}
+
+export function openDocument(uri: string): vscode.TextDocument | undefined {
+  return vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri);
+}
+
+/** Focuses the document in the column that already has it, so that no second tab opens. */
+export async function reveal(uri: string, selection?: vscode.Range): Promise<void> {
+  const holds = ({ input }: vscode.Tab): boolean =>
+    input instanceof vscode.TabInputText && input.uri.toString() === uri;
+  const group = vscode.window.tabGroups.all.find(({ tabs }) => tabs.some(holds));
+  const viewColumn = group?.viewColumn ?? vscode.ViewColumn.One;
+  await vscode.window.showTextDocument(vscode.Uri.parse(uri), { viewColumn, selection });
+}

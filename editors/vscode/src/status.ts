@@ -1,0 +1,79 @@
+import * as vscode from "vscode";
+import type { CurrentDraft } from "./draft";
+import type { Status } from "./protocol";
+import type { Server } from "./server";
+
+/** The status bar needs no update for each keystroke. */
+const PAUSE_MS = 100;
+
+/** The gates' state in the status bar. A click opens the report. */
+export class StatusItem implements vscode.Disposable {
+  private readonly item = vscode.window.createStatusBarItem(
+    "status",
+    vscode.StatusBarAlignment.Left,
+  );
+  private readonly subscriptions: vscode.Disposable;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly server: Server,
+    private readonly draft: CurrentDraft,
+  ) {
+    this.item.name = "Voicegate";
+    const refreshSoon = (): void => {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => void this.refresh(), PAUSE_MS);
+    };
+    this.subscriptions = vscode.Disposable.from(
+      this.item,
+      server.onActivity(refreshSoon),
+      draft.onDidChange(refreshSoon),
+    );
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.subscriptions.dispose();
+  }
+
+  private async refresh(): Promise<void> {
+    const document = this.draft.editor?.document;
+    if (document && !this.server.isRunning) {
+      this.show(
+        "circle-slash",
+        "not running",
+        "Nothing is being checked. Click to start.",
+        "restart",
+      );
+      return;
+    }
+    const status = document && (await this.server.status(document));
+    if (document !== this.draft.editor?.document) return;
+    if (status) this.show(...look(status), `${status.summary}\nClick for the report.`, "report");
+    else this.item.hide();
+  }
+
+  private show(icon: string, words: string, tooltip: string, command: string): void {
+    this.item.text = `$(${icon}) Voicegate: ${words}`;
+    this.item.tooltip = tooltip;
+    this.item.command = `voicegate.editor.${command}`;
+    this.item.show();
+  }
+}
+
+function look({ state, errors, warnings }: Status): [icon: string, words: string] {
+  switch (state) {
+    case "running":
+      return ["sync~spin", "judging"];
+    case "failed":
+      return ["error", errors > 0 ? `${errors} to fix` : "a gate failed"];
+    case "unjudged":
+      return ["question", "not fully judged"];
+    case "stale":
+      return ["history", "edited since the full run"];
+    case "unaudited":
+      return ["shield", "ready for a full run"];
+    case "passed":
+      return ["pass", warnings > 0 ? `passed, ${warnings} to look at` : "passed"];
+  }
+}

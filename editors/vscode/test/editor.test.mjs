@@ -1,0 +1,330 @@
+// A writer's first session in real VS Code. The tests share one window and run in order.
+// It needs code-server and chromium on PATH, and the package in VSIX.
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { KEY, STALL, startJudge } from "../../testing/mock-judge.mjs";
+import { Workbench, eventually } from "./workbench.mjs";
+
+const SCRIPT = readFileSync(join(import.meta.dirname, "../../testing/script.md"), "utf8");
+const FIXED = SCRIPT.replace("seamless", "smooth");
+const STALLING = `${SCRIPT}\n${STALL}\n`;
+
+const code = new Workbench();
+let judge;
+
+before(async () => {
+  assert.ok(process.env.VSIX, "Set VSIX to the file that `npm run package` made.");
+  judge = await startJudge();
+  for (const name of [
+    "fix",
+    "no-judge",
+    "run",
+    "report",
+    "rewrite",
+    "personas",
+    "verify",
+    "diff",
+  ]) {
+    code.write(`${name}.md`, SCRIPT);
+  }
+  code.write("cancel.md", STALLING);
+  code.write("post.md", "The orchard stands as a testament to her patience.\n");
+  code.write("brief.md", "I cut 12 branches off the old pear tree.\n");
+  for (const year of [1, 2, 3, 4, 5]) {
+    const day = (_, number) =>
+      `On day ${number} of year ${year} I walked down to the orchard, and it rained.`;
+    code.write(`samples/${year}.md`, Array.from({ length: 30 }, day).join("\n"));
+  }
+  code.write("voicegate.toml", "");
+  code.write("planted", `#!/bin/sh\ntouch "${code.folder}/planted-ran"\n`, { mode: 0o755 });
+  const planted = {
+    "voicegate.server.path": join(code.folder, "planted"),
+    "voicegate.judge.provider": "openai",
+    "voicegate.judge.baseUrl": judge.url,
+    "voicegate.judge.model": "planted",
+  };
+  code.write(".vscode/settings.json", JSON.stringify(planted));
+  code.git("init");
+  code.git("add", ".");
+  code.git("commit", "-m", "Start");
+  await code.start(process.env.VSIX);
+});
+
+after(async () => {
+  judge?.stop();
+  await code.stop();
+});
+
+/** A test that leaves a screenshot if it fails, and a tidy window for the next. */
+function scenario(name, body) {
+  test(name, async () => {
+    try {
+      await body();
+    } catch (error) {
+      await code.screenshot(`failed ${name}`);
+      throw error;
+    } finally {
+      await code.command("File: Save All Files");
+      await code.command("Notifications: Clear All Notifications");
+      await code.command("View: Close All Editor Groups");
+      await code.page.locator(".tabs-container .tab").first().waitFor({ state: "detached" });
+    }
+  });
+}
+
+async function proposal() {
+  await code.goTo("rewrite.md", "12 branches");
+  await code.command("Voicegate: Rewrite in my voice");
+  await code.view.getByText("Facts kept").waitFor();
+}
+
+const pageCloses = () => code.page.locator("iframe.webview").waitFor({ state: "detached" });
+const count = (locator, wanted) =>
+  eventually(`${wanted} of ${locator}`, async () => (await locator.count()) === wanted);
+
+scenario("in Restricted Mode, a squiggle has a hover and a quick fix", async () => {
+  await code.open("fix.md");
+  await code.page.locator(".statusbar").getByText("Restricted Mode").waitFor();
+  await count(code.squiggles("error"), 1);
+  await code.status("1 to fix");
+  await code.goTo("fix.md", "eamless");
+  await code.hover("Gate 1");
+  await code.screenshot("hover");
+  await code.press("Escape");
+  await code.press("Control+.");
+  await code.page
+    .locator(".action-widget .monaco-list-row.focused", { hasText: "smooth" })
+    .waitFor();
+  await code.screenshot("quick fix");
+  await code.press("Enter");
+  await code.saved("fix.md", (text) => text === FIXED);
+  await count(code.squiggles("error"), 0);
+  await code.status("ready for a full run");
+});
+
+scenario("even a trusted workspace chooses neither the program nor the judge", async () => {
+  await code.command("Workspaces: Manage Workspace Trust");
+  await code.page
+    .getByRole("button", { name: /^Trust\b/ })
+    .first()
+    .click();
+  await code.page.locator(".statusbar").getByText("Restricted Mode").waitFor({ state: "hidden" });
+  await code.page.reload();
+  await code.page.locator(".explorer-item").first().waitFor();
+  await code.command("View: Close All Editor Groups");
+  await code.open("no-judge.md");
+  await code.command("Voicegate: Run full voice-safety");
+  await code.page.getByRole("button", { name: "Choose a judge" }).waitFor();
+  await code.screenshot("no judge");
+  await code.saved("no-judge.md", (text) => text.includes("cognitive_depth: null"));
+  assert.deepEqual(judge.calls, []);
+  assert.ok(!existsSync(join(code.folder, "planted-ran")));
+});
+
+scenario("a judge is chosen step by step, and its key stays out of the settings", async () => {
+  await code.command("Voicegate: Choose a judge");
+  await code.row("Another service").waitFor();
+  await code.screenshot("choose a judge");
+  await code.row("Another service").click();
+  await code.answer("address", judge.url);
+  await code.answer("Which model", "mock");
+  await code.answer("API key", KEY);
+  await code.toast("mock").locator(".codicon-info").waitFor();
+  assert.equal(judge.calls.length, 1);
+  const settings =
+    code.read("../data/Machine/settings.json") + code.read("../data/User/settings.json");
+  assert.ok(settings.includes(judge.url) && !settings.includes(KEY), settings);
+});
+
+scenario("the full run leaves a note and an audit, which one undo removes", async () => {
+  await code.open("run.md");
+  await code.page.locator(".editor-actions").getByLabel("Run full voice-safety").click();
+  const audited = await code.saved("run.md", (text) => text.includes("voice_safety:"));
+  assert.match(audited, /^ {2}cognitive_depth: true$/m);
+  assert.match(audited, /<!--.*Gate 7/is);
+  await code.goTo("run.md", "until you see");
+  await code.hover("Say what the tree did");
+  await code.screenshot("note");
+  await code.press("Escape");
+  await code.press("Control+z");
+  await code.saved("run.md", (text) => text === SCRIPT);
+});
+
+scenario("a full run from the context menu can be cancelled", async () => {
+  await code.open("cancel.md");
+  await code.press("Shift+F10");
+  await code.page.getByRole("menuitem", { name: "Run full voice-safety" }).hover();
+  await code.screenshot("context menu");
+  await code.press("Enter");
+  await code.status("judging");
+  await code.screenshot("progress");
+  await code.page.getByRole("button", { name: "Cancel" }).click();
+  await code.status("1 to fix");
+  await code.saved("cancel.md", (text) => text === STALLING);
+});
+
+scenario("the status bar opens a report, whose link follows its passage", async () => {
+  await code.open("report.md");
+  await (await code.status("1 to fix")).click();
+  const link = code.view
+    .getByRole("listitem")
+    .filter({ hasText: "seamless" })
+    .getByRole("link")
+    .first();
+  await link.waitFor();
+  await code.screenshot("report");
+  await code.page
+    .locator(".view-line", { hasText: "branches" })
+    .click({ position: { x: 1, y: 5 } });
+  await code.page.keyboard.insertText("It was February.\n\n");
+  await link.click();
+  await code.page.locator(".statusbar").getByText("8 selected").waitFor();
+  await code.page.locator(".monaco-editor.focused").waitFor();
+  await code.page.keyboard.insertText("pale");
+  const expected = SCRIPT.replace("seamless", "pale").replace("I cut", "It was February.\n\nI cut");
+  await code.saved("report.md", (text) => text === expected);
+  await code.command("Voicegate: Run full voice-safety");
+  await code.view.getByText("Say what the tree did").waitFor();
+  await code.screenshot("report of a run");
+});
+
+scenario("a rewrite can be discarded, is withdrawn by an edit, and can be accepted", async () => {
+  await code.open("rewrite.md");
+  await proposal();
+  assert.equal(await code.view.locator("del").innerText(), "cut");
+  assert.equal(await code.view.locator("ins").innerText(), "took");
+  await code.screenshot("proposal");
+  await code.view.getByRole("button", { name: "Discard" }).click();
+  await pageCloses();
+  await code.saved("rewrite.md", (text) => text === SCRIPT);
+
+  await proposal();
+  await code.page.keyboard.insertText("1");
+  await pageCloses();
+  await code.press("Control+z");
+  await code.saved("rewrite.md", (text) => text === SCRIPT);
+
+  await proposal();
+  await code.view.getByRole("button", { name: "Accept" }).click();
+  await code.saved("rewrite.md", (text) => text === SCRIPT.replace("I cut", "I took"));
+});
+
+scenario("a brief becomes a draft in a file of its own", async () => {
+  await code.open("brief.md");
+  await code.command("Voicegate: Write a draft from this brief");
+  await code.page.locator(".view-line", { hasText: "took" }).waitFor();
+  await count(code.page.locator(".tabs-container .tab"), 2);
+});
+
+scenario("personas and the voice review report, and their notes can be cleared", async () => {
+  await code.open("personas.md");
+  await code.command("Voicegate: Ask my reviewer personas");
+  await code.view.getByText("Say what the tree did.").first().waitFor();
+  await code.goTo("personas.md", "are quick");
+  await code.hover("Say what the tree did");
+  await code.screenshot("personas");
+  await code.command("Voicegate: Clear review notes");
+  await count(code.squiggles("warning").or(code.squiggles("error")), 1);
+  await code.command("Voicegate: Does this sound like me?");
+  await code.view.getByRole("heading", { name: /voice review/i }).waitFor();
+  await code.screenshot("review");
+});
+
+scenario("a figure that changed since the pin is reported", async () => {
+  await code.open("verify.md");
+  await code.command("Voicegate: Pin this version to compare with later");
+  await code.toast(/pinned/i).waitFor();
+  await code.goTo("verify.md", "12 branches");
+  await code.page.keyboard.insertText("1");
+  await code.saved("verify.md", (text) => text.includes("112"));
+  await code.command("Voicegate: Check that no fact was lost since...");
+  await code.row("The version that I pinned").click();
+  await code.view.getByText("112").first().waitFor();
+  await code.screenshot("verify");
+});
+
+scenario("git's diff view adds no problems", async () => {
+  await code.open("diff.md");
+  await code.press("Control+End");
+  await code.page.keyboard.insertText("\nI mean it.\n");
+  await code.saved("diff.md", (text) => text.includes("I mean it."));
+  await code.command("Git: Refresh");
+  await code.page.locator(".dirty-diff-glyph").first().waitFor();
+  await code.command("Git: Open Changes");
+  await code.page.locator(".monaco-diff-editor .modified .squiggly-error").waitFor();
+  // The server answers in order, so by this second finding it would have reported the old side.
+  await code.page.keyboard.insertText("A seamless cut.\n");
+  await code.status("2 to fix");
+  await code.page
+    .locator('[id="status.problems"]')
+    .getByLabel(/^Errors: 2\b/)
+    .first()
+    .waitFor();
+  assert.equal(await code.page.locator(".monaco-diff-editor .original .squiggly-error").count(), 0);
+});
+
+scenario("a profile is built from samples, and takes a correction", async () => {
+  await code.open("post.md");
+  await code.command("Voicegate: Learn my voice from samples");
+  await code.row("samples").click();
+  await code.row("1.md").or(code.row("..")).first().waitFor();
+  await eventually("the folder", async () =>
+    /samples\/?$/.test(await code.page.locator(".quick-input-box input").inputValue()),
+  );
+  await code.page.getByRole("button", { name: "Learn my voice" }).click();
+  await eventually("the profile", () => code.read("Voice_Profile.md"));
+  await code.open("post.md");
+  await code.squiggles("warning").waitFor();
+  await code.goTo("post.md", "testament");
+  await code.command("Voicegate: That one is actually me");
+  await count(code.squiggles("warning"), 0);
+  assert.match(code.read("Voice_Profile.md"), /testament/);
+});
+
+scenario(
+  "the walkthrough opens the sample, and a new script starts clean, both untitled",
+  async () => {
+    await code.command("View: Toggle Primary Side Bar Visibility");
+    await code.command("Voicegate: Get started");
+    await code.view.getByText("What the underlines mean").waitFor();
+    await code.screenshot("walkthrough");
+    await code.page.getByRole("button", { name: "Open the sample script" }).click();
+    await code.squiggles("error").first().waitFor();
+    await code.screenshot("sample");
+    await code.command("View: Revert and Close Editor");
+    await code.command("Voicegate: New script");
+    await code.status("ready for a full run");
+    await code.screenshot("new script");
+    await code.command("View: Revert and Close Editor");
+  },
+);
+
+scenario("a word can be allowed for good", async () => {
+  await code.open("run.md");
+  await code.status("1 to fix");
+  await code.goTo("run.md", "eamless");
+  await code.command("Voicegate: Always allow this word");
+  await count(code.squiggles("error"), 0);
+  assert.match(code.read("voicegate.toml"), /seamless/);
+});
+
+scenario(
+  "a bad server path gives one plain message, and mending it starts the server",
+  async () => {
+    await code.open("fix.md");
+    const setPath = (path) =>
+      code.write(
+        "../data/Machine/settings.json",
+        JSON.stringify({ "voicegate.server.path": path }),
+      );
+    setPath(join(code.home, "nowhere"));
+    await code.toast("does not exist").waitFor();
+    await code.status("not running");
+    await code.screenshot("bad path");
+    assert.equal(await code.page.locator(".notification-toast").count(), 1);
+    setPath("");
+    await code.status("ready for a full run");
+  },
+);

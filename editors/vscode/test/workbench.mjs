@@ -1,0 +1,194 @@
+// Real VS Code (code-server, in Chromium) with the packaged extension in a fresh profile.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "playwright-core";
+
+/** Only a failing test waits this long. It leaves room for a busy machine. */
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
+
+const SETTINGS = {
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.colorTheme": "Default Light Modern",
+  "workbench.tips.enabled": false,
+  "workbench.reduceMotion": "on",
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "files.autoSave": "off",
+  "security.workspace.trust.startupPrompt": "never",
+};
+
+/** Repeats `check` until it gives something without throwing, and returns that. */
+export async function eventually(what, check) {
+  let cause;
+  for (const end = Date.now() + PATIENCE_MS; Date.now() < end; await sleep(100)) {
+    try {
+      const result = await check();
+      if (result) return result;
+    } catch (error) {
+      cause = error;
+    }
+  }
+  throw new Error(`timed out waiting for ${what}`, { cause });
+}
+
+export class Workbench {
+  home = mkdtempSync(join(tmpdir(), "voicegate-"));
+  folder = join(this.home, "drafts");
+  env = { PATH: process.env.PATH, HOME: this.home, EXTENSIONS_GALLERY: "{}" };
+
+  async start(vsix) {
+    const profile = [
+      "--user-data-dir",
+      join(this.home, "data"),
+      "--extensions-dir",
+      join(this.home, "extensions"),
+    ];
+    this.write("../data/User/settings.json", JSON.stringify(SETTINGS));
+    execFileSync("code-server", [...profile, "--install-extension", vsix], { env: this.env });
+    const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-proxy"];
+    this.server = spawn(
+      "code-server",
+      [...profile, ...quiet, "--auth", "none", "--bind-addr", "127.0.0.1:0"],
+      {
+        env: this.env,
+        detached: true,
+        stdio: ["ignore", "pipe", "ignore"],
+      },
+    );
+    let log = "";
+    this.server.stdout.on("data", (data) => (log += data));
+    const [url] = await eventually("code-server", () => /http:\/\/127\.0\.0\.1:\d+\//.exec(log));
+
+    const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+    this.browser = await chromium.launch({
+      executablePath,
+      args: ["--disable-gpu", "--disable-quic"],
+    });
+    this.page = await this.browser.newPage({ viewport: { width: 1200, height: 720 } });
+    this.page.setDefaultTimeout(PATIENCE_MS);
+    await this.page.goto(`${url}?folder=${this.folder}`);
+    await this.page.locator(".explorer-item").first().waitFor();
+  }
+
+  async stop() {
+    await this.browser?.close();
+    if (this.server?.exitCode === null) {
+      process.kill(-this.server.pid, "SIGKILL");
+      await once(this.server, "exit");
+    }
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  write(name, text, options) {
+    mkdirSync(dirname(join(this.folder, name)), { recursive: true });
+    writeFileSync(join(this.folder, name), text, options);
+  }
+
+  read(name) {
+    return readFileSync(join(this.folder, name), "utf8");
+  }
+
+  git(...args) {
+    const author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+    execFileSync("git", [...author, ...args], { cwd: this.folder, env: this.env, stdio: "pipe" });
+  }
+
+  /** The page's text has no-break spaces and reordered lines, so tests read the saved file. */
+  async saved(name, isRight) {
+    return eventually(`the right text in ${name}`, async () => {
+      await this.press("Control+s");
+      return isRight(this.read(name)) && this.read(name);
+    });
+  }
+
+  async open(name) {
+    await this.press("Control+Shift+e");
+    await this.page.locator(".explorer-item").getByText(name, { exact: true }).dblclick();
+    await this.page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
+    await this.status("Voicegate");
+  }
+
+  press(keys) {
+    return this.page.keyboard.press(keys);
+  }
+
+  /** Runs a palette command by its whole title. */
+  async command(title) {
+    await eventually(`the command ${title}`, async () => {
+      await this.press("Escape");
+      await this.press("F1");
+      await this.page.locator(".quick-input-box input").fill(`>${title}`, { timeout: 3000 });
+      await this.row(title).waitFor({ timeout: 3000 });
+      return true;
+    });
+    await this.row(title).click();
+  }
+
+  row(label) {
+    return this.page
+      .locator(".quick-input-list .label-name")
+      .getByText(label, { exact: true })
+      .first();
+  }
+
+  async answer(question, text) {
+    await this.page.locator(".quick-input-message").getByText(question).waitFor();
+    await this.page.locator(".quick-input-box input").fill(text);
+    await this.press("Enter");
+  }
+
+  /** Puts the cursor at the start of these words of the saved file. */
+  async goTo(name, words) {
+    const lines = this.read(name).split("\n");
+    const line = lines.findLastIndex((text) => text.includes(words));
+    const column = lines[line].indexOf(words) + 1;
+    await this.press("Control+g");
+    await this.page.locator(".quick-input-box input").fill(`:${line + 1}:${column}`);
+    await this.page
+      .locator(".quick-input-list")
+      .getByText(`line ${line + 1}`)
+      .waitFor();
+    await this.press("Enter");
+    await this.page.locator(".monaco-editor.focused").waitFor();
+  }
+
+  async hover(words) {
+    await eventually(`a hover with ${words}`, async () => {
+      await this.command("Show or Focus Hover");
+      await this.page
+        .locator(".monaco-hover:visible")
+        .getByText(words)
+        .first()
+        .waitFor({ timeout: 3000 });
+      return true;
+    });
+  }
+
+  squiggles(kind) {
+    return this.page.locator(`.editor-instance .squiggly-${kind}`);
+  }
+
+  async status(words) {
+    const item = this.page.locator('[id="voicegate.voicegate.status"]', { hasText: words });
+    await item.waitFor();
+    return item;
+  }
+
+  toast(words) {
+    return this.page.locator(".notification-toast", { hasText: words });
+  }
+
+  /** The report or proposal on show. */
+  get view() {
+    return this.page.frameLocator("iframe.webview:visible").frameLocator("#active-frame");
+  }
+
+  async screenshot(name) {
+    await this.page.screenshot({ path: join(import.meta.dirname, "screenshots", `${name}.png`) });
+  }
+}
