@@ -1,0 +1,42 @@
+---@type vim.lsp.Config
+return {
+  cmd = { 'voicegate', 'lsp' },
+  filetypes = { 'markdown' },
+  capabilities = { experimental = { voicegate = { reports = true, proposals = true } } },
+
+  -- Neovim cannot tell unnamed buffers apart by URI, and a git plugin's old versions are no drafts.
+  root_dir = function(buffer, start)
+    local name = vim.api.nvim_buf_get_name(buffer)
+    vim.b[buffer].voicegate_unnamed = name == '' or nil
+    if name ~= '' and not name:find('^%a[%w+.-]*://') then
+      start(vim.fs.root(buffer, { 'voicegate.toml', '.git' }))
+    end
+  end,
+
+  on_attach = function(_, buffer)
+    require('voicegate.buffer').attach(buffer)
+  end,
+
+  on_exit = vim.schedule_wrap(function(_, _, client_id)
+    require('voicegate.proposal').withdraw(client_id)
+  end),
+
+  handlers = {
+    ['voicegate/showReport'] = function(_, report)
+      require('voicegate.report').show(report)
+    end,
+    ['voicegate/showProposal'] = function(_, proposal, context)
+      return { accepted = require('voicegate.proposal').offer(proposal, context.client_id) }
+    end,
+    ['voicegate/withdrawProposal'] = function(_, params, context)
+      require('voicegate.proposal').withdraw(context.client_id, params.id)
+    end,
+    ['workspace/applyEdit'] = function(...)
+      return require('voicegate.buffer').apply_edit(...)
+    end,
+    ['window/showMessage'] = function(_, params)
+      local levels = { vim.log.levels.ERROR, vim.log.levels.WARN }
+      require('voicegate.server').notify(params.message, levels[params.type])
+    end,
+  },
+}
