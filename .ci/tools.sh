@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# Installs what the editors' checks need, and skips what is there.
+
+# Debian's Neovim is too old. code-server needs the Node that comes with it.
+conda_packages=(nvim=0.12 code-server=4.114 actionlint=1.7)
+declare -A debian_packages=([chromium]=chromium [luacheck]=lua-check [shellcheck]=shellcheck [ip]=iproute2)
+
+need_editor_tools() {
+  need_debian_packages
+  need_conda_packages
+  need_node_modules
+}
+
+need_debian_packages() {
+  local program missing=() as_root=()
+  for program in "${!debian_packages[@]}"; do
+    command -v "$program" >/dev/null || missing+=("${debian_packages[$program]}")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}"
+}
+
+need_conda_packages() {
+  local tools=${XDG_CACHE_HOME:-$HOME/.cache}/voicegate-ci
+  if [[ $(cat "$tools/.installed" 2>/dev/null) != "${conda_packages[*]}" ]]; then
+    rm -rf "$tools"
+    micromamba create --quiet --yes --prefix "$tools" --channel conda-forge "${conda_packages[@]}"
+    echo "${conda_packages[*]}" >"$tools/.installed"
+  fi
+  PATH=$tools/bin:$PATH
+}
+
+need_node_modules() {
+  local lock=editors/vscode/package-lock.json installed=editors/vscode/node_modules/.installed
+  if ! cmp --silent "$lock" "$installed"; then
+    npm --prefix editors/vscode ci
+    cp "$lock" "$installed"
+  fi
+}
