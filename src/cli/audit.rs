@@ -49,6 +49,8 @@ struct Audited {
     judge: Option<String>,
     usage: Usage,
     notices: Vec<String>,
+    /// As a diff, if Gate 0 failed and a redraft passes it.
+    redraft: Option<String>,
     gates: Vec<GateJson>,
     /// All that fails a gate and is not accepted.
     findings: Vec<FindingReport>,
@@ -121,6 +123,9 @@ fn audit(
     let mut findings: Vec<Finding> = findings.filter(|it| !it.1).map(|it| it.0.clone()).collect();
     findings.sort_by_key(|finding| finding.span);
     findings.dedup();
+    let offered = outcome.redraft.as_ref().and_then(|it| it.as_ref().ok());
+    let redraft = offered.and_then(|it| it.edit(&latest.document));
+    let redraft = redraft.map(|edit| output::diff(&name, text, &apply_edits(text, &[edit])));
     if args.format == Format::Text {
         let epilogue = match (&stored, rewritten) {
             (_, Some(_)) => "The audit was written.\n",
@@ -129,6 +134,12 @@ fn audit(
         };
         let table = table(&name, &report, outcome.stopped_at_gate_0());
         output::print(&format!("{}{table}{epilogue}\n", snippets::render(&name, text, &findings)))?;
+        if let Some((proposal, diff)) = offered.zip(redraft.as_ref()) {
+            let warnings: String = proposal.warnings.iter().map(|it| format!("  {it}\n")).collect();
+            let (diff, status) = (output::colored_diff(diff), proposal.status().name());
+            let how = format!("`voicegate rewrite --rule gate0 --write {name}` takes this redraft");
+            output::print(&format!("{diff}{status}: {how}.\n{warnings}"))?;
+        }
     }
     let index = LineIndex::new(text);
     all.files.push(Audited {
@@ -140,6 +151,7 @@ fn audit(
         judge: report.judge,
         usage: report.usage,
         notices: report.notices,
+        redraft,
     });
     stored.transpose().context(name)?;
     let failing = if args.strict { Severity::Warning } else { Severity::Error };

@@ -59,6 +59,11 @@ fn walk<'a>(folder: &Path, resolver: &'a Resolver) -> impl Iterator<Item = Input
 }
 
 impl Input {
+    /// The one file that a command was given.
+    pub fn named(path: &Path) -> Input {
+        if path == Path::new("-") { Input::Stdin } else { Input::File(path.to_owned()) }
+    }
+
     /// How reports call it.
     pub fn name(&self) -> String {
         match self {

@@ -3,23 +3,27 @@
 mod audit;
 mod check;
 mod doctor;
+mod draft;
 mod fix;
 mod init;
 mod inputs;
 pub mod output;
 mod persona;
 mod profile;
+mod review;
+mod rewrite;
 mod rule;
 mod verify;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::analysis::{Analysis, analyze};
 use crate::config::{Overrides, Resolver};
+use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer};
 use crate::text::file::TextFile;
 
 /// Keeps your own voice, and the words you quote, intact in drafts that a model helped with.
@@ -49,6 +53,12 @@ enum Command {
     Profile(profile::Command),
     /// Run full voice-safety: every gate, the model-judged ones too
     Audit(audit::Args),
+    /// Report where a draft stops sounding like you, on seven dimensions
+    Review(review::Args),
+    /// Have the judge rewrite what is flagged, in your voice and with the facts kept
+    Rewrite(rewrite::Args),
+    /// Write a new post or script in your voice, from a brief
+    Draft(draft::Args),
     /// Check that a rewrite kept the facts of the earlier version
     Verify(verify::Args),
     /// Have reviewer personas read a draft
@@ -95,6 +105,9 @@ pub fn run() -> ExitCode {
         Command::Fix(args) => fix::run(&args, overrides),
         Command::Profile(command) => profile::run(&command, overrides),
         Command::Audit(args) => audit::run(&args, overrides),
+        Command::Review(args) => review::run(&args, overrides),
+        Command::Rewrite(args) => rewrite::run(&args, overrides),
+        Command::Draft(args) => draft::run(&args, overrides),
         Command::Verify(args) => verify::run(&args, overrides),
         Command::Persona(args) => persona::run(&args, overrides),
         Command::Doctor(args) => doctor::run(&args, overrides),
@@ -122,6 +135,14 @@ fn open(path: &Path, resolver: &Resolver) -> Result<(TextFile, Analysis)> {
     let mut analysis = analyze(file.text.as_str(), &settings, Some(&path));
     crate::persona::check_neighbours(&mut analysis, &path);
     Ok((file, analysis))
+}
+
+fn required_judge() -> Result<Judge> {
+    Judge::choose(&JudgeLayer::default())?.context(HOW_TO_CHOOSE)
+}
+
+fn cache_use(is_fresh: bool) -> CacheUse {
+    if is_fresh { CacheUse::Fresh } else { CacheUse::Reuse }
 }
 
 /// Runs a future, such as a call to the judge, to its end.

@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use super::inputs::Input;
-use super::{Exit, Format, block_on, output};
+use super::{Exit, Format, block_on, output, required_judge};
 use crate::analysis::Analysis;
 use crate::config::{Overrides, Resolver};
-use crate::judge::{HOW_TO_CHOOSE, Judge, JudgeLayer, NotJudged};
+use crate::judge::NotJudged;
 use crate::preserve::{Difference, Report, Scope, Status, Subject, semantic, verify};
 use crate::text::{LineIndex, Span, excerpt};
 
@@ -36,8 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
-    let inputs = [&args.before, &args.after]
-        .map(|path| if path.as_os_str() == "-" { Input::Stdin } else { Input::File(path.clone()) });
+    let inputs = [&args.before, &args.after].map(|path| Input::named(path));
     ensure!(
         !matches!(inputs, [Input::Stdin, Input::Stdin]),
         "only one version can be standard input"
@@ -118,7 +117,7 @@ fn model_review(
     of_representation: bool,
 ) -> Result<Report, NotJudged> {
     let review = || {
-        let judge = Judge::choose(&JudgeLayer::default())?.context(HOW_TO_CHOOSE)?;
+        let judge = required_judge()?;
         block_on(semantic::review(&judge, &before.document, &after.document, of_representation))
     };
     review().map_err(|error| NotJudged(format!("{error:#}")))?

@@ -32,6 +32,11 @@ impl Block {
         Span::new(offset(source.start), offset(source.end))
     }
 
+    /// Where a mark stands in the source, with its delimiters.
+    pub fn markup_source(&self, mark: &Mark) -> Span {
+        mark.source.shifted(self.base)
+    }
+
     /// The source from the block's first character to its last.
     pub fn extent(&self) -> Span {
         let (first, last) = (self.pieces[0], self.pieces[self.pieces.len() - 1]);

@@ -22,6 +22,13 @@ pub fn write_section(folder: &Path, name: &str, body: &str) -> Result<()> {
     edit_profile(folder, |profile| with_section(profile, name, body))
 }
 
+/// Adds the writer's own words to the end of the profile, outside any section.
+pub fn append(folder: &Path, text: &str) -> Result<()> {
+    edit_profile(folder, |it| {
+        format!("{it}{}{}", gap_after(it), text.replace('\n', line_ending(it)))
+    })
+}
+
 pub(super) fn edit_profile(folder: &Path, edit: impl Fn(&str) -> String) -> Result<()> {
     let path = folder.join(PROFILE_FILE);
     if !path.exists() {

@@ -3,3 +3,5 @@
 pub mod full_run;
 pub mod persona;
 pub mod pin;
+pub mod review;
+pub mod rewrite;

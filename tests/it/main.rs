@@ -7,6 +7,7 @@ mod fixtures;
 mod judges;
 mod mock_judge;
 mod personas;
+mod rewriting;
 mod server;
 mod server_commands;
 mod soak;

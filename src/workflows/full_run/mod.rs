@@ -20,6 +20,7 @@ use self::gates::{Hearing, applies};
 pub use self::outcome::Outcome;
 use self::outcome::Ruling;
 pub use self::report::{GateReport, LineLink, Report, line_label};
+use super::rewrite::{Target, rewrite};
 use crate::analysis::Analysis;
 use crate::audit::Gate;
 use crate::document::{Document, Kind};
@@ -63,7 +64,18 @@ pub async fn run(
     ensure_runnable(script.analysis)?;
     let cache_use = if options.fresh { CacheUse::Fresh } else { CacheUse::Reuse };
     let judge = judge.map(|judge| judge.for_job(cache_use));
-    Ok(judge_gates(script, judge.as_ref(), options.force, progress).await)
+    let mut outcome = judge_gates(script, judge.as_ref(), options.force, &progress).await;
+    let flat = outcome.findings(Gate::DEPTH, script.analysis).find(|(_, accepted)| !accepted);
+    if let Some(((flat, _), judge)) = flat.zip(judge).filter(|_| outcome.stopped_at_gate_0()) {
+        progress(Progress {
+            done: 1,
+            total: 2,
+            message: format!("Redrafting for {}", Gate::DEPTH),
+        });
+        outcome.redraft = Some(rewrite(script, Target::Finding(&flat), &judge).await);
+        outcome.usage = judge.usage();
+    }
+    Ok(outcome)
 }
 
 /// What the cache holds for this very text, so that notes come back when a file is reopened.

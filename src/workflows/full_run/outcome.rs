@@ -15,6 +15,7 @@ use crate::judge::{Judge, NotJudged, Usage, plain};
 use crate::rules::{Finding, Severity};
 use crate::text::{Edit, Span};
 use crate::workflows::pin::Pin;
+use crate::workflows::rewrite::{Proposal, Refusal};
 
 /// The audit lists this many violations of a gate. It is a summary, and `check` has them all.
 const MOST_LISTED: usize = 10;
@@ -26,6 +27,8 @@ pub struct Outcome {
     /// `provider/model`
     pub judge: Option<String>,
     pub usage: Usage,
+    /// What came of redrafting a script that Gate 0 stopped. It is only ever offered.
+    pub redraft: Option<Result<Proposal, Refusal>>,
     pub(super) has_reflection: bool,
     pub(super) reflection_problem: Option<String>,
     is_stake_advisory: bool,
@@ -119,6 +122,7 @@ impl Outcome {
             rulings: gates.iter().map(|&gate| (gate, Ruling::NotAsked)).collect(),
             judge: judge.map(Judge::name),
             usage: Usage::default(),
+            redraft: None,
             has_reflection: false,
             reflection_problem: None,
             is_stake_advisory: false,

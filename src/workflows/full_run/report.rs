@@ -159,6 +159,10 @@ fn notices(outcome: &Outcome, latest: &Analysis) -> Vec<String> {
             "Gate 0 stopped the run: deepen the draft, or override it to judge the rest.".into(),
         );
     }
+    notices.extend(outcome.redraft.as_ref().map(|redraft| match redraft {
+        Ok(_) => "A redraft that passes Gate 0 and keeps the facts is on offer.".to_owned(),
+        Err(refusal) => format!("There is no redraft to offer. {refusal}"),
+    }));
     if let Some(problem) = &outcome.reflection_problem {
         notices.push(problem.clone());
     } else if !outcome.has_reflection && outcome.status(Gate::DEPTH) != Status::NotJudged {

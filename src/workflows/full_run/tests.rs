@@ -139,7 +139,7 @@ async fn a_source_quote_is_marked_and_never_counts_against_the_writer() {
 async fn gate_0_stops_the_run_unless_it_is_overridden() {
     let answers = answers("gate0", json!({"multi_layer": false}));
     assert!(judged(&analysis(SCRIPT), &answers.judge()).await.stopped_at_gate_0());
-    assert_eq!(answers.names(), ["gate0"]);
+    assert_eq!(answers.names(), ["gate0", "redraft", "redraft"]);
 
     let (sender, steps) = std::sync::mpsc::channel();
     let forced = tokio::spawn(async move {

@@ -1,0 +1,89 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::inputs::Input;
+use super::output::progress::Spinner;
+use super::{Exit, Format, block_on, cache_use, output, required_judge};
+use crate::config::{Overrides, Resolver};
+use crate::text::file::write_atomically;
+use crate::workflows::rewrite::Refusal;
+use crate::workflows::rewrite::draft::{Form, draft};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A file that says what to write, with every fact that the draft may use; `-` is standard input
+    brief: PathBuf,
+    /// What to write [default: what the brief asks for]
+    #[arg(long = "as", value_enum, value_name = "FORM")]
+    form: Option<Form>,
+    /// Write the draft to this new file instead of printing it
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Ask the judge again instead of using cached answers
+    #[arg(long)]
+    fresh: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
+    let ensure_new = || {
+        args.output.iter().try_for_each(|path| {
+            ensure!(
+                !path.exists(),
+                "{} exists already, and a draft replaces nothing",
+                path.display()
+            );
+            Ok(())
+        })
+    };
+    ensure_new()?;
+    let (_, brief) = Input::named(&args.brief).open(&Resolver::new(overrides))?;
+    let judge = required_judge()?.for_job(cache_use(args.fresh));
+    let spinner = Spinner::start();
+    spinner.say("Drafting");
+    let result = block_on(draft(&brief.document.text, args.form, &brief.settings, &judge))?;
+    drop(spinner);
+    let new = match result {
+        Ok(new) => new,
+        Err(Refusal::Failed(errors)) => {
+            if args.format == Format::Json {
+                output::print_json(
+                    &json!({"version": 1, "status": "FAIL", "text": null, "errors": errors}),
+                )?;
+            }
+            output::print_note(&format!("FAIL. {}", Refusal::Failed(errors)));
+            return Ok(Exit::Failed);
+        }
+        Err(refusal) => return Err(refusal.into()),
+    };
+    if let Some(path) = &args.output {
+        ensure_new()?;
+        write_atomically(path, &new.text)?;
+    }
+    if args.format == Format::Json {
+        output::print_json(&json!({
+            "version": 1,
+            "status": new.status(),
+            "form": new.form,
+            "text": new.text,
+            "errors": [],
+            "warnings": new.warnings,
+            "voice_match": new.voice_match,
+            "judge": judge.name(),
+            "usage": judge.usage(),
+        }))?;
+        return Ok(Exit::Passed);
+    }
+    if args.output.is_none() {
+        output::print_verbatim(&new.text)?;
+    }
+    let verdict =
+        format!("{}: no figure, name or quote is from outside the brief.", new.status().name());
+    let notes =
+        [verdict].into_iter().chain(new.warnings).chain(new.voice_match.map(|it| it.summary()));
+    notes.for_each(|note| output::print_note(&note));
+    Ok(Exit::Passed)
+}
