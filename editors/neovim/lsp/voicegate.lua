@@ -36,7 +36,9 @@ return {
     end,
     ['window/showMessage'] = function(_, params)
       local levels = { vim.log.levels.ERROR, vim.log.levels.WARN }
-      require('voicegate.server').notify(params.message, levels[params.type])
+      require('voicegate.idle')(function()
+        require('voicegate.server').notify(params.message, levels[params.type])
+      end)
     end,
   },
 }

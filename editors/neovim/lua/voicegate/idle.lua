@@ -1,4 +1,4 @@
---- Runs `action` once the writer is in normal mode, so that no window opens under their typing.
+--- Runs `action` once the writer is in normal mode, so that nothing opens under their typing.
 ---@param action fun()
 return function(action)
   local function try()
