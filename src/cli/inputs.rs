@@ -52,8 +52,9 @@ fn walk<'a>(folder: &Path, resolver: &'a Resolver) -> impl Iterator<Item = Input
             return None;
         }
         // A broken config is reported when the file is opened.
-        let is_excluded =
-            resolver.for_file(&path).is_ok_and(|it| it.excludes(&Resolver::absolute(&path)));
+        // A profile names wordings in order to ban them, and is no draft.
+        let is_excluded = crate::voice::profile::is_profile_file(&path)
+            || resolver.for_file(&path).is_ok_and(|it| it.excludes(&Resolver::absolute(&path)));
         (!is_excluded).then(|| Input::File(path.strip_prefix(".").unwrap_or(&path).to_owned()))
     })
 }

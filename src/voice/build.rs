@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::profile::{FINGERPRINT_FILE, PROFILE_FILE};
+use super::profile::{FINGERPRINT_FILE, PROFILE_FILE, refuse_foreign_link};
 use super::samples::{Samples, read_samples};
 use super::{Fingerprint, portrait, sections};
 use crate::text::count;
@@ -28,12 +28,14 @@ pub fn build(paths: &[PathBuf], folder: &Path) -> Result<Built> {
         })?;
     std::fs::create_dir_all(folder)
         .with_context(|| format!("cannot create {}", folder.display()))?;
+    let files = [PROFILE_FILE, FINGERPRINT_FILE].map(|name| folder.join(name));
+    refuse_foreign_link(&files[1])
+        .with_context(|| format!("cannot write {}", files[1].display()))?;
     sections::write_section(
         folder,
         portrait::SECTION,
         &portrait::portrait(&fingerprint, &samples.read),
     )?;
-    let files = [PROFILE_FILE, FINGERPRINT_FILE].map(|name| folder.join(name));
     write_atomically(&files[1], &fingerprint.to_json()?)?;
     Ok(Built { files, fingerprint, samples })
 }

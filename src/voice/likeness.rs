@@ -10,7 +10,7 @@ use crate::text::Language;
 
 /// A shorter text gets no match.
 pub const FEWEST_WORDS: usize = 80;
-/// The length at which similarities are stated. Shorter texts are scaled up to it.
+/// The length at which similarities are stated. Shorter texts are scaled halfway up to it.
 const FULL_WORDS: f32 = 500.0;
 /// At this length half of a text's vector is chance.
 const NOISE_WORDS: f32 = 700.0;
@@ -60,8 +60,9 @@ pub struct Style {
     /// The mean similarity of each sample to the rest, and its standard deviation.
     pub own_similarity: f32,
     pub own_deviation: f32,
-    /// The similarity of the nearest genre of the background.
-    pub genre_similarity: f32,
+    /// Above zero where the samples are of a genre that the background has little of. Any text of
+    /// that genre is then similar to them.
+    pub remoteness: f32,
     pub habits: Habits,
     /// The mean of the samples' vectors, in hex.
     pub direction: String,
@@ -91,7 +92,7 @@ impl Measured {
 
     fn similarity(&self, direction: &Vector, habits: &Habits, background: &Background) -> f32 {
         let evidence = habits::evidence(&self.tally, habits, &background.habits);
-        self.vector.dot(direction) / self.reliability() + HABIT_WEIGHT * evidence
+        self.vector.dot(direction) / self.reliability().sqrt() + HABIT_WEIGHT * evidence
     }
 }
 
@@ -127,11 +128,7 @@ impl Style {
             background: background.id.clone(),
             own_similarity: mean,
             own_deviation: variance.sqrt(),
-            genre_similarity: background
-                .genres
-                .iter()
-                .map(|it| it.dot(&direction))
-                .fold(0.0, f32::max),
+            remoteness: background.outskirts.dot(&direction),
             habits,
             direction: direction.to_hex(),
         }
@@ -171,9 +168,9 @@ impl Style {
     fn thresholds(&self, draft: &Measured) -> (f32, f32) {
         let own = self.own_similarity.max(0.05);
         let deviation = (0.03 + 0.1 * own).hypot(self.own_deviation) / 2.0_f32.sqrt();
-        let stranger = (3.5 * (self.genre_similarity - 0.02)).max(0.1 * own);
+        let stranger = 8.0 * (self.remoteness - 0.002);
         let doubt = 0.03 * (1.0 / draft.reliability() - 1.0);
-        let unlike_below = stranger.min(own - 1.5 * deviation).max(0.0);
+        let unlike_below = stranger.min(own - 1.5 * deviation).max(-0.008);
         (unlike_below - doubt, unlike_below + (0.65 * (own - unlike_below)).max(0.05) + doubt)
     }
 

@@ -80,16 +80,24 @@ pub fn is_profile_file(path: &Path) -> bool {
     path.file_name().is_some_and(|name| FILES.iter().any(|it| name == *it))
 }
 
-/// A profile goes into prompts, so a link in a cloned folder must not pass another file off as one.
+/// A profile is written to and goes into prompts, so a link in a cloned folder must not pass
+/// another file off as one.
+pub(super) fn refuse_foreign_link(path: &Path) -> Result<()> {
+    if path.is_symlink() {
+        let target = dunce::canonicalize(path).context("it links to a file that does not exist")?;
+        ensure!(
+            is_profile_file(&target),
+            "it links to {}, which is no profile file",
+            target.display()
+        );
+    }
+    Ok(())
+}
+
 fn read_part(path: &Path) -> Result<Option<String>> {
     if !path.exists() {
         return Ok(None);
     }
-    let target = dunce::canonicalize(path).context("cannot follow the link")?;
-    ensure!(
-        is_profile_file(&target) || !path.is_symlink(),
-        "it links to {}, which is not named as a file of a voice profile is",
-        target.display()
-    );
+    refuse_foreign_link(path)?;
     read_text(path).map(Some).map_err(|error| anyhow::anyhow!("{}", error.root_cause()))
 }

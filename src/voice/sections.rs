@@ -5,9 +5,9 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::profile::PROFILE_FILE;
+use super::profile::{PROFILE_FILE, refuse_foreign_link};
 use crate::text::file::{TextFile, write_atomically};
 use crate::text::{Span, line_ending};
 
@@ -31,6 +31,7 @@ pub fn append(folder: &Path, text: &str) -> Result<()> {
 
 pub(super) fn edit_profile(folder: &Path, edit: impl Fn(&str) -> String) -> Result<()> {
     let path = folder.join(PROFILE_FILE);
+    refuse_foreign_link(&path).with_context(|| format!("cannot write {}", path.display()))?;
     if !path.exists() {
         return write_atomically(&path, &edit(HEAD));
     }

@@ -12,3 +12,4 @@ mod server;
 mod server_commands;
 mod soak;
 mod support;
+mod voice;

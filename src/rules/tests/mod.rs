@@ -2,3 +2,4 @@ mod data;
 mod gates;
 mod properties;
 mod reference;
+mod tells;

@@ -14,14 +14,14 @@ use crate::voice::vector::Vector;
 use crate::voice::writing::{Paragraph, paragraphs, pieces, word_count};
 
 const GRAMS: usize = 15_000;
-/// The commonest words of a language are nearly all function words.
-const WORDS: usize = 200;
+/// The words that most texts have: function words, and others that belong to no topic.
+const WORDS: usize = 1000;
 const PIECE_WORDS: usize = 650;
 const SHORTEST_PIECE: usize = 200;
 /// So that one long text does not speak for its genre.
-const PIECES_A_TEXT: usize = 3;
+const PIECES_A_TEXT: usize = 2;
 /// Over 1, which plays down the features that come in bursts with a topic.
-const WEIGHT_POWER: f32 = 1.3;
+const WEIGHT_POWER: f32 = 1.7;
 
 struct Genre {
     pieces: Vec<Vec<Paragraph>>,
@@ -68,7 +68,7 @@ fn statistics(genres: &[Genre]) -> Vec<u8> {
     let tallies: Vec<Tally> = texts.iter().map(|text| Tally::of(*text)).collect();
     let habits = habits::spreads(&tallies);
 
-    let sizes = [features.len(), habits.len(), genres.len()];
+    let sizes = [features.len(), habits.len()];
     let mut bytes: Vec<u8> = sizes.iter().flat_map(|&size| (size as u32).to_le_bytes()).collect();
     for (feature, norm) in features.iter().zip(&background.norms) {
         bytes.extend(
@@ -76,14 +76,13 @@ fn statistics(genres: &[Genre]) -> Vec<u8> {
         );
     }
     bytes.extend(habits.iter().flat_map(|it| [it.mean, it.variance]).flat_map(f32::to_le_bytes));
+    let mut outskirts = Vector::zero(features.len());
     for genre in genres {
-        let mut mean = Vector::zero(features.len());
-        for piece in &genre.pieces {
-            mean.add(&background.vector(piece), 1.0 / genre.pieces.len() as f32);
-        }
-        let (values, scale) = mean.to_bytes();
-        bytes.extend(scale.to_le_bytes().into_iter().chain(values));
+        let share = 1.0 / (genres.len() * genre.pieces.len()) as f32;
+        genre.pieces.iter().for_each(|piece| outskirts.add(&background.vector(piece), share));
     }
+    let (values, scale) = outskirts.to_bytes();
+    bytes.extend(scale.to_le_bytes().into_iter().chain(values));
     bytes
 }
 
@@ -139,9 +138,10 @@ mod tests {
         derive_background(&arguments).unwrap();
 
         let background = Background::parse(&std::fs::read(output).unwrap()).unwrap();
-        let log =
-            background.vector(&read_genre(&arguments[2], Language::English).unwrap().pieces[0]);
-        assert!(log.dot(&background.genres[0]) > 0.95 && log.dot(&background.genres[1]) < 0.0);
+        let vector = |argument| {
+            background.vector(&read_genre(argument, Language::English).unwrap().pieces[0])
+        };
+        assert!(vector(&arguments[2]).dot(&vector(&arguments[3])) < -0.5);
     }
 
     #[test]

@@ -1,8 +1,8 @@
 //! How people write in general, for each language. A voice is a way of departing from that.
 //!
-//! A file holds, in little-endian order: the numbers of features, habits and genres (`u32`); each
+//! A file holds, in little-endian order: the numbers of features and habits (`u32`); each
 //! feature (`u32`) with its rate and weight (`f32`); each habit's mean and variance (`f32`); and
-//! each genre's mean vector, as a scale (`f32`) and a signed byte a feature.
+//! the outskirts, as a scale (`f32`) and a signed byte a feature.
 
 #[cfg(any(test, feature = "derive-background"))]
 pub mod derive;
@@ -22,8 +22,9 @@ pub struct Background {
     /// A fingerprint can only be compared against the background that it was built with.
     pub id: String,
     pub habits: Vec<Spread>,
-    /// The mean vector of the texts of each genre.
-    pub genres: Vec<Vector>,
+    /// The mean of the genres' mean vectors. Each genre counts once here, so it points away from
+    /// the posts that make up most of the background.
+    pub outskirts: Vector,
     columns: FeatureMap<usize>,
     norms: Vec<Norm>,
 }
@@ -86,7 +87,7 @@ impl Background {
     fn parse(bytes: &[u8]) -> Option<Background> {
         let mut rest = bytes;
         let mut size = || take(&mut rest).map(|word| u32::from_le_bytes(word) as usize);
-        let (features, habits, genres) = (size()?, size()?, size()?);
+        let (features, habits) = (size()?, size()?);
         let float = |rest: &mut &[u8]| take(rest).map(f32::from_le_bytes);
         let mut background = Background::empty(id(bytes));
         background.columns.reserve(features);
@@ -97,16 +98,14 @@ impl Background {
         for _ in 0..habits {
             background.habits.push(Spread { mean: float(&mut rest)?, variance: float(&mut rest)? });
         }
-        for _ in 0..genres {
-            let scale = float(&mut rest)?;
-            background.genres.push(Vector::from_bytes(rest.split_off(..features)?, scale));
-        }
+        let scale = float(&mut rest)?;
+        background.outskirts = Vector::from_bytes(rest.split_off(..features)?, scale);
         Some(background)
     }
 
     fn empty(id: String) -> Background {
-        let (habits, genres, columns, norms) = Default::default();
-        Background { id, habits, genres, columns, norms }
+        let (habits, columns, norms) = Default::default();
+        Background { id, habits, outskirts: Vector::zero(0), columns, norms }
     }
 }
 

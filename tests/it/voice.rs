@@ -1,0 +1,178 @@
+//! `profile build`, and what `check` makes of a profile.
+
+use serde_json::Value;
+
+use crate::support::Sandbox;
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/voice");
+
+fn fixture(name: &str) -> String {
+    std::fs::read_to_string(format!("{FIXTURES}/{name}")).unwrap()
+}
+
+fn with_profile() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let built = sandbox.run(&["profile", "build", &format!("{FIXTURES}/samples")]);
+    assert_eq!(built.code, 0, "{}", built.stderr);
+    assert!(built.stdout.contains("private"));
+    sandbox
+}
+
+fn voice_match(sandbox: &Sandbox, draft: &str) -> Value {
+    sandbox.write("drafts/draft.md", draft);
+    sandbox.run(&["check", "--format", "json", "drafts"]).json()["files"][0]["voice_match"].take()
+}
+
+#[test]
+fn the_match_tells_the_writer_from_a_model_and_says_why() {
+    let sandbox = with_profile();
+    let own = voice_match(&sandbox, &fixture("own.md"));
+    let assisted = voice_match(&sandbox, &fixture("assisted.md"));
+    assert_eq!((&own["verdict"], &assisted["verdict"]), (&"like".into(), &"unlike".into()));
+    assert!(own["score"].as_f64() > Some(0.7) && assisted["score"].as_f64() < Some(0.3));
+    let text = sandbox.run(&["check", "drafts"]).stdout;
+    assert!(
+        text.contains("Voice match: unlike you") && text.contains("your sentences run"),
+        "{text}"
+    );
+}
+
+#[test]
+fn wrapping_line_ends_and_quoted_blocks_do_not_move_the_match() {
+    let (sandbox, own) = (with_profile(), fixture("own.md"));
+    let rewrapped = own.replace(". ", ".\n").replace('\n', "\r\n");
+    let with_quote =
+        format!("\u{feff}{rewrapped}\r\n> {}", fixture("assisted.md").replace("\n\n", " "));
+    assert_eq!(voice_match(&sandbox, &with_quote), voice_match(&sandbox, &own));
+}
+
+#[test]
+fn there_is_no_match_under_80_words_in_another_language_or_without_a_fingerprint() {
+    let sandbox = with_profile();
+    assert!(voice_match(&sandbox, &"the bread rose. ".repeat(27)[..27 * 16 - 12]).is_null());
+    assert!(voice_match(&sandbox, &"the bread rose again. ".repeat(20)).is_object());
+    assert!(voice_match(&sandbox, &"Das Brot ist nicht aufgegangen. ".repeat(30)).is_null());
+    assert!(
+        voice_match(Sandbox::new().write("Voice_Profile.md", "I bake."), &fixture("own.md"))
+            .is_null()
+    );
+}
+
+#[test]
+fn german_plain_text_samples_give_a_german_match() {
+    let sandbox = Sandbox::new();
+    let text = "Ich stehe um vier auf und heize den Ofen an. Dann kommt der Teig dran. ".repeat(8);
+    sandbox.write("proben/eins.txt", &text).run(&["profile", "build", "proben"]);
+    assert!(voice_match(&sandbox, &text).is_object());
+    assert!(voice_match(&sandbox, &fixture("own.md")).is_null());
+}
+
+#[test]
+fn too_little_text_gets_advice_and_no_verdict() {
+    let sandbox = Sandbox::new();
+    let built = sandbox
+        .run(&["profile", "build", "--format", "json", &format!("{FIXTURES}/samples/oven.md")])
+        .json();
+    assert_eq!(built["provisional"], true);
+    assert!(built["advice"][0].as_str().unwrap().contains("Add more samples"));
+    assert_eq!(voice_match(&sandbox, &fixture("assisted.md"))["verdict"], "unsure");
+}
+
+#[test]
+fn samples_without_prose_write_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("code.md", "```\nls\n```\n");
+    for (sample, cause) in [("code.md", "no prose"), ("absent.md", "absent.md")] {
+        let built = sandbox.run(&["profile", "build", sample]);
+        assert!(built.code == 2 && built.stderr.contains(cause), "{}", built.stderr);
+    }
+    assert!(!sandbox.path("Voice_Profile.md").exists());
+}
+
+#[test]
+fn every_marker_quotes_a_sample() {
+    let profile = with_profile().read("Voice_Profile.md");
+    let markers: Vec<&str> = profile.lines().filter(|line| line.starts_with("- ")).collect();
+    assert!(markers.len() >= 6, "{profile}");
+    for marker in markers {
+        let (quote, file) = marker.split_once(": “").unwrap().1.rsplit_once("” (").unwrap();
+        assert!(
+            fixture(&format!("samples/{}", file.trim_end_matches(')'))).contains(quote),
+            "{marker}"
+        );
+    }
+}
+
+#[test]
+fn building_again_keeps_what_the_writer_typed() {
+    let sandbox = with_profile();
+    let typed = sandbox.read("Voice_Profile.md").replace("### Openers", "I mumble.\n\n### Openers")
+        + "No hype.\n";
+    sandbox.write("Voice_Profile.md", &typed).write("new.md", fixture("own.md"));
+    assert_eq!(sandbox.run(&["profile", "build", "."]).code, 0);
+    let profile = sandbox.read("Voice_Profile.md");
+    assert!(profile.starts_with(&typed) && profile.contains("From 1 sample "), "{profile}");
+}
+
+#[test]
+fn the_profile_is_found_by_option_by_config_or_above_the_draft() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("me/voice-rules.md", "Never say \"folks\".")
+        .write("me/posts/a.md", "Hi folks.")
+        .write("b.md", "Hi folks.");
+    let rules = |arguments: &[&str]| {
+        sandbox.run(&[&["check", "--format", "json"], arguments].concat()).rules()
+    };
+    assert_eq!(rules(&["me/posts/a.md"]), ["voice/profile-ban"]);
+    assert_eq!(rules(&["b.md"]), [""; 0]);
+    assert_eq!(rules(&["b.md", "--profile", "me"]), ["voice/profile-ban"]);
+    sandbox.write("voicegate.toml", "profile = 'me'");
+    assert_eq!(rules(&["b.md"]), ["voice/profile-ban"]);
+    let missing = sandbox.run(&["check", "b.md", "--profile", "you"]);
+    assert!(missing.code == 2 && missing.stderr.contains("no voice profile"), "{}", missing.stderr);
+}
+
+#[test]
+fn the_profiles_own_files_are_not_held_to_it() {
+    let sandbox = with_profile();
+    sandbox.write("voice-rules.md", "## Banned\n\n- \"folks\"\n- delve into\n");
+    let report = sandbox.run(&["check", "--format", "json"]);
+    assert_eq!(report.rules(), [""; 0]);
+    assert!(
+        report.json()["files"].as_array().unwrap().iter().all(|it| it["voice_match"].is_null())
+    );
+}
+
+#[test]
+fn a_damaged_or_foreign_fingerprint_is_refused_with_the_remedy() {
+    let sandbox = with_profile();
+    let whole = sandbox.read("voice-fingerprint.json");
+    for broken in [
+        &whole[..300],
+        &whole.replace("\"version\": 1", "\"version\": 9"),
+        &whole.replace("\"direction\":\"", "\"direction\":\"00"),
+    ] {
+        let checked =
+            sandbox.write("voice-fingerprint.json", broken).run_with_stdin(&["check", "-"], "Hi.");
+        assert!(
+            checked.code == 2 && checked.stderr.contains("profile build"),
+            "{}",
+            checked.stderr
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_cannot_pass_another_file_off_as_the_profile() {
+    let sandbox = Sandbox::new();
+    sandbox.write("diary.txt", "Dear diary.").write("a.md", "Hi.");
+    std::os::unix::fs::symlink(sandbox.path("diary.txt"), sandbox.path("Voice_Profile.md"))
+        .unwrap();
+    for arguments in [&["check", "a.md"][..], &["profile", "build", "a.md"]] {
+        let refused = sandbox.run(arguments);
+        assert!(refused.code == 2 && refused.stderr.contains("links to"), "{}", refused.stderr);
+    }
+    assert_eq!(sandbox.read("diary.txt"), "Dear diary.");
+}
