@@ -9,7 +9,7 @@ mod splice;
 mod tests;
 
 pub use gate::{Gate, Status};
-pub use own_text::{fingerprint, own_spans};
+pub use own_text::fingerprint;
 pub use record::{Record, Violation};
 pub use splice::{Remark, splice};
 

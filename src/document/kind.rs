@@ -14,7 +14,7 @@ pub enum Kind {
 
 pub const EDUCATIONAL_FORMATS: [&str; 2] = ["educational-talkinghead", "educational-greenscreen"];
 
-pub const VOICE_KIT: [&str; 5] =
+const VOICE_KIT: [&str; 5] =
     ["primary_concern", "blind_spots", "characteristic_objections", "banned_phrases", "tone_tags"];
 
 const SCRIPT_KEYS: [&str; 3] = ["pillar_primary", "pillar_secondary", "voice_safety"];

@@ -23,7 +23,7 @@ use std::sync::Arc;
 pub use block::Block;
 pub use cues::Channel;
 use frontmatter::{Fences, Frontmatter, Node};
-pub use kind::{EDUCATIONAL_FORMATS, Kind, VOICE_KIT};
+pub use kind::{EDUCATIONAL_FORMATS, Kind};
 pub use outline::Beat;
 pub use prose::{BlockKind, MarkKind, Prose};
 use sources::Source;

@@ -25,7 +25,7 @@ use serde_json::Value;
 use tokio::sync::Semaphore;
 
 use self::cache::Cache;
-pub use self::grounding::{Draft, Place};
+pub use self::grounding::Draft;
 use self::providers::Provider;
 pub use self::providers::{end_commands, end_commands_on_interrupt};
 pub use self::question::{Question, fenced, fill};

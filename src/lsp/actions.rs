@@ -15,10 +15,11 @@ use super::open_document::{OpenDocument, Snapshot};
 use super::server::Server;
 use crate::document::Kind;
 use crate::fixes::{fix_all, fixes};
+use crate::rules::Finding;
 use crate::rules::suppression::ignore_here;
-use crate::rules::{Finding, Severity};
 use crate::text::{Edit, Span, count, lines};
 use crate::voice::corrections::{self, Correction};
+use crate::workflows::rewrite::can_rewrite;
 
 const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.voicegate");
 const COMMAND: CodeActionKind = CodeActionKind::new("source.voicegate");
@@ -120,16 +121,10 @@ impl Menu<'_> {
             first.is_preferred = Some(true);
         }
         let this_finding = [json!(range), json!({"rule": rule.id})];
-        if rule.gate() == Some(5) {
-            actions.push(quick_fix(
-                Name::Rewrite,
-                "Ask the judge which pillar fits",
-                &this_finding,
-            ));
-        } else if is_about_wording(finding, analysis.document.body_start)
-            && analysis.document.kind != Kind::Persona
-        {
-            actions.push(quick_fix(Name::Rewrite, REWRITE, &this_finding));
+        if analysis.document.kind != Kind::Persona && can_rewrite(analysis, finding) {
+            let title =
+                if rule.gate() == Some(5) { "Ask the judge which pillar fits" } else { REWRITE };
+            actions.push(quick_fix(Name::Rewrite, title, &this_finding));
         }
         if rule.gate() == Some(0) {
             actions.push(quick_fix(
@@ -148,10 +143,7 @@ impl Menu<'_> {
             ));
         }
         actions.push(
-            self.edit(
-                format!("Ignore {} here", rule.id),
-                &[ignore_here(&analysis.document, finding)],
-            ),
+            self.edit("Ignore this here".to_owned(), &[ignore_here(&analysis.document, finding)]),
         );
         if let Some(word) = self.allowable_word(finding) {
             actions.push(quick_fix(
@@ -228,15 +220,6 @@ impl Menu<'_> {
         let command = Some(name.on(&self.document.uri, title, further));
         CodeAction { title: title.to_owned(), kind: Some(kind), command, ..CodeAction::default() }
     }
-}
-
-/// Whether other words could mend it. A quote is restored, never rewritten.
-fn is_about_wording(finding: &Finding, body_start: usize) -> bool {
-    let is_about_the_file =
-        ["gate2", "audit", "config", "frontmatter"].contains(&finding.rule.group());
-    !is_about_the_file
-        && (finding.span.start >= body_start
-            || finding.rule.gate().is_some() && finding.severity != Severity::Hint)
 }
 
 /// Small edits, so that the cursor and the folds stay where they are.

@@ -57,7 +57,13 @@ impl Editor {
     }
 
     pub fn show(&self, kind: MessageType, message: &str) {
-        self.notify("window/showMessage", json!({"type": kind, "message": message}));
+        let has_own_way = self.can("/experimental/voicegate/chooseJudge");
+        let message =
+            if has_own_way { &message.replace(crate::judge::HOW_TO_CHOOSE, "") } else { message };
+        if message.is_empty() {
+            return;
+        }
+        self.notify("window/showMessage", json!({"type": kind, "message": message.trim_end()}));
     }
 
     /// Asks the writer to choose. There is no answer if they dismiss the question.

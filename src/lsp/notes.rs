@@ -6,15 +6,15 @@ use crate::analysis::Analysis;
 use crate::document::Document;
 use crate::rules::Finding;
 use crate::workflows::full_run::Outcome;
-use crate::workflows::persona;
 use crate::workflows::pin::Pin;
+use crate::workflows::{persona, review};
 
 /// The last result of each command.
 #[derive(Clone, Default)]
 pub struct Notes {
     pub audit: Option<Arc<Outcome>>,
     pub personas: Option<Arc<persona::Review>>,
-    pub review: Pinned,
+    pub review: Option<Arc<review::Review>>,
     pub verify: Pinned,
 }
 
@@ -28,11 +28,8 @@ impl Notes {
     pub fn place(&self, latest: &Analysis) -> Vec<Finding> {
         let audit = self.audit.iter().flat_map(|outcome| outcome.notes(latest));
         let personas = self.personas.iter().flat_map(|review| review.notes(latest));
-        audit
-            .chain(personas)
-            .chain(self.review.place(latest))
-            .chain(self.verify.place(latest))
-            .collect()
+        let review = self.review.iter().flat_map(|review| review.notes(latest));
+        audit.chain(personas).chain(review).chain(self.verify.place(latest)).collect()
     }
 }
 

@@ -62,11 +62,6 @@ impl Profile {
         Profile { folder, markers, rules, authoring, fingerprint, notes }
     }
 
-    /// Where `Voice_Profile.md` is, or would be.
-    pub fn file(&self) -> PathBuf {
-        self.folder.join(PROFILE_FILE)
-    }
-
     /// How much the document sounds like the writer. There is no answer without a fingerprint in
     /// its language, or under 80 words. It reads the whole text, so it is not for each keystroke.
     pub fn voice_match(&self, document: &Document) -> Option<VoiceMatch> {

@@ -10,6 +10,7 @@ mod personas;
 mod rewriting;
 mod server;
 mod server_commands;
+mod server_rewrites;
 mod soak;
 mod support;
 mod voice;

@@ -33,7 +33,7 @@ fn a_finding_has_a_hover_a_fix_and_ways_to_keep_it() {
         [
             "Replace with “smooth”",
             "Rewrite in my voice",
-            "Ignore gate1/banned-word here",
+            "Ignore this here",
             "Always allow “seamless”"
         ]
     );

@@ -7,11 +7,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::MessageType;
 
-use super::{Call, Job, Name, chosen_judge, reports};
+use super::{Call, Job, Jobs, Name, chosen_judge, proposals, reports};
 use crate::audit::{Gate, RUN_KEY, Status};
 use crate::lsp::open_document::OpenDocument;
 use crate::lsp::server::Server;
-use crate::workflows::full_run::{self, Options, Outcome, Progress, Script};
+use crate::workflows::full_run::{self, Options, Progress, Script};
+use crate::workflows::rewrite::Proposal;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -21,13 +22,12 @@ struct Flags {
 }
 
 pub async fn run(call: &Call, job: &Job) -> Result<Value> {
-    let Call { server, document, snapshot, .. } = call;
+    let Call { server, document, .. } = call;
     let Flags { force, fresh } = call.argument(0, "{\"force\", \"fresh\"}")?.unwrap_or_default();
     let judge = chosen_judge(server).await?;
-    let script = Script { analysis: &snapshot.analysis, path: document.path.as_deref() };
     let progress = |it: Progress| job.report(&it.message, it.done, it.total);
     server.editor.refresh_annotations();
-    let running = full_run::run(script, judge.as_ref(), Options { force, fresh }, progress);
+    let running = full_run::run(call.script(), judge.as_ref(), Options { force, fresh }, progress);
     let outcome = Arc::new(job.showing("Voice-safety", running).await?);
 
     call.set_notes(|notes| notes.audit = Some(outcome.clone())).await;
@@ -36,7 +36,7 @@ pub async fn run(call: &Call, job: &Job) -> Result<Value> {
     let report = outcome.report(&latest.analysis);
     let summary = report.summary();
     if outcome.stopped_at_gate_0() {
-        follow_up(call.clone(), outcome.clone(), summary.clone());
+        follow_up(call.clone(), outcome.redraft.clone().and_then(Result::ok), summary.clone());
     } else {
         let is_good = Gate::all()
             .all(|gate| matches!(report.gate(gate).status, Status::Passed | Status::Skipped));
@@ -48,13 +48,23 @@ pub async fn run(call: &Call, job: &Job) -> Result<Value> {
 }
 
 /// After a failed Gate 0 the writer chooses what comes next. The run has answered by then.
-fn follow_up(call: Call, _outcome: Arc<Outcome>, summary: String) {
+fn follow_up(call: Call, redraft: Option<Proposal>, summary: String) {
+    const SHOW: &str = "Show the redraft";
     const GO_ON: &str = "Judge the other gates anyway";
     tokio::spawn(async move {
-        if call.server.editor.ask(MessageType::WARNING, &summary, &[GO_ON]).await == Some(GO_ON) {
-            let (snapshot, arguments) =
-                (call.document.snapshot().await, vec![json!({"force": true})]);
-            Call { snapshot, arguments, ..call }.run(Name::RunFull, None).await;
+        let choices = if redraft.is_some() { &[SHOW, GO_ON][..] } else { &[GO_ON] };
+        let (server, document) = (call.server.clone(), call.document.clone());
+        match (server.editor.ask(MessageType::WARNING, &summary, choices).await, redraft) {
+            (Some(SHOW), Some(redraft)) => {
+                let offer = async move |_: &Job| proposals::offer(&call, &redraft).await;
+                Jobs::run(&server, Name::Rewrite, Some(document), None, offer).await;
+            }
+            (Some(GO_ON), _) => {
+                let (snapshot, arguments) =
+                    (document.snapshot().await, vec![json!({"force": true})]);
+                Call { snapshot, arguments, ..call }.run(Name::RunFull, None).await;
+            }
+            _ => {}
         }
     });
 }

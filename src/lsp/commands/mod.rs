@@ -15,7 +15,7 @@ use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tower_lsp_server::jsonrpc;
-use tower_lsp_server::ls_types::{Command, ExecuteCommandParams, MessageType, Uri};
+use tower_lsp_server::ls_types::{Command, ExecuteCommandParams, MessageType, ProgressToken, Uri};
 
 pub use self::full_run::restore_notes;
 use self::jobs::Job;
@@ -24,6 +24,7 @@ use super::notes::Notes;
 use super::open_document::{OpenDocument, Snapshot, locked};
 use super::server::Server;
 use crate::judge::{HOW_TO_CHOOSE, Judge, JudgeLayer};
+use crate::workflows::full_run::Script;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Name {
@@ -104,11 +105,7 @@ pub async fn execute(server: &Arc<Server>, params: ExecuteCommandParams) -> json
 }
 
 impl Call {
-    async fn run(
-        self,
-        name: Name,
-        token: Option<tower_lsp_server::ls_types::ProgressToken>,
-    ) -> Value {
+    async fn run(self, name: Name, token: Option<ProgressToken>) -> Value {
         let (server, document) = (self.server.clone(), self.document.clone());
         Jobs::run(&server, name, Some(document), token, async move |job| {
             self.dispatch(name, job).await
@@ -142,6 +139,10 @@ impl Call {
     fn argument<T: DeserializeOwned>(&self, index: usize, what: &str) -> Result<Option<T>> {
         let value = self.arguments.get(index).cloned().unwrap_or_default();
         serde_json::from_value(value).with_context(|| format!("This command takes {what}"))
+    }
+
+    fn script(&self) -> Script<'_> {
+        Script { analysis: &self.snapshot.analysis, path: self.document.path.as_deref() }
     }
 
     async fn judge(&self) -> Result<Judge> {

@@ -13,15 +13,18 @@ use crate::document::Kind;
 use crate::judge::plain;
 use crate::lsp::open_document::{OpenDocument, Snapshot};
 use crate::rules::{Finding, Severity};
-use crate::text::{LineIndex, count, excerpt};
+use crate::text::{LineColumn, LineIndex, count, excerpt};
 use crate::workflows::full_run::line_label;
 
 const MOST_LISTED: usize = 300;
 
 pub fn status(call: &Call) -> Value {
     let document = &call.snapshot.analysis.document;
-    let [errors, warnings] = [Severity::Error, Severity::Warning]
-        .map(|severity| call.snapshot.findings().filter(|it| it.severity == severity).count());
+    // A persona's remark is an opinion, and fails nothing.
+    let is_opinion = |it: &&Finding| call.snapshot.is_note(it) && it.rule.group() == "persona";
+    let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| {
+        call.snapshot.findings().filter(|it| it.severity == severity && !is_opinion(it)).count()
+    });
     let audit = (document.kind == Kind::Script).then(|| State::of(document));
     let state = match audit.as_ref().map(State::name) {
         _ if call.server.jobs.is_running(Name::RunFull, &call.document) => "running",
@@ -85,7 +88,7 @@ pub fn page(document: &OpenDocument, snapshot: &Snapshot) -> String {
 pub fn listed(findings: &[&Finding], uri: &Uri, text: &str) -> String {
     let (index, link) = (LineIndex::new(text), line_link(uri));
     let item = |finding: &&Finding| {
-        let place = line_label(index.locate(finding.span.start).line, &link);
+        let place = line_label(index.locate(finding.span.start), &link);
         format!(
             "- {place}, {}: {}\n",
             finding.severity.name(),
@@ -111,9 +114,9 @@ pub async fn present(
     answer
 }
 
-pub fn line_link(uri: &Uri) -> impl Fn(usize) -> Option<String> {
+pub fn line_link(uri: &Uri) -> impl Fn(LineColumn) -> Option<String> {
     let target = uri.as_str().replace('(', "%28").replace(')', "%29");
-    move |line| Some(format!("{target}#L{line},1"))
+    move |place| Some(format!("{target}#L{},{}", place.line, place.column))
 }
 
 /// Opens a report in the editor, if that can be done. The command's answer holds it anyway.

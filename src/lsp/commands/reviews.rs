@@ -5,14 +5,24 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{Call, Job, reports};
+use super::{Call, Job, chosen_judge, reports};
 use crate::judge::CacheUse;
 use crate::lsp::notes::Notes;
 use crate::workflows::full_run::Progress;
 use crate::workflows::persona::{self, Panel};
+use crate::workflows::review::{self, Verdict};
 
-pub async fn review(_: &Call, _: &Job) -> Result<Value> {
-    anyhow::bail!("not available yet")
+pub async fn review(call: &Call, job: &Job) -> Result<Value> {
+    let judge = chosen_judge(&call.server).await?;
+    let reviewing = review::review(call.script(), judge.as_ref(), CacheUse::Reuse);
+    let review = Arc::new(job.showing("Voice review", reviewing).await?);
+    call.set_notes(|notes| notes.review = Some(review.clone())).await;
+    let markdown = review.markdown(call.snapshot.text(), &reports::line_link(&call.document.uri));
+    let is_good = review.verdict == Some(Verdict::Pass);
+    let mut answer =
+        reports::present(call, "Voice review", is_good, &review.summary(), markdown).await;
+    answer["needsJudge"] = judge.is_none().into();
+    Ok(answer)
 }
 
 pub async fn persona_review(call: &Call, job: &Job) -> Result<Value> {

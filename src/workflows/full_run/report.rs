@@ -8,7 +8,7 @@ use crate::analysis::Analysis;
 use crate::audit::{Gate, Status};
 use crate::judge::{HOW_TO_CHOOSE, Usage, plain};
 use crate::rules::Finding;
-use crate::text::{LineIndex, Span};
+use crate::text::{LineColumn, LineIndex, Span};
 
 /// Its spans are in the text that it was made for.
 #[derive(Clone, Debug)]
@@ -33,8 +33,8 @@ pub struct GateReport {
     pub evidence: Vec<(Span, String)>,
 }
 
-/// Makes the target of a link to a line, counted from 1.
-pub type LineLink<'a> = &'a dyn Fn(usize) -> Option<String>;
+/// Makes the target of a link to a place.
+pub type LineLink<'a> = &'a dyn Fn(LineColumn) -> Option<String>;
 
 const MOST_SHOWN: usize = 50;
 
@@ -117,8 +117,7 @@ impl GateReport {
         let evidence = self.evidence.iter().map(|(span, shows)| (*span, "", shows.as_str()));
         let items: Vec<_> = findings.chain(evidence).collect();
         for &(span, mark, says) in items.iter().take(MOST_SHOWN) {
-            let line = index.locate(span.start).line;
-            let place = line_label(line, link);
+            let place = line_label(index.locate(span.start), link);
             let passage = plain::markdown(&format!("“{}”", plain::shortened(&text[span], 80)));
             let _ = write!(section, "\n- {place}, {passage}: {mark}{}", plain::markdown(says));
         }
@@ -130,8 +129,9 @@ impl GateReport {
 }
 
 /// "Line 7", as a link if there is a target for it.
-pub fn line_label(line: usize, link: LineLink) -> String {
-    link(line).map_or(format!("Line {line}"), |target| format!("[Line {line}](<{target}>)"))
+pub fn line_label(place: LineColumn, link: LineLink) -> String {
+    let line = place.line;
+    link(place).map_or(format!("Line {line}"), |target| format!("[Line {line}](<{target}>)"))
 }
 
 fn cause(outcome: &Outcome, gate: Gate) -> Option<String> {

@@ -39,14 +39,13 @@ impl Review {
 
     pub fn markdown(&self, latest: &Document, link: LineLink) -> String {
         let index = LineIndex::new(&latest.text);
-        let mut page =
-            format!("# Persona review\n\n{}: {}.\n", plain::markdown(&self.judge), self.usage);
+        let mut page = "# Persona review\n".to_owned();
         for critique in &self.critiques {
             let [name, tally] =
                 [&critique.persona, &critique.tally()].map(|it| plain::markdown(it));
             let _ = write!(page, "\n## {name}\n\n{tally}.\n");
             for (pin, remark) in &critique.remarks {
-                let line = pin.find(latest).map(|span| index.locate(span.start).line);
+                let line = pin.find(latest).map(|span| index.locate(span.start));
                 let place = line.map_or("Since changed".to_owned(), |line| line_label(line, link));
                 let (weight, category) =
                     (remark.severity.name(), plain::markdown(&remark.category));
@@ -54,7 +53,7 @@ impl Review {
                     write!(page, "\n**{place}** · {weight} · {category}\n\n{}", remark.markdown());
             }
         }
-        page
+        page + &format!("\n{}: {}.\n", plain::markdown(&self.judge), self.usage)
     }
 }
 

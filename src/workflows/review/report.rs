@@ -253,7 +253,7 @@ struct Page<'a> {
 
 impl Page<'_> {
     fn line(&self, span: Span) -> String {
-        line_label(self.index.locate(span.start).line, self.link)
+        line_label(self.index.locate(span.start), self.link)
     }
 
     fn quote(&self, span: Span) -> String {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
+use super::draft::NewDraft;
 use crate::document::Document;
 use crate::judge::NotJudged;
 use crate::preserve::Status;
@@ -46,6 +47,20 @@ pub enum Refusal {
 }
 
 impl Proposal {
+    /// A new draft in the place of its brief, for a document that has no folder to put it in.
+    pub fn of_draft(document: &Document, brief: Span, draft: NewDraft) -> Proposal {
+        let span =
+            Span::new(brief.start.max(document.body_start), brief.end.max(document.body_start));
+        Proposal {
+            title: "A draft in the place of this brief".to_owned(),
+            span,
+            before: document.text[span].to_owned(),
+            after: draft.text,
+            warnings: draft.warnings,
+            anchor: Anchor::Passage(Pin::new(document, span)),
+        }
+    }
+
     /// PASS or REVIEW: what fails is never proposed.
     pub fn status(&self) -> Status {
         if self.warnings.is_empty() { Status::Pass } else { Status::Review }
