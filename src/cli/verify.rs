@@ -46,6 +46,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let (_, after) = inputs[1].open(&resolver)?;
     let before = after.analyzer().analyze(inputs[0].open(&resolver)?.1.document.text);
     let report = verify(&before, &after, &scope(&args.allow, [&before, &after])?);
+    ensure!(!report.is_refused, "{}", report.summary());
     let review = args.semantic.then(|| model_review(&before, &after, args.representation));
     let reviewed = review.as_ref().and_then(|it| it.as_ref().ok());
     let status = report.status().max(reviewed.map_or(Status::Pass, Report::status));
@@ -55,6 +56,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
         let mut json = json!({"version": 1, "status": status});
         json["errors"] = differences(&report.errors, texts);
         json["warnings"] = differences(&report.warnings, texts);
+        json["unlisted"] = json!(report.unlisted);
         json["executed"] = json!(["facts", "structure", "stance", "signatures", "tells", "length"]);
         let asked = [("meaning", true), ("representation", args.representation)];
         json["model_only"] =

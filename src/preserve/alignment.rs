@@ -38,17 +38,27 @@ pub struct Unit<'a> {
 
 /// Of the sentences that share a word, only this many near ones are considered.
 const NEIGHBOURS: usize = 12;
+/// Bounds the memory for one version's changed sentences, in tokens. It holds 10 MB of usual prose.
+const BUDGET: usize = 3_500_000;
 
 impl<'a> Alignment<'a> {
-    pub fn new(documents: [&'a Document; 2]) -> Alignment<'a> {
+    /// There is none if too much has changed.
+    pub fn new(documents: [&'a Document; 2]) -> Option<Alignment<'a>> {
         let is_german = documents.iter().any(|it| it.language == Language::German);
         let language = if is_german { Language::German } else { Language::English };
         let mut sides = documents.map(|document| Side::new(document, language));
         pair_equal(&mut sides);
         for side in &mut sides {
-            let read: Vec<_> = side.read(|unit| unit.partner.is_none()).collect();
+            let mut budget = BUDGET;
+            let afford = |(index, statement): (usize, Statement<'a>)| {
+                budget = budget
+                    .checked_sub(statement.tokens.len() + 4 * statement.mentions.len() + 8)?;
+                Some((index, Box::new(statement)))
+            };
+            let read: Vec<_> =
+                side.read(|unit| unit.partner.is_none()).map(afford).collect::<Option<_>>()?;
             for (index, statement) in read {
-                side.units[index].statement = Some(Box::new(statement));
+                side.units[index].statement = Some(statement);
             }
         }
         for from in [BEFORE, AFTER] {
@@ -58,7 +68,7 @@ impl<'a> Alignment<'a> {
             pair_by_place(&mut sides, from);
         }
         let changes = group(&mut sides);
-        Alignment { sides, changes }
+        Some(Alignment { sides, changes })
     }
 
     pub fn statements<'s>(

@@ -37,9 +37,8 @@ pub fn compare(alignment: &Alignment) -> Vec<Difference> {
             continue;
         }
         let other = Inventory::of(alignment, 1 - side);
-        let change = if side == BEFORE { Change::Lost } else { Change::Invented };
         for fact in left[side].iter().filter(|it| !other.is_repeated_by(it)) {
-            found.push(Difference::on(side, fact.mention.subject, change, fact.span(), alignment));
+            found.push(Difference::on(side, fact.mention.subject, fact.span()));
         }
     }
     found
@@ -51,7 +50,7 @@ pub fn inventions(alignment: &Alignment) -> Vec<Difference> {
     let facts = alignment.sides[AFTER].changed().flat_map(|it| Placed::all(it, 0));
     facts
         .filter(|it| it.mention.strength == Strength::Firm && !known.has(it.mention))
-        .map(|it| Difference::on(AFTER, it.mention.subject, Change::Invented, it.span(), alignment))
+        .map(|it| Difference::on(AFTER, it.mention.subject, it.span()))
         .collect()
 }
 

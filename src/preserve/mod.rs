@@ -46,9 +46,13 @@ pub struct Scope {
 
 /// In percent: when more of the words go, the result needs a look.
 const MOST_WORDS_CUT: usize = 40;
+/// Of errors, and of warnings.
+const MOST_LISTED: usize = 1000;
 
 pub fn verify(before: &Analysis, after: &Analysis, scope: &Scope) -> Report {
-    let alignment = Alignment::new([&before.document, &after.document]);
+    let Some(alignment) = Alignment::new([&before.document, &after.document]) else {
+        return Report { errors: vec![too_different()], is_refused: true, ..Report::default() };
+    };
     let flagged: SpanSet = before.findings.iter().map(|it| it.span).collect();
     let mut found = verbatim::compare(&alignment);
     let mut in_prose = facts::compare(&alignment);
@@ -57,7 +61,7 @@ pub fn verify(before: &Analysis, after: &Analysis, scope: &Scope) -> Report {
         in_prose.extend(stance::compare(&alignment, change));
         in_prose.extend(signatures::compare(&alignment, change, &flagged));
     }
-    in_prose.extend(more_tells(before, after, &alignment));
+    in_prose.extend(more_tells(before, after));
     in_prose.extend(much_shorter(&alignment, scope.passage));
 
     let leeway = Leeway::new(before, &after.document, scope);
@@ -72,45 +76,56 @@ pub fn verify(before: &Analysis, after: &Analysis, scope: &Scope) -> Report {
         _ => !old.overlaps(it.before),
     });
     found.extend(in_prose);
-    let found = described(found, &before.document, &after.document);
-    let (errors, warnings) = found.into_iter().partition(|it| leeway.is_error(it));
-    Report { errors, warnings }
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        found.into_iter().partition(|it| leeway.is_error(it));
+    let unlisted =
+        errors.len().saturating_sub(MOST_LISTED) + warnings.len().saturating_sub(MOST_LISTED);
+    let [errors, warnings] = [errors, warnings].map(|it| listed(it, &alignment));
+    Report { errors, warnings, unlisted, is_refused: false }
 }
 
 /// The facts of `draft` that `source` does not hold. A script's scaffolding has none.
 pub fn inventions(source: &Document, draft: &Document) -> Vec<Difference> {
-    let alignment = Alignment::new([source, draft]);
+    let Some(alignment) = Alignment::new([source, draft]) else { return vec![too_different()] };
     let blocks = draft.blocks.iter();
     let counted: SpanSet =
         blocks.flat_map(|block| draft.counted(block).map(|it| block.source(it))).collect();
     let mut found = facts::inventions(&alignment);
     found.retain(|it| counted.overlaps(it.after));
     found.extend(verbatim::inventions(&alignment));
-    described(found, source, draft)
+    listed(found, &alignment)
 }
 
-/// Sorts the differences, makes one of the words of a name, and gives each its message.
-fn described(mut found: Vec<Difference>, before: &Document, after: &Document) -> Vec<Difference> {
+fn too_different() -> Difference {
+    Difference::new(Subject::Length, Change::Changed, Span::default(), Span::default()).saying(
+        "Nothing was compared: the changed sentences pass the limit of about two million words.",
+    )
+}
+
+/// The first differences, each with its places and its message, in the order of the later text.
+fn listed(mut found: Vec<Difference>, alignment: &Alignment) -> Vec<Difference> {
+    let [before, after] = alignment.sides.each_ref().map(|side| side.document.text.as_str());
+    found.sort_by_key(|it| (it.before.max(it.after), it.subject));
+    found.truncate(MOST_LISTED);
+    found.iter_mut().for_each(|it| it.place(alignment));
     found.sort_by_key(|it| (it.after, it.before, it.subject));
+    // The words of one name are one difference, and so are the two aspects of "never".
     found.dedup_by(|next, kept| {
         let follows = |text: &str, first: Span, second: Span| {
             first == second || matches!(text.get(first.end..second.start), Some(" " | "-"))
         };
-        let is_same = next.change == kept.change
-            && (next.subject == kept.subject
-                || next.before == kept.before
-                    && next.after == kept.after
-                    && !next.subject.is_fact())
-            && next.message == kept.message
-            && (kept.change == Change::Invented || follows(&before.text, kept.before, next.before))
-            && (kept.change == Change::Lost || follows(&after.text, kept.after, next.after));
+        let is_on_same_words = (next.before, next.after) == (kept.before, kept.after);
+        let is_same = (next.change, &next.message) == (kept.change, &kept.message)
+            && (next.subject == kept.subject || is_on_same_words && !next.subject.is_fact())
+            && (kept.change == Change::Invented || follows(before, kept.before, next.before))
+            && (kept.change == Change::Lost || follows(after, kept.after, next.after));
         if is_same {
             kept.before.end = kept.before.end.max(next.before.end);
             kept.after.end = kept.after.end.max(next.after.end);
         }
         is_same
     });
-    found.iter_mut().for_each(|it| it.describe(&before.text, &after.text));
+    found.iter_mut().for_each(|it| it.describe(before, after));
     found
 }
 
@@ -164,7 +179,7 @@ impl<'a> Leeway<'a> {
 }
 
 /// The new tells, if there are more than there were.
-fn more_tells(before: &Analysis, after: &Analysis, alignment: &Alignment) -> Vec<Difference> {
+fn more_tells(before: &Analysis, after: &Analysis) -> Vec<Difference> {
     let is_tell = |it: &&Finding| {
         it.severity != Severity::Hint && (it.rule.is_tell() || !it.rule.patterns.is_empty())
     };
@@ -182,13 +197,7 @@ fn more_tells(before: &Analysis, after: &Analysis, alignment: &Alignment) -> Vec
             _ if rules.insert(&finding.rule.id) => {
                 let message =
                     format!("“{}” is a new tell ({}).", excerpt(text, 60), finding.rule.id);
-                let difference = Difference::on(
-                    AFTER,
-                    Subject::Tells,
-                    Change::Invented,
-                    finding.span,
-                    alignment,
-                );
+                let difference = Difference::on(AFTER, Subject::Tells, finding.span);
                 found.push(difference.saying(&message));
             }
             _ => {}

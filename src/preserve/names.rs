@@ -41,6 +41,9 @@ const GERMAN_ENDINGS: &[&str] = &[
     "weise", "end", "ends", "dings", "falls", "mals", "ieren", "iert", "ens",
 ];
 
+const GERMAN_PREFIXES: &[&str] =
+    &["ge", "ver", "zer", "ent", "emp", "ab", "auf", "aus", "ein", "vor", "um", "über", "unter"];
+
 const PLACE_ENDINGS: &[&str] =
     &["burg", "berg", "dorf", "stadt", "heim", "hausen", "bach", "feld", "furt", "ingen", "mann"];
 
@@ -118,13 +121,12 @@ impl Sentence<'_> {
         }
         // Most nouns and verbs that the lists lack end or start in one of these ways.
         let looks_ordinary = has_ending(word, &["e", "en", "er", "el", "st", "eln", "ern"])
-            || ["ge", "ver", "zer", "ent", "auf", "aus", "ein", "vor", "über"]
-                .iter()
-                .any(|it| word.starts_with(it))
+            || GERMAN_PREFIXES.iter().any(|it| word.starts_with(it))
             || word.chars().count() > 9;
         let stands_as_name = matches!(previous, "in" | "nach" | "aus" | "bei")
             && word.chars().count() <= 9
-            || is_listed("name", previous);
+            || is_listed("name", previous)
+            || ["ike", "bke", "lke", "anne", "ette", "ine"].iter().any(|it| word.ends_with(it));
         Some(if looks_ordinary && !stands_as_name { Strength::Soft } else { Strength::Firm })
     }
 

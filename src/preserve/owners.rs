@@ -75,7 +75,9 @@ fn moved_figures(alignment: &Alignment, change: &[Vec<usize>; 2]) -> Vec<Differe
     let landmarks = Landmarks::of(alignment, change);
     let pairs = old.iter().filter_map(|(key, old)| old.zip(*new.get(key)?));
     pairs
-        .filter(|&(old, new)| landmarks.show_a_move(old, new))
+        .filter(|&(old, new)| {
+            landmarks.show_a_move(old, new) || landmarks.show_a_new_noun(old, new)
+        })
         .map(|(old, new)| {
             Difference::new(Subject::Owner, Change::Shifted, old.0.span(old.1), new.0.span(new.1))
         })
@@ -97,6 +99,17 @@ impl Landmarks {
             }
         }
         Landmarks(counts)
+    }
+
+    /// Whether a bare number counts something else now: "3 kilns" for "3 potters".
+    fn show_a_new_noun(&self, old: Place, new: Place) -> bool {
+        let is_only_on = |side: usize, (statement, tokens): Place| {
+            let (noun, stem) = (statement.word(tokens.end), statement.stems.get(tokens.end));
+            let counts = stem.copied().flatten().and_then(|it| self.0.get(&it));
+            let is_plural = noun.ends_with('s') && !noun.ends_with("ss") && !noun.ends_with("us");
+            is_plural && counts.is_some_and(|it| it[1 - side] == 0)
+        };
+        is_only_on(BEFORE, old) && is_only_on(AFTER, new)
     }
 
     /// Whether a landmark has left the clause of `old`, and another has entered that of `new`.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::alignment::{Alignment, BEFORE};
+use super::alignment::{AFTER, Alignment, BEFORE};
 use crate::rules::{Finding, Severity};
 use crate::text::{Span, excerpt, words::capitalized};
 
@@ -11,6 +11,10 @@ pub struct Report {
     /// Both in the order of the later text.
     pub errors: Vec<Difference>,
     pub warnings: Vec<Difference>,
+    /// How many more there are than the lists hold.
+    pub unlisted: usize,
+    /// Too much differs to compare. The one error says so.
+    pub is_refused: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -89,6 +93,10 @@ impl Report {
             .map(|it| crate::text::count(it.0.len(), it.1));
         match counts.collect::<Vec<_>>().join(", ") {
             found if found.is_empty() => "PASS: no fact was lost, changed or invented".to_owned(),
+            _ if self.is_refused => self.errors[0].message.trim_end_matches('.').to_owned(),
+            found if self.unlisted > 0 => {
+                format!("{}: {found}, and {} more not listed", self.status().name(), self.unlisted)
+            }
             found => format!("{}: {found}", self.status().name()),
         }
     }
@@ -115,17 +123,21 @@ impl Difference {
         Difference { subject, change, before, after, message: String::new() }
     }
 
-    /// A difference that only one side has words for.
-    pub(super) fn on(
-        side: usize,
-        subject: Subject,
-        change: Change,
-        span: Span,
-        alignment: &Alignment,
-    ) -> Difference {
-        let other = alignment.counterpart(side, span);
-        let (before, after) = if side == BEFORE { (span, other) } else { (other, span) };
-        Difference::new(subject, change, before, after)
+    /// A loss or an invention. Its place on the other side is left to [`Difference::place`].
+    pub(super) fn on(side: usize, subject: Subject, span: Span) -> Difference {
+        match side {
+            BEFORE => Difference::new(subject, Change::Lost, span, Span::default()),
+            _ => Difference::new(subject, Change::Invented, Span::default(), span),
+        }
+    }
+
+    pub(super) fn place(&mut self, alignment: &Alignment) {
+        match self.change {
+            _ if self.subject == Subject::Length => {}
+            Change::Lost => self.after = alignment.counterpart(BEFORE, self.before),
+            Change::Invented => self.before = alignment.counterpart(AFTER, self.after),
+            Change::Changed | Change::Shifted => {}
+        }
     }
 
     pub(super) fn saying(self, message: &str) -> Difference {

@@ -1,9 +1,10 @@
 //! Habits of a voice that a polish tends to flatten.
 
 use super::alignment::{AFTER, Alignment, BEFORE};
-use super::report::{Change, Difference, Subject};
+use super::report::{Difference, Subject};
 use super::statement::Statement;
 use super::tokens::TokenKind;
+use crate::text::words::count_words;
 use crate::text::{Span, SpanSet};
 
 const LONGEST_FRAGMENT: usize = 3;
@@ -37,9 +38,8 @@ pub fn compare(
                 .map(|it| (it, "A contraction was spelled out.")),
         );
     }
-    let difference = |(span, what): (Span, &str)| {
-        Difference::on(BEFORE, Subject::Signature, Change::Lost, span, alignment).saying(what)
-    };
+    let difference =
+        |(span, what): (Span, &str)| Difference::on(BEFORE, Subject::Signature, span).saying(what);
     lost.into_iter().map(difference).collect()
 }
 
@@ -65,7 +65,7 @@ fn start(statement: &Statement, in_lower_case: bool) -> Vec<Span> {
 }
 
 fn is_fragment(statement: &Statement) -> bool {
-    (2..=LONGEST_FRAGMENT).contains(&statement.words().count())
+    (2..=LONGEST_FRAGMENT).contains(&count_words(statement.sentence.text()))
         && statement.sentence.text().ends_with('.')
 }
 

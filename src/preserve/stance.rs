@@ -34,9 +34,9 @@ pub fn compare(alignment: &Alignment, change: &[Vec<usize>; 2]) -> Vec<Differenc
                             && std::ptr::eq(last.statement, statement)
                             && tokens.start <= last.tokens.end + STACK_REACH =>
                     {
-                        last.is_weak &= phrase.is_weak;
+                        last.is_weak &= marker.is_weak;
                     }
-                    _ => list.push(Use { statement, tokens, is_weak: phrase.is_weak }),
+                    _ => list.push(Use { statement, tokens, is_weak: marker.is_weak }),
                 }
             }
         }
@@ -53,9 +53,8 @@ pub fn compare(alignment: &Alignment, change: &[Vec<usize>; 2]) -> Vec<Differenc
             {
                 continue;
             }
-            let change = if side == BEFORE { Change::Lost } else { Change::Invented };
             let odd = odd_one(&firm, &sides[1 - side]);
-            found.push(Difference::on(side, subject, change, odd.span(), alignment));
+            found.push(Difference::on(side, subject, odd.span()));
         }
         if let [[old], [new]] = [&sides[BEFORE][..], &sides[AFTER][..]]
             && !old.is_weak
@@ -87,7 +86,10 @@ fn negated_words<'a>(
         !other.contains(word)
             && word != "unable"
             && !LOOKALIKES.contains(&word)
-            && bases.any(|base| base.len() >= 4 && other.contains(base) && !own.contains(base))
+            && (bases.any(|base| base.len() >= 4 && other.contains(base) && !own.contains(base))
+                || word
+                    .strip_suffix("less")
+                    .is_some_and(|it| other.contains(format!("{it}ful").as_str())))
     };
     let found = alignment.statements(change, side).flat_map(|statement| {
         let places = (0..statement.tokens.len()).filter(|&at| is_negated(statement.word(at)));

@@ -25,6 +25,7 @@ pub struct Statement<'a> {
 /// A phrase of `stance.txt`.
 pub struct Marker {
     pub phrase: &'static Phrase,
+    pub is_weak: bool,
     pub tokens: Range<usize>,
 }
 
@@ -103,7 +104,16 @@ fn markers(tokens: &[Token], is_figure: &[bool], language: Language) -> Vec<Mark
         }
         let end = at + phrases.first().map_or(1, |it| it.length());
         let meant = phrases.into_iter().filter(|it| it.class != "idiom");
-        found.extend(meant.map(|phrase| Marker { phrase, tokens: at..end }));
+        // "So" gives a cause only where it starts a clause.
+        let gives_cause = tokens[at].text == "so"
+            && at > 0
+            && tokens[at - 1].text == ","
+            && language == Language::English;
+        found.extend(meant.map(|phrase| Marker {
+            phrase,
+            tokens: at..end,
+            is_weak: phrase.is_weak && !gives_cause,
+        }));
         at = end;
     }
     found

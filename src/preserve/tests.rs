@@ -72,6 +72,13 @@ fn a_cut_sentence_is_marked_where_it_stood() {
 }
 
 #[test]
+fn past_a_thousand_errors_the_rest_are_counted() {
+    let before: String = (0..1005).map(|number| format!("It is {number} now. ")).collect();
+    let found = report(&before, "Calm.");
+    assert_eq!((found.errors.len(), found.unlisted), (1000, 5));
+}
+
+#[test]
 fn what_is_in_scope_needs_only_a_look() {
     let before = analysis("The class is 20% off for Ines and her friends this time.");
     let status = |after: &str, scope: &Scope| verify(&before, &analysis(after), scope).status();

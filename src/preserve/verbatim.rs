@@ -32,12 +32,8 @@ pub fn compare(alignment: &Alignment) -> Vec<Difference> {
         is_inline && known.contains(&identity(it))
     };
     left[AFTER].retain(|it| !is_said_again(it));
-    for (side, change) in [(BEFORE, Change::Lost), (AFTER, Change::Invented)] {
-        found.extend(
-            left[side]
-                .iter()
-                .map(|it| Difference::on(side, it.subject, change, it.span, alignment)),
-        );
+    for side in [BEFORE, AFTER] {
+        found.extend(left[side].iter().map(|it| Difference::on(side, it.subject, it.span)));
     }
     found
 }
@@ -56,7 +52,7 @@ pub fn inventions(alignment: &Alignment) -> Vec<Difference> {
     let new = literals::find(draft)
         .into_iter()
         .filter(|it| is_checked(it) && !known.contains(&plain(&it.key)));
-    new.map(|it| Difference::on(AFTER, it.subject, Change::Invented, it.span, alignment)).collect()
+    new.map(|it| Difference::on(AFTER, it.subject, it.span)).collect()
 }
 
 /// A path is the same with or without backticks.

@@ -154,8 +154,26 @@ impl Reader<'_> {
         }
         let amount = self.english(at).or_else(|| self.german(at))?;
         // "One" is a pronoun as often as a number.
-        let is_lone_one = self.word(at) == "one" && amount.end == at + 1 || self.word(at) == "eins";
-        Some(if is_lone_one { Amount { strength: Strength::Echo, ..amount } } else { amount })
+        let is_no_count = match self.word(at) {
+            "one" => amount.end == at + 1 && !self.counts_one(at),
+            "acht" => matches!(self.word(at.wrapping_sub(1)), "gib" | "gebt" | "außer"),
+            word => word == "eins",
+        };
+        Some(if is_no_count { Amount { strength: Strength::Echo, ..amount } } else { amount })
+    }
+
+    /// "We hired one potter", as against "one might think" and "the one thing".
+    fn counts_one(&self, at: usize) -> bool {
+        const VAGUE: [&str; 12] = [
+            "thing", "way", "day", "reason", "another", "time", "more", "hand", "place", "point",
+            "last", "side",
+        ];
+        let says_something =
+            |at: usize| self.is(at, TokenKind::Word) && self.tokens[at].stem().is_some();
+        let (previous, next) = (self.word(at.wrapping_sub(1)), self.word(at + 1));
+        let is_verb = previous.ends_with("ed")
+            || ["have", "has", "had", "only", "exactly"].contains(&previous);
+        is_verb && says_something(at + 1) && !VAGUE.contains(&next) && !next.ends_with('s')
     }
 
     fn english(&self, start: usize) -> Option<Amount> {
