@@ -104,7 +104,7 @@ fn each_pillar_is_offered_by_name() {
 
 #[test]
 fn only_safe_fixes_run_unattended_and_they_respect_comments() {
-    let draft = "A seamless day! The vec! macro. An AI-powered, seamless steel pipe — \"wow!\"\n\nSeamless! <!-- voicegate-disable-line -->";
+    let draft = "A seamless day! We read the Seamless Travel Act. The vec! macro. An AI-powered, seamless steel pipe — \"wow!\"\n\nSeamless! <!-- voicegate-disable-line -->";
     let (mended, total) = fix_all(&analysis(&script(draft)));
     assert_eq!(
         (mended.unwrap().document.text, total),

@@ -28,10 +28,14 @@ pub fn fixes(site: &Site, replacements: &[Replacement]) -> Vec<Fix> {
             let is_mid_sentence = new == "."
                 && site.after().trim_start().starts_with(char::is_lowercase)
                 && !site.starts_in_lower_case();
+            // A capital within an English sentence belongs to a name or a title.
+            let is_in_name = old.starts_with(char::is_uppercase)
+                && site.language == Language::English
+                && site.before().trim_end().ends_with(char::is_alphanumeric);
             site.fix(
                 format!("Replace with “{new}”"),
                 edits,
-                replacement.is_safe && !is_mid_sentence,
+                replacement.is_safe && !is_mid_sentence && !is_in_name,
             )
         };
         fixes.extend(fix.filter(|fix| fixes.iter().all(|earlier| earlier.edits != fix.edits)));
