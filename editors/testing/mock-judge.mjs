@@ -9,6 +9,8 @@ import { json } from "node:stream/consumers";
 export const KEY = "key-for-the-mock";
 /** A draft that holds this is never answered, so that a test can cancel at leisure. */
 export const STALL = "The judge is out to lunch.";
+/** A draft that holds this fails Gate 0. */
+const FLAT = "Pruning is good for trees.";
 
 const BAIT = "Wait until you see what it did in May.";
 const TWO_BEAT = "Saws are quick. Trees are slow.";
@@ -17,6 +19,7 @@ const TEXTS = [
   [/advice|^ask$/, "Say what the tree did."],
   [/location|target/, "Beat 1"],
   [/category/, "clarity"],
+  [/correction/, ""],
 ];
 
 export async function startJudge() {
@@ -60,23 +63,31 @@ function fill(schema, field, question) {
         ]),
       );
     case "array":
-      return /violations|high_stakes/.test(field) && !findsBait
+      return /violations|high_stakes|sources/.test(field) && !findsBait
         ? []
         : [fill(schema.items, field, question)];
     case "string":
+      if (field === "passages" || field === "parts")
+        return reworded(question.material);
       return (
         TEXTS.find(([names]) => names.test(field))?.[1] ??
         (findsBait ? BAIT : TWO_BEAT)
       );
     case "boolean":
-      return true;
+      return !(question.job === "gate0" && question.material.includes(FLAT));
     default:
       return 1;
   }
 }
 
+/** Swaps a verb, which keeps the facts, or a "will", which weakens a promise. */
+function reworded(material) {
+  const [, , words] = /<(passage|brief)>\n(.*?)\n<\/\1>/s.exec(material);
+  return words.replace("I cut", "I took").replace("I will", "I might");
+}
+
 if (process.argv[1] === import.meta.filename) {
   const { url, stop } = await startJudge();
-  console.log(JSON.stringify({ url, key: KEY, stall: STALL }));
+  console.log(JSON.stringify({ url, key: KEY, stall: STALL, flat: FLAT }));
   process.stdin.resume().on("end", stop);
 }

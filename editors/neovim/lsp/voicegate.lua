@@ -34,6 +34,14 @@ return {
     ['workspace/applyEdit'] = function(...)
       return require('voicegate.buffer').apply_edit(...)
     end,
+    ['window/showMessageRequest'] = function(...)
+      local request = coroutine.running()
+      require('voicegate.idle')(vim.schedule_wrap(function()
+        coroutine.resume(request)
+      end))
+      coroutine.yield()
+      return vim.lsp.handlers['window/showMessageRequest'](...)
+    end,
     ['window/showMessage'] = function(_, params)
       local levels = { vim.log.levels.ERROR, vim.log.levels.WARN }
       require('voicegate.idle')(function()

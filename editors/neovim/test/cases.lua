@@ -33,11 +33,9 @@ end
 local CUT, TOOK = 'I cut 12 branches off the old pear tree.', 'I took 12 branches off the old pear tree.'
 
 local function propose()
-  local draft = t.open()
   t.go_to('I cut')
   t.type('vf.:Voicegate rewrite<CR>')
   tabs(2)
-  return draft
 end
 
 test('a squiggle has a hover and a quick fix', function()
@@ -68,6 +66,19 @@ test('the full run leaves a note and an audit, which one undo removes', function
   t.equal(t.text(), typed)
 end)
 
+test('after a failed Gate 0 the writer can have the rest judged', function()
+  t.open(t.SCRIPT .. '\n' .. t.judge.flat .. '\n')
+  vim.ui.select = function(choices, _, choose)
+    choose(vim.iter(choices):find(function(choice)
+      return t.has(choice.title, 'anyway')
+    end))
+  end
+  vim.cmd('Voicegate run')
+  t.eventually('the other gates', function()
+    return t.has(t.text(), 'cognitive_depth: false') and t.has(t.text(), 'two_beat_present: true')
+  end)
+end)
+
 test('a full run can be cancelled', function()
   local text = t.SCRIPT .. '\n' .. t.judge.stall .. '\n'
   t.open(text)
@@ -91,10 +102,11 @@ test("a report's link follows its passage", function()
 end)
 
 test('an accepted rewrite changes its sentence alone', function()
-  local draft = propose()
+  local draft = t.open()
+  propose()
   t.equal(t.text(), t.replaced(t.SCRIPT, CUT, TOOK))
   assert(vim.wo.diff)
-  assert(t.has(t.text(vim.fn.tabpagebuflist()[1]), 'Facts kept'))
+  assert(t.has(t.text(vim.fn.tabpagebuflist()[1]), 'Passed.'))
   t.equal(t.text(draft), t.SCRIPT)
   t.type('ga')
   tabs(1)
@@ -103,7 +115,19 @@ test('an accepted rewrite changes its sentence alone', function()
   t.equal(t.text(), t.SCRIPT)
 end)
 
+test('a rewrite that shifts the meaning comes with its warning', function()
+  t.open()
+  t.go_to('winter')
+  vim.cmd('Voicegate rewrite')
+  tabs(2)
+  local verdict = t.text(vim.fn.tabpagebuflist()[1])
+  assert(t.has(verdict, 'closely') and t.has(verdict, 'might'), verdict)
+  vim.cmd('Voicegate discard')
+  tabs(1)
+end)
+
 test('a discarded rewrite changes nothing', function()
+  t.open()
   for _, way_out in ipairs({ 'q', ':tabclose<CR>' }) do
     propose()
     t.type(way_out)
@@ -116,7 +140,8 @@ test('a discarded rewrite changes nothing', function()
 end)
 
 test('a rewrite is withdrawn when its passage changes', function()
-  local draft = propose()
+  local draft = t.open()
+  propose()
   vim.api.nvim_buf_set_text(draft, 7, 6, 7, 8, { '13' })
   tabs(1)
   t.equal(t.text(), t.replaced(t.SCRIPT, '12', '13'))

@@ -7,8 +7,8 @@ import type { Proposal } from "./protocol";
 const ANSWER = "voicegate.editor.answerProposal";
 
 const VERDICTS = {
-  PASS: "<strong>Facts kept.</strong> No figure, name or quote was lost, changed or added.",
-  REVIEW: "<strong>Read this one closely.</strong> The meaning may have shifted:",
+  PASS: "<strong>Passed.</strong> No invented or altered figure, name or quote was found.",
+  REVIEW: "<strong>Read this one closely.</strong>",
 };
 
 /** Shows each proposed rewrite as a word-by-word diff, with its verdict. The server applies it. */

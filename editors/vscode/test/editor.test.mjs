@@ -77,7 +77,7 @@ function scenario(name, body) {
 async function proposal() {
   await code.goTo("rewrite.md", "12 branches");
   await code.command("Voicegate: Rewrite in my voice");
-  await code.view.getByText("Facts kept").waitFor();
+  await code.view.getByText("Passed.").waitFor();
 }
 
 const pageCloses = () => code.page.locator("iframe.webview").waitFor({ state: "detached" });
@@ -209,6 +209,14 @@ scenario("a rewrite can be discarded, is withdrawn by an edit, and can be accept
   await proposal();
   await code.view.getByRole("button", { name: "Accept" }).click();
   await code.saved("rewrite.md", (text) => text === SCRIPT.replace("I cut", "I took"));
+});
+
+scenario("a rewrite that shifts the meaning comes with its warning", async () => {
+  await code.open("rewrite.md");
+  await code.goTo("rewrite.md", "winter");
+  await code.command("Voicegate: Rewrite in my voice");
+  await code.view.locator(".verdict", { hasText: "closely" }).getByText("might").waitFor();
+  await code.screenshot("proposal with a warning");
 });
 
 scenario("a brief becomes a draft in a file of its own", async () => {

@@ -75,7 +75,12 @@ local SUBCOMMANDS = {
   cancel = { run = server.cancel },
   report = plain('report'),
   review = plain('review'),
-  personas = plain('personaReview'),
+  personas = {
+    takes = 'text',
+    run = function(names)
+      on_draft('personaReview', names[1] and names)
+    end,
+  },
   pin = plain('pinBaseline'),
   clear = plain('clearNotes'),
   verify = {

@@ -24,8 +24,8 @@ local M = {}
 local offers = {}
 
 local VERDICTS = {
-  PASS = 'Facts kept. No figure, name or quote was lost, changed or added.',
-  REVIEW = 'Read this one closely. The meaning may have shifted:',
+  PASS = 'Passed. No invented or altered figure, name or quote was found.',
+  REVIEW = 'Read this one closely.',
 }
 
 ---@param offer voicegate.Offer
