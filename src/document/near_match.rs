@@ -10,7 +10,7 @@ use crate::text::words::words;
 use crate::text::{Span, SpanSet};
 
 /// Steps that all searches in one document may take together. Past it a quote counts as missing.
-const BUDGET: usize = 400_000_000;
+const BUDGET: usize = 100_000_000;
 /// How many of the likeliest places are aligned word by word.
 const CANDIDATES: usize = 4;
 
@@ -41,9 +41,11 @@ impl WordIndex {
         let id = |span: Span| self.id_of.get(&key(&excerpt[span])).copied().unwrap_or(u32::MAX);
         let wanted: Vec<u32> = words(excerpt).map(id).collect();
         let length = wanted.len();
-        let cost = self.ids.len() + self.id_of.len() + CANDIDATES * 4 * length * length;
+        // Sharing this many words is no accident, so the likeliest place is the right one.
+        let tried = if length > 200 { 1 } else { CANDIDATES };
+        let cost = (self.ids.len() + self.id_of.len()) / 4 + tried * 2 * length * length;
         self.budget = self.budget.checked_sub(cost).filter(|_| length > 0)?;
-        let alignments = self.candidates(&wanted).into_iter().filter_map(|start| {
+        let alignments = self.candidates(&wanted).into_iter().take(tried).filter_map(|start| {
             let from = start.saturating_sub(length / 2 + 1);
             let to = self.ids.len().min(start + length + length / 2 + 2);
             let (score, found, shared) = align(&wanted, &self.ids[from..to])?;
@@ -58,7 +60,7 @@ impl WordIndex {
         alignments.min_by_key(|&(score, span)| (-score, span)).map(|(_, span)| span)
     }
 
-    /// The starts of the windows that share the most words with `wanted`, in any order.
+    /// The starts of the windows that share words with `wanted` in any order, the best first.
     fn candidates(&self, wanted: &[u32]) -> Vec<usize> {
         let mut needed = vec![0i32; self.id_of.len() + 1];
         for &id in wanted.iter().filter(|&&id| id != u32::MAX) {
@@ -81,7 +83,7 @@ impl WordIndex {
         }
         best.retain(|&(shared, _)| shared * 3 >= wanted.len());
         best.sort_by_key(|&(shared, _)| std::cmp::Reverse(shared));
-        best.into_iter().take(CANDIDATES).map(|(_, start)| start).collect()
+        best.into_iter().map(|(_, start)| start).collect()
     }
 }
 

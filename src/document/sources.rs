@@ -14,6 +14,8 @@ use crate::text::words::{is_quote_mark, is_word_character};
 
 /// Each source costs a pass over the body.
 pub const MAX_SOURCES: usize = 500;
+/// Later copies of one excerpt count as the writer's own words.
+const MAX_PLACES: usize = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
@@ -145,7 +147,10 @@ impl<'a> Body<'a> {
                 && self.text[at..].starts_with(is_word_character)
         };
         let spans = found.map(|start| Span::new(start, start + excerpt.len()));
-        spans.filter(|span| !splits_word(span.start) && !splits_word(span.end)).collect()
+        spans
+            .filter(|span| !splits_word(span.start) && !splits_word(span.end))
+            .take(MAX_PLACES)
+            .collect()
     }
 
     fn block_at(&self, offset: usize) -> (usize, &'a Block) {

@@ -5,7 +5,9 @@ mod dash;
 mod tests;
 mod wording;
 
-use std::collections::HashMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
 
 use crate::analysis::Analysis;
 use crate::document::{Block, Kind};
@@ -36,6 +38,8 @@ pub fn named(name: &str) -> fn(&Analysis, &Finding) -> Vec<Fix> {
 
 /// Fixes that touch each other wait for the next pass.
 const MAX_PASSES: usize = 12;
+/// Fewer than this many are not worth handing to another thread.
+pub const FINDINGS_PER_THREAD: usize = 256;
 
 /// The document after every safe fix, if there is one, and how many there were.
 pub fn fix_all(analysis: &Analysis) -> (Option<Analysis>, usize) {
@@ -44,12 +48,10 @@ pub fn fix_all(analysis: &Analysis) -> (Option<Analysis>, usize) {
     for _ in 0..MAX_PASSES {
         let current: &Analysis = latest.as_ref().unwrap_or(analysis);
         let mut edits: Vec<Edit> = Vec::new();
-        for finding in &current.findings {
-            // A safe second choice is not what the writer would get from the quick fix.
-            let Some(fix) = fixes(current, finding).into_iter().next().filter(|fix| fix.is_safe)
-            else {
-                continue;
-            };
+        // A safe second choice is not what the writer would get from the quick fix.
+        let first = |finding| fixes(current, finding).into_iter().next().filter(|fix| fix.is_safe);
+        let findings = current.findings.par_iter().with_min_len(FINDINGS_PER_THREAD);
+        for fix in findings.filter_map(first).collect::<Vec<Fix>>() {
             if edits.last().is_none_or(|last| last.span.end < fix.edits[0].span.start) {
                 edits.extend(fix.edits);
                 total += 1;
@@ -76,6 +78,8 @@ struct Site<'a> {
 }
 
 const WINDOW: usize = 200;
+/// How far from an edit a pattern that it completes can start or end.
+const PATTERN_REACH: usize = 90;
 
 impl<'a> Site<'a> {
     fn of(analysis: &'a Analysis, finding: &'a Finding) -> Option<Site<'a>> {
@@ -165,28 +169,25 @@ impl<'a> Site<'a> {
     fn causes_finding(&self, edits: &[Edit]) -> bool {
         let settings = &self.analysis.settings;
         let scanner = settings.scanner(self.analysis.document.kind == Kind::Script);
-        let old = &self.text()[self.window];
-        let in_window = |edit: &Edit| {
+        let (Some(first), Some(last)) = (edits.first(), edits.last()) else { return false };
+        let near = Span::new(first.span.start, last.span.end).widened(PATTERN_REACH, self.text());
+        let near = Span::new(near.start.max(self.window.start), near.end.min(self.window.end));
+        let within = |edit: &Edit| {
             Edit::replace(
-                Span::new(edit.span.start - self.window.start, edit.span.end - self.window.start),
+                Span::new(edit.span.start - near.start, edit.span.end - near.start),
                 &edit.text,
             )
         };
-        let new = apply_edits(old, &edits.iter().map(in_window).collect::<Vec<_>>());
-        let counts = |text: &str| {
-            let mut counts: HashMap<String, usize> = HashMap::new();
-            for finding in scanner.scan_text(text, self.block.kind, settings) {
-                if settings.shows(&finding.rule) {
-                    *counts.entry(finding.rule.id.clone()).or_default() += 1;
-                }
+        let old = &self.text()[near];
+        let new = apply_edits(old, &edits.iter().map(within).collect::<Vec<_>>());
+        let mut added = scanner.rules_hit(&new, self.block.kind, settings);
+        added.retain(|rule| settings.shows(rule));
+        if !added.is_empty() {
+            for rule in scanner.rules_hit(old, self.block.kind, settings) {
+                added.iter().position(|it| Arc::ptr_eq(it, rule)).map(|at| added.swap_remove(at));
             }
-            counts
-        };
-        let after = counts(&new);
-        !after.is_empty() && {
-            let before = counts(old);
-            after.iter().any(|(rule, count)| count > before.get(rule).unwrap_or(&0))
         }
+        !added.is_empty()
     }
 }
 

@@ -32,6 +32,8 @@ pub fn serve(overrides: Overrides) -> Result<std::convert::Infallible> {
     // Standard output carries only the protocol. Traces would hold drafts, so they stay off.
     let log = tracing_subscriber::fmt().with_writer(std::io::stderr);
     log.with_max_level(tracing::Level::WARN).init();
+    // The rules are read while the editor is still saying hello.
+    std::thread::spawn(crate::rules::catalog::all);
     let (service, socket) = LspService::build(|client| Handlers::new(client, overrides))
         .custom_method("window/workDoneProgress/cancel", Handlers::cancel_progress)
         .finish();

@@ -2,7 +2,9 @@
 
 use std::sync::OnceLock;
 
-use regex::bytes::{Captures, Regex, RegexBuilder};
+use regex_automata::meta::Regex;
+use regex_automata::util::{captures::Captures, syntax};
+use regex_automata::{Anchored, Input};
 use serde::Deserialize;
 
 use super::fold::{Folded, fold};
@@ -76,11 +78,23 @@ impl Pattern {
         let (regex, text) = (self.regex.compiled("", ""), folded.text.as_bytes());
         let mut from = 0;
         while from < text.len() {
-            let Some(whole) = regex.find_at(text, from) else { break };
-            let has_groups = regex.captures_len() > 1;
-            let groups = has_groups.then(|| regex.captures_at(text, whole.start())).flatten();
-            let hit =
-                Span::from(groups.as_ref().and_then(|it| it.name("hit")).unwrap_or(whole).range());
+            let Some(whole) = regex.find(Input::new(text).range(from..)) else { break };
+
+            let groups = (regex.captures_len() > 1).then(|| {
+                let mut groups = regex.create_captures();
+                regex.captures(
+                    Input::new(text).range(whole.range()).anchored(Anchored::Yes),
+                    &mut groups,
+                );
+                groups
+            });
+            let hit = Span::from(
+                groups
+                    .as_ref()
+                    .and_then(|it| it.get_group_by_name("hit"))
+                    .unwrap_or(whole.span())
+                    .range(),
+            );
             let context = Context { folded, hit };
             let is_hit = !hit.is_empty()
                 && context.is_before(&self.before, &self.not_before)
@@ -132,7 +146,7 @@ impl FixTemplate {
         let mut parts = self.to.split("${");
         let mut text = parts.next().unwrap_or("").to_owned();
         for (name, rest) in parts.filter_map(|part| part.split_once('}')) {
-            let group = groups.and_then(|groups| groups.name(name));
+            let group = groups.and_then(|groups| groups.get_group_by_name(name));
             text += group.map_or("", |group| &original[folded.original(group.range().into())]);
             text += rest;
         }
@@ -203,12 +217,20 @@ impl LazyRegex {
         self.compiled.get_or_init(|| self.compile(prefix, suffix).expect("valid rule data"))
     }
 
-    pub fn compile(&self, prefix: &str, suffix: &str) -> Result<Regex, regex::Error> {
+    pub fn compile(&self, prefix: &str, suffix: &str) -> anyhow::Result<Regex> {
         let source: String = match self.source.contains('\n') {
             true => self.source.lines().map(str::trim_start).collect(),
             false => self.source.clone(),
         };
-        let mut builder = RegexBuilder::new(&format!("{prefix}(?:{}){suffix}", fold(&source)));
-        builder.unicode(false).case_insensitive(true).multi_line(true).build()
+        let syntax = syntax::Config::new()
+            .unicode(false)
+            .utf8(false)
+            .case_insensitive(true)
+            .multi_line(true);
+        // The keywords have done a prefilter's job, and these would take most of the time to compile.
+        let engines =
+            Regex::config().auto_prefilter(false).onepass(false).dfa(false).utf8_empty(false);
+        let source = format!("{prefix}(?:{}){suffix}", fold(&source));
+        Ok(Regex::builder().syntax(syntax).configure(engines).build(&source)?)
     }
 }

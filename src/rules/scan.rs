@@ -80,7 +80,8 @@ impl Scanner {
     /// The findings in one block, with spans of the block's text.
     pub fn scan(&self, prose: &Prose, settings: &Settings) -> Vec<Finding> {
         let folded = Folded::of_block(prose, self.is_script);
-        let mut found = self.scan_folded(&folded, &prose.text, prose.kind, settings);
+        let hits = self.hits(&folded, &prose.text, prose.kind, settings).into_iter();
+        let mut found: Vec<Finding> = hits.map(|hit| hit.into_finding(&prose.text)).collect();
         found.retain(|it| !(it.rule.is_tell() && is_mention(prose, it.span)));
         found.retain(|it| !is_signature(prose, it));
         for own in &settings.own.patterns {
@@ -96,7 +97,8 @@ impl Scanner {
                     });
                     let remedy = Remedy::Wording(replacement.collect());
                     found.extend(
-                        (!span.is_empty()).then(|| hit(&own.rule, None, &prose.text, span, remedy)),
+                        (!span.is_empty())
+                            .then(|| finding(&own.rule, None, &prose.text, span, remedy)),
                     );
                 }
             }
@@ -107,18 +109,26 @@ impl Scanner {
         found
     }
 
-    /// The findings of the built-in patterns and banned words in a piece of plain prose.
-    pub fn scan_text(&self, text: &str, kind: BlockKind, settings: &Settings) -> Vec<Finding> {
-        self.scan_folded(&Folded::of_text(text), text, kind, settings)
+    /// The rule of each hit in a piece of plain prose, for the price of finding them alone.
+    pub fn rules_hit(
+        &self,
+        text: &str,
+        kind: BlockKind,
+        settings: &Settings,
+    ) -> Vec<&'static Arc<Rule>> {
+        self.hits(&Folded::of_text(text), text, kind, settings)
+            .into_iter()
+            .map(|hit| hit.rule)
+            .collect()
     }
 
-    fn scan_folded(
+    fn hits<'a>(
         &self,
         folded: &Folded,
         text: &str,
         kind: BlockKind,
-        settings: &Settings,
-    ) -> Vec<Finding> {
+        settings: &'a Settings,
+    ) -> Vec<Hit<'a>> {
         let mut is_due = vec![false; self.patterns.len()];
         let keywords = self.keywords.find_overlapping_iter(&folded.text);
         let owners = keywords.map(|keyword| self.keyword_owners[keyword.pattern()]);
@@ -132,24 +142,54 @@ impl Scanner {
                 continue;
             }
             pattern.find(folded, text, |span, replacements| {
-                let remedy = match &pattern.mend {
-                    Some(name) => Remedy::Computed(crate::fixes::named(name)),
-                    None if replacements.is_empty() => Remedy::None,
-                    None => Remedy::Wording(replacements.into()),
-                };
-                found.push(hit(rule, pattern.advice.as_deref(), text, span, remedy));
+                found.push(Hit { rule, pattern: Some(pattern), span, replacements });
             });
         }
-        for (rule, detect) in &self.detectors {
+        for &(rule, detect) in &self.detectors {
             let spans = detect(folded, kind).into_iter().map(|span| folded.original(span));
-            found.extend(spans.map(|span| hit(rule, None, text, span, Remedy::None)));
+            found.extend(spans.map(|span| Hit {
+                rule,
+                pattern: None,
+                span,
+                replacements: Vec::new(),
+            }));
         }
         found.retain(|it| !settings.own.allows(&text[it.span]));
         without_repeats(found)
     }
 }
 
-fn hit(rule: &Arc<Rule>, advice: Option<&str>, text: &str, span: Span, remedy: Remedy) -> Finding {
+struct Hit<'a> {
+    rule: &'static Arc<Rule>,
+    pattern: Option<&'a Pattern>,
+    span: Span,
+    replacements: Vec<Replacement>,
+}
+
+impl Hit<'_> {
+    fn into_finding(self, text: &str) -> Finding {
+        let remedy = match self.pattern.and_then(|pattern| pattern.mend.as_ref()) {
+            Some(name) => Remedy::Computed(crate::fixes::named(name)),
+            None if self.replacements.is_empty() => Remedy::None,
+            None => Remedy::Wording(self.replacements.into()),
+        };
+        finding(
+            self.rule,
+            self.pattern.and_then(|it| it.advice.as_deref()),
+            text,
+            self.span,
+            remedy,
+        )
+    }
+}
+
+fn finding(
+    rule: &Arc<Rule>,
+    advice: Option<&str>,
+    text: &str,
+    span: Span,
+    remedy: Remedy,
+) -> Finding {
     let found = rule.found.replacen("{}", &excerpt(&text[span], 60), 1);
     let message = [&found, &rule.why, advice.unwrap_or(&rule.advice)].join(" ").into();
     Finding {
@@ -163,13 +203,11 @@ fn hit(rule: &Arc<Rule>, advice: Option<&str>, text: &str, span: Span, remedy: R
 }
 
 /// Where two patterns of one rule match the same words, the one that starts first counts.
-fn without_repeats(mut found: Vec<Finding>) -> Vec<Finding> {
-    for of_rule in found.chunk_by_mut(|a, b| Arc::ptr_eq(&a.rule, &b.rule)) {
-        of_rule.sort_by_key(|finding| finding.span.start);
+fn without_repeats(mut found: Vec<Hit>) -> Vec<Hit> {
+    for of_rule in found.chunk_by_mut(|a, b| Arc::ptr_eq(a.rule, b.rule)) {
+        of_rule.sort_by_key(|hit| hit.span.start);
     }
-    found.dedup_by(|next, kept| {
-        Arc::ptr_eq(&next.rule, &kept.rule) && next.span.overlaps(kept.span)
-    });
+    found.dedup_by(|next, kept| Arc::ptr_eq(next.rule, kept.rule) && next.span.overlaps(kept.span));
     found
 }
 

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
 use crate::analysis::Analysis;
 use crate::document::Kind;
-use crate::fixes::fixes;
+use crate::fixes::{FINDINGS_PER_THREAD, fixes};
 use crate::rules::{Finding, Fix, Rule, Severity};
 use crate::text::{Edit, LineColumn, LineIndex, count};
 use crate::voice::VoiceMatch;
@@ -119,7 +120,8 @@ impl FileReport {
             let fixes = offered.into_iter().map(|fix| FixReport::new(fix, &index)).collect();
             FindingReport { fixes, ..FindingReport::new(finding, &document.text, &index) }
         };
-        let findings = analysis.findings.iter().map(finding).collect();
+        let findings =
+            analysis.findings.par_iter().with_min_len(FINDINGS_PER_THREAD).map(finding).collect();
         FileReport {
             path,
             kind: document.kind,
