@@ -285,4 +285,10 @@ test('markdown is rendered, and what was escaped stays as written', function()
   t.equal(lines[2].links, { { from = #'• ', line = 3, column = 4 } })
 end)
 
+test('a wide table becomes a list', function()
+  local why = ('word '):rep(20) .. 'end'
+  local lines = require('voicegate.render')('| A | B | C |\n|---|---|---|\n| Texture | | ' .. why .. ' |')
+  t.equal(lines[1].text, '• Texture · ' .. why)
+end)
+
 return cases

@@ -87,11 +87,9 @@ vim.api.nvim_create_autocmd('LspProgress', {
     end
     vim.iter(pairs(client.attached_buffers)):each(refresh_soon)
     local step = event.data.params.value
-    if step.kind ~= 'end' then
-      local line = table.concat({ step.title or 'Voicegate', step.message }, ': ')
-      -- A line that wraps would stop the writer with "Press ENTER".
-      vim.api.nvim_echo({ { vim.fn.strcharpart(line, 0, vim.v.echospace) } }, false, {})
-    end
+    local line = step.kind == 'end' and '' or table.concat({ step.title or 'Voicegate', step.message }, ': ')
+    -- A line that wraps would stop the writer with "Press ENTER".
+    vim.api.nvim_echo({ { vim.fn.strcharpart(line, 0, vim.v.echospace) } }, false, {})
   end,
 })
 

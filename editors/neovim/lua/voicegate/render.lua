@@ -11,6 +11,8 @@
 ---@field styles { from: integer, to: integer, group: string }[]
 ---@field links voicegate.Link[]
 
+local WIDEST_TABLE = 70
+
 --- While markup is matched, an escaped character hides behind a byte that UTF-8 never uses.
 ---@param text string
 ---@return string
@@ -69,6 +71,18 @@ local function line_of(source, group)
   return line
 end
 
+--- A table too wide for a window becomes a list.
+---@param rows string[][] the heading first
+---@return voicegate.Line[]
+local function listed(rows)
+  return vim.tbl_map(function(cells)
+    local filled = vim.tbl_filter(function(cell)
+      return cell ~= ''
+    end, cells)
+    return line_of('• ' .. table.concat(filled, ' · '))
+  end, vim.list_slice(rows, 2))
+end
+
 ---@param rows string[][] the heading first
 ---@return voicegate.Line[]
 local function aligned(rows)
@@ -79,6 +93,9 @@ local function aligned(rows)
       widest = math.max(widest, vim.fn.strwidth(line_of(cells[column] or '').text))
     end
     starts[column + 1] = starts[column] + widest + 2
+  end
+  if starts[#starts] > WIDEST_TABLE then
+    return listed(rows)
   end
   local lines = {}
   for row, cells in ipairs(rows) do
