@@ -10,6 +10,7 @@ use crate::analysis::Analysis;
 use crate::config::{Overrides, Resolver};
 use crate::judge::NotJudged;
 use crate::preserve::{Difference, Report, Scope, Status, Subject, semantic, verify};
+use crate::text::file::{TextFile, read_stdin};
 use crate::text::{LineIndex, Span, excerpt};
 
 #[derive(clap::Args)]
@@ -44,7 +45,12 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let resolver = Resolver::new(overrides);
     // Both are read under the later one's settings, as the earlier is often a temporary copy.
     let (_, after) = inputs[1].open(&resolver)?;
-    let before = after.analyzer().analyze(inputs[0].open(&resolver)?.1.document.text);
+    let earlier = match &inputs[0] {
+        Input::Stdin => read_stdin()?,
+        _ => TextFile::read(&args.before)?.text,
+    };
+    let before = after.analyzer().analyze(earlier);
+    ensure!(!before.is_unchecked(), "{} is larger than the limit of 10 MB", inputs[0].name());
     let report = verify(&before, &after, &scope(&args.allow, [&before, &after])?);
     ensure!(!report.is_refused, "{}", report.summary());
     let review = args.semantic.then(|| model_review(&before, &after, args.representation));

@@ -40,10 +40,14 @@ pub struct Unit<'a> {
 const NEIGHBOURS: usize = 12;
 /// Bounds the memory for one version's changed sentences, in tokens. It holds 10 MB of usual prose.
 const BUDGET: usize = 3_500_000;
+const MOST_BLOCKS: usize = 250_000;
 
 impl<'a> Alignment<'a> {
-    /// There is none if too much has changed.
+    /// There is none if there is too much to compare.
     pub fn new(documents: [&'a Document; 2]) -> Option<Alignment<'a>> {
+        if documents.iter().any(|it| it.blocks.len() > MOST_BLOCKS) {
+            return None;
+        }
         let is_german = documents.iter().any(|it| it.language == Language::German);
         let language = if is_german { Language::German } else { Language::English };
         let mut sides = documents.map(|document| Side::new(document, language));
@@ -189,11 +193,11 @@ fn pair_equal([before, after]: &mut [Side; 2]) {
     let mut pairs: Vec<_> = (0..head).map(|index| (index, index)).collect();
     pairs.extend((1..=tail).map(|back| (old.len() - back, new.len() - back)));
     let mut waiting: HashMap<_, VecDeque<usize>> = HashMap::new();
-    for index in head..new.len() - tail {
-        waiting.entry(new[index].identity()).or_default().push_back(index);
+    for (index, unit) in new.iter().enumerate().take(new.len() - tail).skip(head) {
+        waiting.entry(unit.identity()).or_default().push_back(index);
     }
-    for index in head..old.len() - tail {
-        let twin = waiting.get_mut(&old[index].identity()).and_then(VecDeque::pop_front);
+    for (index, unit) in old.iter().enumerate().take(old.len() - tail).skip(head) {
+        let twin = waiting.get_mut(&unit.identity()).and_then(VecDeque::pop_front);
         pairs.extend(twin.map(|twin| (index, twin)));
     }
     for (first, second) in pairs {

@@ -175,9 +175,12 @@ fn substitutions(left: &mut [Vec<Placed>; 2]) -> Vec<Difference> {
 #[derive(Default)]
 struct Inventory {
     words: HashSet<String>,
-    /// By key, for the first few mentions: what each counts, and the stems of its clause.
-    mentions: HashMap<String, Vec<(Option<u64>, Vec<u64>)>>,
+    /// The first few mentions of each key.
+    mentions: HashMap<String, Vec<Context>>,
 }
+
+/// What a figure counts, and the stems of its clause.
+type Context = (Option<u64>, Vec<u64>);
 
 const MENTIONS_KEPT: usize = 16;
 

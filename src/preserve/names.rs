@@ -10,7 +10,7 @@ use crate::text::Language;
 pub fn find(text: &str, tokens: &[Token], is_taken: &[bool], language: Language) -> Vec<Mention> {
     let has_capital = |token: &Token| text[token.span].starts_with(char::is_uppercase);
     let mut long_words = tokens.iter().filter(|it| it.kind == TokenKind::Word && it.text.len() > 3);
-    let is_title = !tokens.last().is_some_and(|it| it.text == ".") && long_words.all(has_capital);
+    let is_title = tokens.last().is_none_or(|it| it.text != ".") && long_words.all(has_capital);
     let sentence = Sentence { text, tokens, language, is_title };
     let words = (0..tokens.len()).filter(|&at| tokens[at].kind == TokenKind::Word && !is_taken[at]);
     let mention = |at: usize| {

@@ -108,10 +108,10 @@ impl Passage {
             let ends_paragraph =
                 gap.matches('\n').count().max(gap.matches('\r').count()) > 1 || gap == rest;
             removed += usize::from(part.is_whole_paragraph);
-            if part.is_whole_paragraph || !ends_paragraph {
+            if part.is_whole_paragraph && gap != rest || !ends_paragraph {
                 copied += gap.len();
             } else if text.is_empty() {
-                span.start = source[..span.start].trim_end_matches(' ').len();
+                span.start = source[..span.start].trim_end().len();
             }
         }
         span.end = copied;

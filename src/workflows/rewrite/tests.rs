@@ -143,6 +143,7 @@ async fn a_selection_leaves_out_what_is_not_the_writers_speech() {
 #[tokio::test]
 async fn a_sentence_that_is_cut_leaves_no_gap() {
     for (marked, expected) in [
+        ("Clay sags.\n\n«So it goes on.»\n", "Clay sags.\n"),
         ("Clay sags. «So it goes on.» We wait.\n", "Clay sags. We wait.\n"),
         ("Clay sags. «So it goes on.»\n\nWe wait.\n", "Clay sags.\n\nWe wait.\n"),
         ("Clay sags.\n\n«So it goes on.»\n\nWe wait.\n", "Clay sags.\n\nWe wait.\n"),
