@@ -17,6 +17,8 @@ use crate::text::{count, excerpt};
 /// The name of the section, for [`super::sections::write_section`].
 pub const SECTION: &str = "measured";
 const MOST_HABITS: usize = 10;
+/// Quotes come from this many words at the start of each sample.
+const QUOTED_WORDS: usize = 10_000;
 const QUOTE_CHARACTERS: usize = 240;
 
 /// A sentence that can stand as evidence.
@@ -31,7 +33,13 @@ pub fn portrait(fingerprint: &Fingerprint, samples: &[Sample]) -> String {
     for (text, sample) in texts.iter().zip(samples) {
         let name = sample.path.file_name().unwrap_or_default().to_string_lossy();
         // Only what stands in the file as it is: no markup was taken out of it.
-        let source = sample.document.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let source = sample
+            .document
+            .text
+            .split_whitespace()
+            .take(QUOTED_WORDS)
+            .collect::<Vec<_>>()
+            .join(" ");
         let quote = |text| Quote { text, source: excerpt(&name, 60) };
         let sentences = text.iter().flat_map(Paragraph::sentences).take(400);
         let whole = sentences.filter(|it| {

@@ -33,56 +33,136 @@ const CONTINUATIONS: &[&str] = &[
     "time", "late", "early", "fine", "okay", "ok", "all", "worth", "sorry", "afraid", "sure", "glad",
     "possible", "likely", "probably", "only", "just", "also", "now", "then", "often", "usually",
 ];
+/// Denying one of these only reports a state of mind.
+const MENTAL_VERBS: &[&str] =
+    &["know", "think", "care", "mind", "remember", "matter", "understand", "have", "work"];
+const NO_SUBJECT: &[&str] = &["there", "which", "who", "and", "but", "still", "also"];
+const NO_PHRASE: &[&str] =
+    &["there", "this", "not", "no", "never", "only", "also", "still", "then", "now"];
 
 /// "It isn't a tool. It's a habit." "The app doesn't just store notes; it reads them."
 pub fn denial_then_reveal(folded: &Folded, _: BlockKind) -> Vec<Span> {
-    each_negation(folded, |words, at| {
-        let (verb, subject) = (words.get(at.checked_sub(1)?)?, words.get(at.checked_sub(2)?)?);
-        let is_copula = verb.is_in(COPULAS);
-        let denied = at + if words[at].is("no") { 2 } else { 1 };
-        let denied = denied
-            + usize::from(
-                words.get(denied)?.is_in(&["really", "actually", "even"])
-                    && words.get(denied + 1)?.is_in(&["about", "just"]),
-            );
-        let is_minimized = words.get(denied)?.is_in(MINIMIZERS);
-        let mut lead = words[..at].iter().rev().take(12).take_while(|it| it.is_word());
-        if !(is_copula
+    each_negation(folded, |negation| {
+        let Negation { before, is_minimized, after, .. } = *negation;
+        let [.., subject, verb] = before else { return None };
+        let mut lead = before.iter().rev().take(12).take_while(|it| it.is_word());
+        let can_deny = verb.is_in(COPULAS)
             || verb.is_in(&["do", "does", "did"])
-            || is_minimized && verb.is_in(AUXILIARIES))
+            || is_minimized && verb.is_in(AUXILIARIES);
+        if !can_deny
             || !subject.is_word()
-            || subject.is_in(&["there", "which", "who", "and", "but", "still", "also"])
+            || subject.is_in(NO_SUBJECT)
             || lead.any(|it| it.is_in(SUBORDINATORS))
         {
             return None;
         }
-        let denied = denied + usize::from(is_minimized);
-        for joint in denied + 1..words.len().min(denied + LONGEST_DENIAL) {
-            let mark = &words[joint];
-            if mark.is_in(&["but", "?", "\n", "so", "because"]) {
-                return None;
-            }
-            if mark.ends_clause() || mark.is(",") {
-                let denial = Denial {
-                    subject,
-                    verb,
-                    is_minimized,
-                    denied: &words[denied..joint],
-                    joint: mark,
-                };
-                if let Some(last) = denial.answer(&words[joint + 1..]) {
-                    let is_pronoun = subject.is_in(SUBJECTS)
-                        || subject.is_in(POINTERS)
-                        || verb.text.starts_with('\'');
-                    return Some(extent(if is_pronoun { subject } else { verb }, last));
-                }
-            }
-            if mark.ends_clause() {
-                return None;
+        let is_pronoun = subject.is_in(SUBJECTS) || subject.is_in(POINTERS);
+        let start = if is_pronoun || verb.text.starts_with('\'') { subject } else { verb };
+        for (at, joint) in after.iter().enumerate().take(LONGEST_DENIAL).skip(1) {
+            let denial = Denial { subject, verb, is_minimized, denied: &after[..at], joint };
+            if joint.is_in(&["but", "?", "\n", "so", "because"]) {
+                break;
+            } else if let Some(last) = denial.answer(&after[at + 1..]) {
+                return Some(extent(start, last));
+            } else if joint.ends_clause() {
+                break;
             }
         }
         None
     })
+}
+
+/// "not a flaw but a feature", "not with a bang, but with a whimper", "not only X but Y".
+pub fn not_but(folded: &Folded, _: BlockKind) -> Vec<Span> {
+    if !folded.text.contains("but") && !folded.text.contains("But") {
+        return Vec::new();
+    }
+    each_negation(folded, |negation| {
+        let Negation { before, word, is_minimized, after } = *negation;
+        let reach = if is_minimized { LONGEST_DENIAL } else { LONGEST_PHRASE };
+        let turn = after.iter().take(reach).position(|it| it.is("but"))?;
+        let is_set_off = after[..turn].last().is_some_and(|it| it.is(",") || it.ends_clause());
+        let (denied, asserted) = (&after[..turn - usize::from(is_set_off)], &after[turn + 1..]);
+        let (first, second) = (denied.first()?, asserted.first()?);
+        let contracted = before.last().filter(|_| word.is("n't"));
+        let forbids = contracted.is_some_and(|it| it.is_in(&["ca", "could", "should"]));
+        let is_idiom = denied.len() == 1 && first.is("that");
+        let corrects_a_figure = first.has_digit() && second.has_digit();
+        if denied.iter().any(Token::ends_clause) || forbids || is_idiom || corrects_a_figure {
+            return None;
+        }
+        let repeats =
+            first.is(second.text) && (first.is_in(PREPOSITIONS) || first.is_in(QUESTION_WORDS));
+        let is_figure = is_minimized
+            || second.is("rather")
+            || repeats
+            || is_phrase(asserted) && negation.is_mirrored(denied, second, is_set_off);
+        is_figure.then(|| extent(contracted.unwrap_or(word), &after[turn]))
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Negation<'a> {
+    before: &'a [Token<'a>],
+    word: &'a Token<'a>,
+    /// By "just", "merely" or the like, which `after` leaves out.
+    is_minimized: bool,
+    after: &'a [Token<'a>],
+}
+
+fn each_negation(folded: &Folded, find: impl Fn(&Negation) -> Option<Span>) -> Vec<Span> {
+    let text = &folded.text;
+    if !["not ", "n't ", "Not ", "o longer ", "never "].iter().any(|word| text.contains(word)) {
+        return Vec::new();
+    }
+    let words = tokens(text, Span::new(0, text.len()));
+    (0..words.len()).filter_map(|at| find(&Negation::at(&words, at)?)).collect()
+}
+
+impl<'a> Negation<'a> {
+    fn at(words: &'a [Token<'a>], at: usize) -> Option<Negation<'a>> {
+        let mut after = match &words[at..] {
+            [word, after @ ..] if word.is_in(&["not", "n't", "never"]) => after,
+            [no, longer, after @ ..] if no.is("no") && longer.is("longer") => after,
+            _ => return None,
+        };
+        if after.first()?.is_in(&["really", "actually", "even"])
+            && after.get(1)?.is_in(&["about", "just"])
+        {
+            after = &after[1..];
+        }
+        let is_minimized = after[0].is_in(MINIMIZERS);
+        let after = &after[usize::from(is_minimized)..];
+        Some(Negation { before: &words[..at], word: &words[at], is_minimized, after })
+    }
+
+    /// Whether the phrase that `second` starts, after "but", has the shape of the denied one.
+    fn is_mirrored(&self, denied: &[Token], second: &Token, is_set_off: bool) -> bool {
+        let first = &denied[0];
+        let denies_verb =
+            self.before.last().is_some_and(|it| it.is_in(AUXILIARIES) && !it.is_in(COPULAS));
+        let is_short =
+            denied.len() <= 2 && !denies_verb && !first.is_in(STATES) && self.word.is("not");
+        if second.is_in(DETERMINERS) {
+            let are_nouns = first.is_in(DETERMINERS) && !denied.iter().any(|it| it.is_in(SUBJECTS));
+            return are_nouns || is_short && !first.text.ends_with("ed");
+        }
+        let returns =
+            first.is_in(PREPOSITIONS) || denies_verb && denied.iter().any(|it| it.is(second.text));
+        second.is_in(PREPOSITIONS) && returns
+            || is_short && !is_set_off && !second.is_in(SUBORDINATORS)
+    }
+}
+
+/// As against a clause with a subject and a verb of its own.
+fn is_phrase(words: &[Token]) -> bool {
+    let goes_on =
+        |it: &&Token| it.is_word() && !it.is_in(QUESTION_WORDS) && !it.is_in(&["which", "and"]);
+    let makes_clause =
+        |it: &Token| it.is_in(AUXILIARIES) || it.is_in(SUBJECTS) && !it.is_in(&["it", "you"]);
+    !words[0].is_in(SUBJECTS)
+        && !words[0].is_in(NO_PHRASE)
+        && !words.iter().take(8).take_while(goes_on).any(makes_clause)
 }
 
 struct Denial<'a> {
@@ -96,58 +176,44 @@ struct Denial<'a> {
 impl Denial<'_> {
     /// The verb of the clause that answers the denial, if `rest` starts with one.
     fn answer<'a>(&self, rest: &'a [Token<'a>]) -> Option<&'a Token<'a>> {
-        let signals = rest
-            .iter()
-            .take(3)
-            .take_while(|it| it.is_in(&["instead", "rather", "maybe", "perhaps", ","]))
-            .count();
-        let is_signalled = rest[..signals].iter().any(|it| it.is_in(&["instead", "rather"]));
-        let [pronoun, verb, after @ ..] = &rest[signals..] else { return None };
-        let length = after
-            .iter()
-            .take(LONGEST_DENIAL)
-            .take_while(|it| !it.ends_clause() && !it.is(","))
-            .count();
-        let asserted = &after[..length];
+        let is_signal = |it: &&Token| it.is_in(&["instead", "rather", "maybe", "perhaps", ","]);
+        let (signals, rest) = rest.split_at(rest.iter().take(3).take_while(is_signal).count());
+        let repeats_subject =
+            rest.first()?.is_in(DETERMINERS) && rest.get(1)?.is(self.subject.text);
+        let [pronoun, verb, after @ ..] = &rest[usize::from(repeats_subject)..] else {
+            return None;
+        };
+        let parts = |it: &Token| it.ends_clause() || it.is(",");
+        if !parts(self.joint) || !self.is_taken_up_by(pronoun) || !verb.is_word() {
+            return None;
+        }
+        let asserted = after[..after.len().min(LONGEST_DENIAL)].split(parts).next()?;
         let is_negated = verb.is("never")
             || asserted.first().is_some_and(|it| it.is_in(&["not", "n't", "never", "no"]));
         let corrects_a_figure =
             [self.denied, asserted].iter().all(|half| half.iter().any(Token::has_digit));
-        let answers = match self.verb.is_in(COPULAS) {
-            _ if !self.is_taken_up_by(pronoun)
-                || !verb.is_word()
-                || is_negated
-                || corrects_a_figure =>
-            {
-                false
-            }
-            _ if self.is_minimized => !asserted.is_empty(),
-            true => {
-                verb.is_in(COPULAS)
-                    && is_past(verb) == is_past(self.verb)
-                    && (is_signalled || mirrors(self.denied, asserted))
-            }
-            false => {
-                let is_abrupt = (self.joint.is_dash() || self.joint.is(";"))
-                    && self.denied.len() <= 5
-                    && !verb.is_in(AUXILIARIES)
-                    && !verb.is_in(CONTINUATIONS)
-                    && !verb.is("'s");
-                let is_mental = self.denied[0].is_in(&[
-                    "know",
-                    "think",
-                    "care",
-                    "mind",
-                    "remember",
-                    "matter",
-                    "understand",
-                    "have",
-                    "work",
-                ]);
-                !is_mental && (is_same_verb(&self.denied[0], verb) || is_abrupt)
-            }
+        let answers = if self.is_minimized {
+            !asserted.is_empty()
+        } else if self.verb.is_in(COPULAS) {
+            let is_signalled = signals.iter().any(|it| it.is_in(&["instead", "rather"]));
+            verb.is_in(COPULAS)
+                && is_past(verb) == is_past(self.verb)
+                && (is_signalled || mirrors(self.denied, asserted))
+        } else {
+            self.is_replaced_by(verb, asserted)
         };
-        answers.then_some(verb)
+        (answers && !is_negated && !corrects_a_figure).then_some(verb)
+    }
+
+    /// "We don't row for medals. We row for…", "He didn't walk; he ran."
+    fn is_replaced_by(&self, verb: &Token, object: &[Token]) -> bool {
+        let is_full_verb = !verb.is_in(AUXILIARIES) && !verb.is_in(CONTINUATIONS) && !verb.is("'s");
+        let is_abrupt =
+            (self.joint.is_dash() || self.joint.is(";")) && self.denied.len() <= 5 && is_full_verb;
+        let is_one_thing = |object: &[Token]| object.len() == 2 && object[0].is_in(&["a", "an"]);
+        let is_swap = is_one_thing(&self.denied[1..]) && is_one_thing(object);
+        !self.denied[0].is_in(MENTAL_VERBS)
+            && (is_same_verb(&self.denied[0], verb) || is_abrupt || is_swap)
     }
 
     fn is_taken_up_by(&self, pronoun: &Token) -> bool {
@@ -156,7 +222,7 @@ impl Denial<'_> {
                 pronoun.is_in(&["it", "they"]) || pronoun.is_in(POINTERS)
             }
             subject if subject.is_in(SUBJECTS) => pronoun.is(subject.text),
-            _ => pronoun.is_in(&["it", "they", "he", "she"]),
+            subject => pronoun.is_in(&["it", "they", "he", "she", subject.text]),
         }
     }
 }
@@ -188,72 +254,4 @@ fn is_past(copula: &Token) -> bool {
 fn is_same_verb(plain: &Token, inflected: &Token) -> bool {
     let root = plain.text.trim_end_matches(['e', 'y']);
     root.len() > 2 && inflected.text.strip_prefix(root).is_some_and(|ending| ending.len() <= 3)
-}
-
-/// "not a flaw but a feature", "not with a bang, but with a whimper", "not only X but Y".
-pub fn not_but(folded: &Folded, _: BlockKind) -> Vec<Span> {
-    if !folded.text.contains("but") && !folded.text.contains("But") {
-        return Vec::new();
-    }
-    each_negation(folded, |words, at| {
-        let denied = at + if words[at].is("no") { 2 } else { 1 };
-        let is_minimized = words.get(denied)?.is_in(MINIMIZERS);
-        let rest = &words[denied + usize::from(is_minimized)..];
-        let reach = if is_minimized { LONGEST_DENIAL } else { LONGEST_PHRASE };
-        let turn = rest.iter().take(reach).position(|it| it.is("but"))?;
-        let (denied, asserted) = (&rest[..turn], &rest[turn + 1..]);
-        let denied = denied
-            .split_last()
-            .filter(|(last, _)| !last.is_word() && !last.is("\""))
-            .map_or(denied, |it| it.1);
-        let (first, second) = (denied.first()?, asserted.first()?);
-        if denied.iter().any(Token::ends_clause) {
-            return None;
-        }
-        let phrase = || {
-            asserted.iter().take(8).take_while(|it| {
-                it.is_word() && !it.is_in(QUESTION_WORDS) && !it.is_in(&["which", "and"])
-            })
-        };
-        let is_clause = second.is_in(SUBJECTS)
-            || second.is_in(&["there", "this"])
-            || phrase()
-                .any(|it| it.is_in(AUXILIARIES) || it.is_in(SUBJECTS) && !it.is_in(&["it", "you"]));
-        let is_phrase = !is_clause
-            && !second.is_in(&["not", "no", "never", "only", "also", "still", "then", "now"]);
-        let repeats =
-            first.is(second.text) && (first.is_in(PREPOSITIONS) || first.is_in(QUESTION_WORDS));
-        let follows_verb =
-            at > 0 && words[at - 1].is_in(AUXILIARIES) && !words[at - 1].is_in(COPULAS);
-        let returns_to_preposition = follows_verb
-            && second.is_in(PREPOSITIONS)
-            && denied.iter().any(|it| it.is(second.text));
-        let is_short =
-            denied.len() <= 2 && !follows_verb && !first.is_in(STATES) && words[at].is("not");
-        let is_mirrored = first.is_in(DETERMINERS)
-            && second.is_in(DETERMINERS)
-            && !denied.iter().any(|it| it.is_in(SUBJECTS))
-            || first.is_in(PREPOSITIONS) && second.is_in(PREPOSITIONS)
-            || returns_to_preposition
-            || is_short && !second.is_in(SUBORDINATORS) && !rest[turn - 1].is(",")
-            || is_short && second.is_in(DETERMINERS);
-        let corrects_a_figure = first.has_digit() && second.has_digit();
-        let is_figure = is_minimized || second.is("rather") || repeats || is_phrase && is_mirrored;
-        let start = &words[at - usize::from(at > 0 && words[at].is("n't"))];
-        (is_figure && !corrects_a_figure).then(|| extent(start, &rest[turn]))
-    })
-}
-
-/// Gives `find` the tokens around each negation, and its index among them.
-fn each_negation(folded: &Folded, find: impl Fn(&[Token], usize) -> Option<Span>) -> Vec<Span> {
-    let text = &folded.text;
-    if !["not ", "n't ", "Not ", "o longer ", "never "].iter().any(|word| text.contains(word)) {
-        return Vec::new();
-    }
-    let words = tokens(text, Span::new(0, text.len()));
-    let negates = |at: &usize| {
-        words[*at].is_in(&["not", "n't", "never"])
-            || words[*at].is("no") && words.get(at + 1).is_some_and(|it| it.is("longer"))
-    };
-    (0..words.len()).filter(negates).filter_map(|at| find(&words, at)).collect()
 }
