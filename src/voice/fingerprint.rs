@@ -154,7 +154,7 @@ impl Fingerprint {
         } else if self.samples < ENOUGH_SAMPLES || self.words < ENOUGH_WORDS {
             Some(format!("The profile is rough, as it rests on only {basis}. {remedy}"))
         } else {
-            thin.map(|name| format!("There is too little {name} for a verdict on {name} drafts. Add more {name} samples if you write them."))
+            thin.map(|name| format!("Of {basis}, too little is {name} for a verdict on {name} drafts. Add more {name} samples if you write them."))
         }
     }
 

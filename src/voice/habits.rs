@@ -154,12 +154,16 @@ impl Habit {
     }
 
     /// "these run 22"
-    fn of_the_draft(&self, figure: f32) -> String {
+    fn of_the_draft(&self, figure: f32, tally: &Tally) -> String {
         match (self.unit, rounded(figure)) {
             (Unit::WordsIn(_), words) => format!("these run {words}"),
             (Unit::ShareOf(..), share) => format!("here it is {share}%"),
             _ if figure == 0.0 => "this draft never does".to_owned(),
-            (_, rate) => format!("this draft does {} in 1,000 words", times(rate.max(1))),
+            _ => format!(
+                "this draft does {} in {} words",
+                times(tally[self.count] as u64),
+                tally[Count::Words]
+            ),
         }
     }
 }
@@ -242,7 +246,10 @@ fn ranked(
         let distance = deviations(habit.reading(draft)?, &usual.spread).abs();
         let (usual, here) = (usual.figure?, habit.figure(draft)?);
         let weight = weight(index, distance, usual, here)? * habit.relevance;
-        Some((weight, format!("{}; {}", habit.of_the_writer(usual), habit.of_the_draft(here))))
+        Some((
+            weight,
+            format!("{}; {}", habit.of_the_writer(usual), habit.of_the_draft(here, draft)),
+        ))
     };
     let mut found: Vec<(f32, String)> = HABITS.iter().enumerate().filter_map(compare).collect();
     found.sort_by(|a, b| b.0.total_cmp(&a.0));

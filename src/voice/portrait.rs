@@ -60,10 +60,7 @@ pub fn portrait(fingerprint: &Fingerprint, samples: &[Sample]) -> String {
         count(fingerprint.samples, "sample"),
         count(fingerprint.words, "word")
     );
-    let mut text = format!(
-        "## Measured markers\n\n{basis}{}\n",
-        fingerprint.advice().map(|it| format!(" {it}")).unwrap_or_default()
-    );
+    let mut text = format!("## Measured markers\n\n{}\n", fingerprint.advice().unwrap_or(basis));
     for (heading, markers) in [
         ("Sentences and habits", habit_markers(fingerprint, &texts, &all)),
         ("Openers and closers", ends.into_iter().flatten().collect()),

@@ -1,5 +1,7 @@
 //! What the voice match reads of a document: the writer's own prose in one language.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::document::{Block, BlockKind, Document, Kind, MarkKind};
 use crate::text::words::{count_words, sentences};
 use crate::text::{Language, Span};
@@ -88,7 +90,7 @@ fn joined(text: &str, parts: &[Span]) -> String {
         }
         whole.push_str(&text[part]);
     }
-    whole.trim().to_owned()
+    if whole.is_ascii() { whole.trim().to_owned() } else { whole.trim().nfc().collect() }
 }
 
 fn divided(text: &str) -> Vec<&str> {

@@ -111,7 +111,7 @@ fn building_again_keeps_what_the_writer_typed() {
     sandbox.write("Voice_Profile.md", &typed).write("new.md", fixture("own.md"));
     assert_eq!(sandbox.run(&["profile", "build", "."]).code, 0);
     let profile = sandbox.read("Voice_Profile.md");
-    assert!(profile.starts_with(&typed) && profile.contains("From 1 sample "), "{profile}");
+    assert!(profile.starts_with(&typed) && profile.contains(": 1 sample with"), "{profile}");
 }
 
 #[test]
