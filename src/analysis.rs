@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::config::Settings;
-use crate::document::{Block, BlockKind, Channel, Document, Kind, Parser, Reading};
+use crate::document::{Block, BlockKind, Channel, Document, Kind, MAX_BLOCKS, Parser, Reading};
 use crate::memo::Memo;
 use crate::rules::suppression::Suppressions;
-use crate::rules::{Finding, Scope, Severity, quotes, script_keys};
+use crate::rules::{Finding, MAX_FINDINGS, Scope, Severity, quotes, script_keys};
 use crate::text::{MAX_FILE_BYTES, Span, SpanSet};
 use crate::voice::VoiceMatch;
 use crate::voice::signals::Signals;
@@ -33,6 +33,11 @@ pub fn analyze(text: impl Into<String>, settings: &Arc<Settings>, path: Option<&
 }
 
 impl Analysis {
+    /// An empty document with the one finding that says why the real one was not checked.
+    pub fn unchecked(reason: Finding, settings: &Arc<Settings>) -> Analysis {
+        Analysis { findings: vec![reason], ..analyze("", settings, None) }
+    }
+
     /// An analyzer for other versions of the same file.
     pub fn analyzer(&self) -> Analyzer {
         Analyzer {
@@ -67,10 +72,11 @@ impl Analysis {
         self.settings.profile.as_ref()?.voice_match(&self.document)
     }
 
-    /// Whether the text was too large or the analysis failed. The document is empty then.
-    pub fn is_unchecked(&self) -> bool {
+    /// Fails if the text was past a limit or the analysis failed. The document is empty then.
+    pub fn ensure_checked(&self) -> anyhow::Result<()> {
         let is_refusal = |id: &str| id == TOO_LARGE || id == "config/internal-error";
-        self.findings.first().is_some_and(|finding| is_refusal(&finding.rule.id))
+        let reason = self.findings.first().filter(|finding| is_refusal(&finding.rule.id));
+        reason.map_or(Ok(()), |reason| Err(anyhow::anyhow!("{}", reason.message)))
     }
 }
 
@@ -98,28 +104,37 @@ impl Analyzer {
         Arc::ptr_eq(&self.settings, settings)
     }
 
-    pub fn analyze(&mut self, mut text: String) -> Analysis {
+    pub fn analyze(&mut self, text: String) -> Analysis {
         #[cfg(test)]
         assert_ne!(text, PANICS);
-        let settings = self.settings.clone();
-        let mut found = Vec::new();
-        if text.len() > MAX_FILE_BYTES {
-            text = String::new();
-            found.push(Finding::new(
-                TOO_LARGE,
-                Span::at(0),
-                "This file is larger than the limit of 10 MB.",
-            ));
-        }
-        let is_script = self.is_listed_script && found.is_empty();
-        let document =
-            self.parser.parse(text, Reading { is_script, beat_names: &settings.beat_names });
+        self.within_limits(text).unwrap_or_else(|limit| {
+            let found = format!("This file is past the limit of {limit}.");
+            (self.parser, self.scans) = Default::default();
+            Analysis::unchecked(Finding::new(TOO_LARGE, Span::at(0), &found), &self.settings)
+        })
+    }
 
+    /// The error names the limit that the text is past.
+    fn within_limits(&mut self, text: String) -> Result<Analysis, &'static str> {
+        let settings = self.settings.clone();
+        if text.len() > MAX_FILE_BYTES {
+            return Err("10 MB");
+        }
+        let reading =
+            Reading { is_script: self.is_listed_script, beat_names: &settings.beat_names };
+        let document = self.parser.parse(text, reading);
+        if document.blocks.len() > MAX_BLOCKS {
+            return Err("250,000 paragraphs, list items and table cells");
+        }
+        let mut found = Vec::new();
         script_keys::check(&document, &settings, &mut found);
         if document.kind == Kind::Persona {
             found.extend(crate::persona::check(&document));
         } else {
             self.scan_blocks(&document, &mut found);
+        }
+        if found.len() > MAX_FINDINGS {
+            return Err("250,000 findings");
         }
         if document.kind == Kind::Script {
             quotes::check(&document, &mut found);
@@ -135,7 +150,7 @@ impl Analyzer {
         );
         found.extend(signals.findings(&document));
         let (findings, accepted) = sift(found, &settings, &suppressions);
-        Analysis {
+        Ok(Analysis {
             document,
             settings,
             findings,
@@ -143,7 +158,7 @@ impl Analyzer {
             suppressions,
             signals,
             is_listed_script: self.is_listed_script,
-        }
+        })
     }
 
     fn scan_blocks(&mut self, document: &Document, found: &mut Vec<Finding>) {
@@ -153,6 +168,9 @@ impl Analyzer {
         let is_educational = script_keys::is_educational(document);
         for block in document.blocks.iter().filter(|block| block.section != Some(Channel::Unheard))
         {
+            if found.len() > MAX_FINDINGS {
+                break;
+            }
             let key = if is_script { !block.id } else { block.id };
             for hit in self.scans.get(key, || scanner.scan(block, &self.settings).into()).iter() {
                 let span = block.source(hit.span);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use ignore::WalkBuilder;
 
 use crate::analysis::{Analysis, analyze};
@@ -83,12 +83,7 @@ impl Input {
             }
             Input::Unreadable(cause) => return Err(anyhow!("cannot read {cause}")),
         };
-        // A file in another encoding can pass the limit once it is decoded.
-        anyhow::ensure!(
-            !analysis.is_unchecked(),
-            "{} is larger than the limit of 10 MB",
-            self.name()
-        );
+        analysis.ensure_checked().with_context(|| self.name())?;
         Ok((file, analysis))
     }
 }

@@ -50,7 +50,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
         _ => TextFile::read(&args.before)?.text,
     };
     let before = after.analyzer().analyze(earlier);
-    ensure!(!before.is_unchecked(), "{} is larger than the limit of 10 MB", inputs[0].name());
+    before.ensure_checked()?;
     let report = verify(&before, &after, &scope(&args.allow, [&before, &after])?);
     ensure!(!report.is_refused, "{}", report.summary());
     let review = args.semantic.then(|| model_review(&before, &after, args.representation));

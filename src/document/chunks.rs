@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::markdown;
 use super::prose::Prose;
+use super::{MAX_BLOCKS, markdown};
 use crate::memo::Memo;
 use crate::text::{Span, lines};
 
@@ -36,8 +36,8 @@ pub fn split(
     let is_indented = |offset: usize| body[offset..].starts_with([' ', '\t']);
     let mut cuts = possible_cuts(body);
     let mut chunks = Vec::new();
-    let mut start = 0;
-    while start < body.len() {
+    let (mut start, mut blocks) = (0, 0);
+    while start < body.len() && blocks <= MAX_BLOCKS {
         let mut end = cuts.next().unwrap_or(body.len());
         loop {
             let id = xxh3_128(&body.as_bytes()[start..end]);
@@ -51,6 +51,7 @@ pub fn split(
                 Tail::List | Tail::Closed => None,
             };
             let Some(next) = next else {
+                blocks += chunk.blocks.len();
                 chunks.push((start, chunk));
                 break;
             };

@@ -28,7 +28,7 @@ pub fn read(source: &str, lines: &[Span], comments: &mut Vec<Span>) -> (Vec<Pros
     let source = &source[..last.end];
     let mut runs = vec![ProseBuilder::default()];
     let mut at = first.start;
-    while at < source.len() {
+    while at < source.len() && runs.len() <= super::MAX_BLOCKS + 1 {
         let run = runs.last_mut().expect("one at least");
         let tag_start = next_tag(source, at);
         // Between the lines stand the prefixes of a list or blockquote.
@@ -67,7 +67,7 @@ pub fn read(source: &str, lines: &[Span], comments: &mut Vec<Span>) -> (Vec<Pros
                 run.white_space(Span::at(tag.end), true);
             }
             run.object(tag);
-        } else {
+        } else if !run.is_empty() {
             runs.push(ProseBuilder::default());
         }
         at = tag.end;

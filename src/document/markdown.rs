@@ -35,6 +35,9 @@ pub(super) fn parse(text: &str, id: u128, beat_names: &[String]) -> Chunk {
         Parser::new_with_broken_link_callback(&source, OPTIONS, Some(resolve)).into_offset_iter()
     {
         reader.read(event, range.into());
+        if reader.chunk.blocks.len() > super::MAX_BLOCKS {
+            return Chunk { tail: Tail::Closed, ..reader.chunk };
+        }
     }
     if has_open_aside {
         reader.chunk.tail = Tail::Open;

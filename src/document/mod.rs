@@ -32,6 +32,9 @@ use crate::memo::Memo;
 use crate::text::words::sentences;
 use crate::text::{Language, LanguageVotes, Span, SpanSet};
 
+/// Parsing stops soon after this many paragraphs, list items and table cells.
+pub const MAX_BLOCKS: usize = 250_000;
+
 #[derive(Debug, PartialEq)]
 pub struct Document {
     pub text: String,

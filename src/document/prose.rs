@@ -188,6 +188,10 @@ impl ProseBuilder {
         self.close();
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.prose.text.is_empty()
+    }
+
     /// The block, unless it has no text.
     pub fn finish(mut self) -> Option<Prose> {
         let length = self.prose.text.len();

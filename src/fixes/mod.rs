@@ -49,7 +49,15 @@ pub fn fix_all(analysis: &Analysis) -> (Option<Analysis>, usize) {
         let current: &Analysis = latest.as_ref().unwrap_or(analysis);
         let mut edits: Vec<Edit> = Vec::new();
         // A safe second choice is not what the writer would get from the quick fix.
-        let first = |finding| fixes(current, finding).into_iter().next().filter(|fix| fix.is_safe);
+        let first = |finding: &Finding| {
+            let has_none =
+                matches!(&finding.remedy, Remedy::Wording(all) if all.iter().all(|it| !it.is_safe));
+            (!has_none)
+                .then(|| fixes(current, finding))?
+                .into_iter()
+                .next()
+                .filter(|fix| fix.is_safe)
+        };
         let findings = current.findings.par_iter().with_min_len(FINDINGS_PER_THREAD);
         for fix in findings.filter_map(first).collect::<Vec<Fix>>() {
             if edits.last().is_none_or(|last| last.span.end < fix.edits[0].span.start) {

@@ -51,7 +51,7 @@ pub fn at(
     };
     let menu = Menu { server, document, snapshot };
     let mut actions = Vec::new();
-    if snapshot.analysis.is_unchecked() {
+    if snapshot.analysis.ensure_checked().is_err() {
         return Vec::new();
     }
     if wants(&CodeActionKind::QUICKFIX) {

@@ -154,7 +154,7 @@ impl Editor {
                     .ok();
                 snapshot = document.snapshot().await;
             }
-            ensure!(!snapshot.analysis.is_unchecked(), "the document could not be read");
+            snapshot.analysis.ensure_checked()?;
             let edits = build(&snapshot)?;
             if edits.is_empty() {
                 return Ok(());

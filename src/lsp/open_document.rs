@@ -10,7 +10,7 @@ use tower_lsp_server::ls_types::{Position, Range, TextDocumentContentChangeEvent
 
 use super::notes::Notes;
 use super::positions::{self, Positions};
-use crate::analysis::{Analysis, Analyzer, analyze};
+use crate::analysis::{Analysis, Analyzer};
 use crate::config::Settings;
 use crate::rules::{Finding, Severity};
 use crate::text::{Edit, Span};
@@ -135,7 +135,10 @@ impl OpenDocument {
             worker.analyzer = Some(analyzer);
             (state.notes.place(&analysis), analysis)
         }));
-        let (notes, analysis) = analyzed.unwrap_or_else(|_| (Vec::new(), failed_analysis()));
+        let (notes, analysis) = analyzed.unwrap_or_else(|_| {
+            let reason = Finding::new("config/internal-error", Span::at(0), "The check failed.");
+            (Vec::new(), Analysis::unchecked(reason, &state.settings))
+        });
         let State { version, revision, rope, .. } = state;
         worker
             .latest
@@ -148,13 +151,6 @@ impl State {
     pub fn is_as_in(&self, snapshot: &Snapshot) -> bool {
         self.revision == snapshot.revision && !self.is_closed
     }
-}
-
-fn failed_analysis() -> Analysis {
-    let finding = Finding::new("config/internal-error", Span::at(0), "The check failed.");
-    let mut analysis = analyze("", &Arc::default(), None);
-    analysis.findings.push(finding);
-    analysis
 }
 
 impl Snapshot {
@@ -217,7 +213,7 @@ mod tests {
         );
         let document = Arc::new(document);
         let failed = document.snapshot().await;
-        assert!(failed.analysis.is_unchecked());
+        assert_eq!(failed.analysis.findings[0].rule.id, "config/internal-error");
         let text = "## Beat 1".to_owned();
         document.edit(
             2,

@@ -21,3 +21,6 @@ pub use custom::{OwnPattern, OwnRules, stem};
 pub use finding::{Finding, Fix, Remedy};
 pub use pattern::Replacement;
 pub use rule::{Rule, Scope, Severity, Tier};
+
+/// A document with more findings than this is refused.
+pub const MAX_FINDINGS: usize = 250_000;

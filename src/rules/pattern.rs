@@ -1,12 +1,14 @@
 //! One pattern of a rule: a regex over folded prose, the context that it needs, and its fixes.
 
+use std::cell::OnceCell;
 use std::sync::OnceLock;
 
 use regex_automata::meta::Regex;
 use regex_automata::util::{captures::Captures, syntax};
-use regex_automata::{Anchored, Input};
+use regex_automata::{Anchored, Input, PatternID};
 use serde::Deserialize;
 
+use super::MAX_FINDINGS;
 use super::fold::{Folded, fold};
 use crate::text::{Language, Span};
 
@@ -68,19 +70,26 @@ impl Pattern {
         Pattern { keywords: vec![keyword], regex: regex.into(), ..Pattern::default() }
     }
 
-    /// Reports each hit in `folded` as a span of `original`, with its replacements.
+    /// Reports each hit in `folded` as a span of the text that was folded. Given that text, it
+    /// works out the replacements too.
     pub fn find(
         &self,
         folded: &Folded,
-        original: &str,
+        original: Option<&str>,
         mut report: impl FnMut(Span, Vec<Replacement>),
     ) {
         let (regex, text) = (self.regex.compiled("", ""), folded.text.as_bytes());
         let mut from = 0;
-        while from < text.len() {
+        let has_groups = regex
+            .group_info()
+            .pattern_names(PatternID::ZERO)
+            .flatten()
+            .any(|name| name == "hit" || original.is_some());
+        let mut reported = 0;
+        while from < text.len() && reported <= MAX_FINDINGS {
             let Some(whole) = regex.find(Input::new(text).range(from..)) else { break };
 
-            let groups = (regex.captures_len() > 1).then(|| {
+            let groups = has_groups.then(|| {
                 let mut groups = regex.create_captures();
                 regex.captures(
                     Input::new(text).range(whole.range()).anchored(Anchored::Yes),
@@ -95,7 +104,7 @@ impl Pattern {
                     .unwrap_or(whole.span())
                     .range(),
             );
-            let context = Context { folded, hit };
+            let context = Context { folded, hit, reach: OnceCell::new() };
             let is_hit = !hit.is_empty()
                 && context.is_before(&self.before, &self.not_before)
                 && context.is_after(&self.after, &self.not_after)
@@ -103,8 +112,12 @@ impl Pattern {
                     it.finds("", "", context.sentence())
                 });
             if is_hit {
-                let fixes = self.fixes.iter().filter(|fix| fix.applies(&context));
-                let replacements = fixes.map(|fix| fix.fill(groups.as_ref(), folded, original));
+                reported += 1;
+                let (context, groups) = (&context, groups.as_ref());
+                let replacements = original.into_iter().flat_map(|original| {
+                    let fixes = self.fixes.iter().filter(|fix| fix.applies(context));
+                    fixes.map(move |fix| fix.fill(groups, folded, original))
+                });
                 let whole = self.whole_sentences.then(|| folded.sentences_around(hit));
                 let is_plain =
                     |it: &Span| it.len() <= SHORT_SENTENCES && !folded.text[*it].contains('"');
@@ -157,13 +170,16 @@ impl FixTemplate {
 struct Context<'a> {
     folded: &'a Folded,
     hit: Span,
+    reach: OnceCell<Span>,
 }
 
 impl Context<'_> {
     fn reach(&self) -> Span {
-        let sentence = self.folded.sentences_around(self.hit);
-        let start = sentence.start.max(self.hit.start.saturating_sub(GUARD_REACH));
-        Span::new(start, sentence.end.min(self.hit.end + GUARD_REACH))
+        *self.reach.get_or_init(|| {
+            let sentence = self.folded.sentences_around(self.hit);
+            let start = sentence.start.max(self.hit.start.saturating_sub(GUARD_REACH));
+            Span::new(start, sentence.end.min(self.hit.end + GUARD_REACH))
+        })
     }
 
     fn sentence(&self) -> &str {

@@ -80,7 +80,7 @@ impl Scanner {
     /// The findings in one block, with spans of the block's text.
     pub fn scan(&self, prose: &Prose, settings: &Settings) -> Vec<Finding> {
         let folded = Folded::of_block(prose, self.is_script);
-        let hits = self.hits(&folded, &prose.text, prose.kind, settings).into_iter();
+        let hits = self.hits(&folded, &prose.text, true, prose.kind, settings).into_iter();
         let mut found: Vec<Finding> = hits.map(|hit| hit.into_finding(&prose.text)).collect();
         found.retain(|it| !(it.rule.is_tell() && is_mention(prose, it.span)));
         found.retain(|it| !is_signature(prose, it));
@@ -88,7 +88,9 @@ impl Scanner {
             let passages = prose.cues.passages.iter().filter(|_| self.is_script).map(|it| it.span);
             let counted = passages.chain((!self.is_script).then(|| prose.whole()));
             for part in counted.flat_map(|span| prose.hidden.gaps(span)) {
-                for groups in own.regex.captures_iter(&prose.text[part]) {
+                for groups in
+                    own.regex.captures_iter(&prose.text[part]).take(super::MAX_FINDINGS + 1)
+                {
                     let span = Span::from(groups.get_match().range()).shifted(part.start);
                     let replacement = own.replacement.iter().map(|template| {
                         let mut text = String::new();
@@ -116,7 +118,7 @@ impl Scanner {
         kind: BlockKind,
         settings: &Settings,
     ) -> Vec<&'static Arc<Rule>> {
-        self.hits(&Folded::of_text(text), text, kind, settings)
+        self.hits(&Folded::of_text(text), text, false, kind, settings)
             .into_iter()
             .map(|hit| hit.rule)
             .collect()
@@ -126,6 +128,7 @@ impl Scanner {
         &self,
         folded: &Folded,
         text: &str,
+        with_fixes: bool,
         kind: BlockKind,
         settings: &'a Settings,
     ) -> Vec<Hit<'a>> {
@@ -141,7 +144,7 @@ impl Scanner {
             if pattern.mend.as_deref() == Some("dash") && matches!(kind, BlockKind::Heading(_)) {
                 continue;
             }
-            pattern.find(folded, text, |span, replacements| {
+            pattern.find(folded, with_fixes.then_some(text), |span, replacements| {
                 found.push(Hit { rule, pattern: Some(pattern), span, replacements });
             });
         }

@@ -8,6 +8,7 @@ mod judges;
 mod mock_judge;
 mod personas;
 mod rewriting;
+mod robustness;
 mod server;
 mod server_commands;
 mod server_rewrites;

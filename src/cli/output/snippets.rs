@@ -11,7 +11,8 @@ const LONGEST_SPAN: usize = 400;
 
 pub fn render(path: &str, text: &str, findings: &[Finding]) -> String {
     let index = LineIndex::new(text);
-    let renderer = Renderer::styled().term_width(200);
+    let is_plain = anstream::AutoStream::choice(&std::io::stdout()) == anstream::ColorChoice::Never;
+    let renderer = if is_plain { Renderer::plain() } else { Renderer::styled() }.term_width(200);
     let render = |finding: &Finding| {
         let level = match finding.severity {
             Severity::Error => Level::ERROR,

@@ -114,9 +114,7 @@ impl Call {
     }
 
     async fn dispatch(&self, name: Name, job: &Job) -> Result<Value> {
-        if self.snapshot.analysis.is_unchecked() {
-            anyhow::bail!("{}", self.snapshot.analysis.findings[0].message);
-        }
+        self.snapshot.analysis.ensure_checked()?;
         match name {
             Name::RunFull => full_run::run(self, job).await,
             Name::Review => reviews::review(self, job).await,

@@ -43,12 +43,9 @@ pub async fn verify(call: &Call) -> Result<Value> {
     };
     let after = &call.snapshot.analysis;
     let before = after.analyzer().analyze(text);
-    ensure!(
-        !before.is_unchecked(),
-        "The {} version is larger than the limit of 10 MB.",
-        baseline.name()
-    );
+    before.ensure_checked()?;
     let report = preserve::verify(&before, after, &Scope::default());
+    ensure!(!report.is_refused, "{}", report.summary());
     let findings = report.findings();
     let summary = format!("{} (against the {} version).", report.summary(), baseline.name());
     let page = format!(

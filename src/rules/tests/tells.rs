@@ -19,7 +19,7 @@ fn every_pattern_is_reached_through_its_keywords_by_some_example() {
             for (text, folded) in &examples {
                 let lower = folded.text.to_lowercase();
                 if pattern.keywords.iter().any(|it| lower.contains(&fold(it).to_lowercase())) {
-                    pattern.find(folded, text, |_, _| hits += 1);
+                    pattern.find(folded, Some(text), |_, _| hits += 1);
                 }
             }
             unused.extend((hits == 0).then(|| format!("{} {:?}", rule.id, pattern.keywords)));

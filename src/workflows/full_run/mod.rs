@@ -98,7 +98,7 @@ pub async fn judge_gate(
 }
 
 fn ensure_runnable(analysis: &Analysis) -> Result<()> {
-    ensure!(!analysis.is_unchecked(), "This file is larger than the limit of 10 MB.");
+    analysis.ensure_checked()?;
     ensure!(
         analysis.document.kind == Kind::Script,
         "This is not a script, so nothing was run. To make it one, add a `## Beat 1` heading, or \

@@ -8,7 +8,7 @@ mod report;
 mod tests;
 mod verdict;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use self::dimension::Dimension;
 use self::reading::Reading;
@@ -65,7 +65,7 @@ pub async fn review(
     cache_use: CacheUse,
 ) -> Result<Review> {
     let analysis = script.analysis;
-    ensure!(!analysis.is_unchecked(), "This file is larger than the limit of 10 MB.");
+    analysis.ensure_checked()?;
     let judge = judge.map(|judge| judge.for_job(cache_use));
     let mut flagged: Vec<Finding> =
         analysis.findings.iter().filter(|it| is_hit(it)).cloned().collect();

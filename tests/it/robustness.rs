@@ -1,0 +1,78 @@
+//! What a draft can bring, and what can happen to a run, without harm to the draft.
+
+use std::time::Duration;
+
+use crate::support::Sandbox;
+
+const HEAD: &str = "---\npillar_primary: 3\n---\n\n";
+
+#[test]
+fn a_kill_leaves_the_old_file_or_the_new_one() {
+    let sandbox = Sandbox::new();
+    let old = format!("{HEAD}A seamless day.\n\n```\n{}```\n", "padding\n".repeat(50_000));
+    for arguments in [&["fix", "a.md"][..], &["audit", "--write", "a.md"]] {
+        let start = std::time::Instant::now();
+        sandbox.write("a.md", &old).run(arguments);
+        let (whole_run, new): (Duration, String) = (start.elapsed(), sandbox.read("a.md"));
+        assert_ne!(new, old);
+        // The write is near the end of a run.
+        for tenths in 5..=10 {
+            let mut process = sandbox.write("a.md", &old).command(arguments).spawn().unwrap();
+            std::thread::sleep(whole_run * tenths / 10);
+            process.kill().unwrap();
+            process.wait().unwrap();
+            let left = sandbox.read("a.md");
+            let until_time =
+                |text: &str| text.lines().filter(|it| !it.contains("time:")).collect::<String>();
+            assert!(left == old || until_time(&left) == until_time(&new), "{arguments:?}");
+        }
+    }
+}
+
+#[test]
+fn hostile_shapes_are_checked_to_their_end() {
+    let sandbox = Sandbox::new();
+    let shapes =
+        [" ", "> ", "- ", "[", "*a ", "Ada said *\"so ", "{{ ", "a <!-- ", "a/b.", "it's not a "];
+    for (number, shape) in shapes.iter().enumerate() {
+        sandbox.write(
+            &format!("{number}.md"),
+            format!("{HEAD}{}x\n\nA seamless day.", shape.repeat(20_000)),
+        );
+    }
+    let findings = sandbox.run(&["check", "--format", "json"]).findings();
+    assert_eq!(
+        findings.iter().filter(|it| *it == "gate1/banned-word|seamless").count(),
+        shapes.len()
+    );
+}
+
+#[test]
+fn too_many_findings_or_blocks_are_refused_by_name() {
+    let sandbox = Sandbox::new();
+    for (body, limit) in [
+        ("a—".repeat(260_000), "250,000 findings"),
+        ("a\n\n".repeat(260_000), "250,000 paragraphs"),
+    ] {
+        let output = sandbox.write("a.md", format!("{HEAD}{body}")).run(&["check"]);
+        assert!(output.code == 2 && output.stderr.contains(limit), "{}", output.stderr);
+    }
+}
+
+#[test]
+fn files_as_windows_saves_them_give_the_same_findings() {
+    let sandbox = Sandbox::new();
+    let utf16 = |text: &str| -> Vec<u8> {
+        format!("\u{feff}{}", text.replace('\n', "\r\n"))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect()
+    };
+    let script = format!("{HEAD}Schön – nahtlos und üppig!\n");
+    sandbox.write("voicegate.toml", utf16("[words]\nbanned = [\"üppig\"]\n"));
+    sandbox.write("a.md", &script).write("b.md", utf16(&script));
+    sandbox.write("c.md", encoding_rs::WINDOWS_1252.encode(&script).0);
+    let expected =
+        ["gate1/banned-word|nahtlos", "gate1/banned-word|üppig", "gate1/exclamation-mark|!"];
+    assert_eq!(sandbox.run(&["check", "--format", "json"]).findings(), expected.repeat(3));
+}
