@@ -168,9 +168,9 @@ impl Style {
     fn thresholds(&self, draft: &Measured) -> (f32, f32) {
         let own = self.own_similarity.max(0.05);
         let deviation = (0.03 + 0.1 * own).hypot(self.own_deviation) / 2.0_f32.sqrt();
-        let stranger = 8.0 * (self.remoteness - 0.002);
+        let stranger = (8.0 * (self.remoteness - 0.002)).max(-0.008);
         let doubt = 0.03 * (1.0 / draft.reliability() - 1.0);
-        let unlike_below = stranger.min(own - 1.5 * deviation).max(-0.008);
+        let unlike_below = stranger.min(self.own_similarity - 1.5 * deviation);
         (unlike_below - doubt, unlike_below + (0.65 * (own - unlike_below)).max(0.05) + doubt)
     }
 
