@@ -110,10 +110,10 @@ impl Settings {
         let parsed = toml::from_str::<ProjectFile>(&text).map_err(|error| {
             let span = error.span().unwrap_or_default();
             let line = crate::text::line_span(&text, text.floor_char_boundary(span.start));
-            let hint = if text[line.range()].contains(['“', '”', '„']) {
-                "; use straight quote marks (\") here"
-            } else {
-                ""
+            let hint = match &text[line.range()] {
+                line if line.contains(['“', '”', '„']) => "; use straight quote marks (\") here",
+                line if line.contains('\u{a0}') => "; this line has a no-break space in it",
+                _ => "",
             };
             (span, format!("{}{hint}", error.message().trim().replace(", `judge`", "")))
         });

@@ -10,6 +10,7 @@ fn error(text: &str) -> String {
 #[test]
 fn a_broken_config_names_its_line_and_cause() {
     assert!(error("\nteir = 'all'").starts_with("voicegate.toml:2: unknown field `teir`"));
+    assert!(error("tier =\u{a0}'all'").contains("no-break space"));
     assert!(error("tier = “all”").contains("use straight quote marks"));
     assert!(
         error("[rules]\n\n'gate9/emdash' = 'off'")
