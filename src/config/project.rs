@@ -111,7 +111,9 @@ impl Settings {
             let span = error.span().unwrap_or_default();
             let line = crate::text::line_span(&text, text.floor_char_boundary(span.start));
             let hint = match &text[line.range()] {
-                line if line.contains(['“', '”', '„']) => "; use straight quote marks (\") here",
+                line if line.contains(['“', '”', '„']) => {
+                    "; use straight quote marks (\") here"
+                }
                 line if line.contains('\u{a0}') => "; this line has a no-break space in it",
                 _ => "",
             };

@@ -9,9 +9,9 @@ use tower_lsp_server::ls_types::{
     NumberOrString,
 };
 
-use super::commands::Name;
+use super::commands::{ACCEPT, Name};
 use super::diagnostics::diagnostic;
-use super::open_document::{OpenDocument, Snapshot};
+use super::open_document::{OpenDocument, Snapshot, locked};
 use super::server::Server;
 use crate::document::Kind;
 use crate::fixes::{fix_all, fixes};
@@ -55,6 +55,12 @@ pub fn at(
         return Vec::new();
     }
     if wants(&CodeActionKind::QUICKFIX) {
+        let waiting =
+            locked(&document.proposal).as_ref().and_then(|it| it.edit(&snapshot.analysis.document));
+        actions
+            .extend(waiting.map(|_| {
+                menu.command(CodeActionKind::QUICKFIX, Name::AcceptProposal, ACCEPT, &[])
+            }));
         actions.extend(
             chosen_findings(snapshot, params).into_iter().flat_map(|it| menu.for_finding(it)),
         );

@@ -38,10 +38,12 @@ impl Editor {
     }
 
     pub fn introduce(&self, name: Option<&str>, capabilities: &ClientCapabilities) {
-        self.about.get_or_init(|| About {
-            capabilities: json!(capabilities),
-            is_neovim: name == Some("Neovim"),
-        });
+        let mut capabilities = json!(capabilities);
+        // Helix opens documents on request, but does not say so.
+        if name == Some("helix") {
+            capabilities["window"]["showDocument"] = json!({"support": true});
+        }
+        self.about.get_or_init(|| About { capabilities, is_neovim: name == Some("Neovim") });
     }
 
     /// Whether the capability at a JSON pointer is `true`.
@@ -66,13 +68,14 @@ impl Editor {
         self.notify("window/showMessage", json!({"type": kind, "message": message.trim_end()}));
     }
 
-    /// Asks the writer to choose. There is no answer if they dismiss the question.
+    /// Asks the writer to choose. There is no choice if they dismiss the question, and an error if
+    /// the editor cannot ask.
     pub async fn ask<'a>(
         &self,
         kind: MessageType,
         message: &str,
         choices: &[&'a str],
-    ) -> Option<&'a str> {
+    ) -> Result<Option<&'a str>> {
         let item = |title: &&str| MessageActionItem {
             title: (*title).to_owned(),
             properties: Default::default(),
@@ -82,8 +85,8 @@ impl Editor {
             message,
             Some(choices.iter().map(item).collect()),
         );
-        let chosen = timeout(PATIENCE_WITH_PEOPLE, asking).await.ok()?.ok()??;
-        choices.iter().copied().find(|choice| *choice == chosen.title)
+        let chosen = timeout(PATIENCE_WITH_PEOPLE, asking).await.unwrap_or(Ok(None))?;
+        Ok(chosen.and_then(|chosen| choices.iter().copied().find(|choice| *choice == chosen.title)))
     }
 
     /// Opens a file for the writer, and says whether that worked.

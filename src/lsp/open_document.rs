@@ -15,6 +15,7 @@ use crate::config::Settings;
 use crate::rules::{Finding, Severity};
 use crate::text::{Edit, Span};
 use crate::workflows::full_run::Outcome;
+use crate::workflows::rewrite::Proposal;
 
 /// Below this size an analysis takes less time than handing it to another thread.
 const INLINE_BYTES: usize = 96 * 1024;
@@ -27,6 +28,8 @@ pub struct OpenDocument {
     pub state: watch::Sender<State>,
     /// The text that the writer pinned for `verify`.
     pub baseline: Mutex<Option<Rope>>,
+    /// The last proposal, in an editor that cannot ask about it.
+    pub proposal: Mutex<Option<Proposal>>,
     worker: Mutex<Worker>,
 }
 
@@ -77,7 +80,14 @@ impl OpenDocument {
             notes,
             is_closed: false,
         });
-        OpenDocument { uri, path, state, baseline: Mutex::default(), worker: Mutex::default() }
+        OpenDocument {
+            uri,
+            path,
+            state,
+            baseline: Mutex::default(),
+            proposal: Mutex::default(),
+            worker: Mutex::default(),
+        }
     }
 
     pub fn update(&self, change: impl FnOnce(&mut State)) {

@@ -46,6 +46,20 @@ fn a_rewrite_is_shown_with_its_verdict_and_applied_only_when_accepted() {
 }
 
 #[test]
+fn in_an_editor_that_cannot_ask_a_proposal_waits_as_a_code_action() {
+    let (_judge, sandbox) = writing(PROMISE);
+    let mut editor = editing(&sandbox, false);
+    editor.answers.insert("window/showMessageRequest", None);
+    let rewrite = editor.begin_command("rewrite", "a.md", &[]);
+    let question = editor.wait_for("window/showMessageRequest");
+    editor.send(json!({"id": question["id"], "error": {"code": -32601, "message": "not found"}}));
+    assert!(editor.finish(rewrite)["report"].as_str().unwrap().contains(PROMISE));
+    assert_eq!(editor.text("a.md"), SCRIPT);
+    editor.act("a.md", "bench", "Accept the proposal");
+    assert_eq!(editor.text("a.md"), SCRIPT.replace("sign up", "take your time"));
+}
+
+#[test]
 fn new_words_that_hold_the_old_ones_are_put_in_once() {
     let (_judge, sandbox) = writing("Glue needs a night. So do I.");
     let mut editor = editing(&sandbox, false);

@@ -55,16 +55,22 @@ fn follow_up(call: Call, redraft: Option<Proposal>, summary: String) {
         let choices = if redraft.is_some() { &[SHOW, GO_ON][..] } else { &[GO_ON] };
         let (server, document) = (call.server.clone(), call.document.clone());
         match (server.editor.ask(MessageType::WARNING, &summary, choices).await, redraft) {
-            (Some(SHOW), Some(redraft)) => {
+            (Ok(Some(SHOW)), Some(redraft)) => {
                 let offer = async move |_: &Job| proposals::offer(&call, &redraft).await;
                 Jobs::run(&server, Name::Rewrite, Some(document), None, offer).await;
             }
-            (Some(GO_ON), _) => {
+            (Ok(Some(GO_ON)), _) => {
                 let (snapshot, arguments) =
                     (document.snapshot().await, vec![json!({"force": true})]);
                 Call { snapshot, arguments, ..call }.run(Name::RunFull, None).await;
             }
-            _ => {}
+            (Ok(_), _) => {}
+            (Err(_), redraft) => {
+                call.done(false, &summary);
+                if let Some(redraft) = redraft {
+                    proposals::keep(&call, &redraft).await;
+                }
+            }
         }
     });
 }

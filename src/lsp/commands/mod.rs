@@ -20,6 +20,7 @@ use tower_lsp_server::ls_types::{Command, ExecuteCommandParams, MessageType, Pro
 pub use self::full_run::restore_notes;
 use self::jobs::Job;
 pub use self::jobs::Jobs;
+pub use self::proposals::ACCEPT;
 use super::notes::Notes;
 use super::open_document::{OpenDocument, Snapshot, locked};
 use super::server::Server;
@@ -35,6 +36,7 @@ pub enum Name {
     PinBaseline,
     Rewrite,
     Draft,
+    AcceptProposal,
     ClearNotes,
     AllowWord,
     ThatIsMe,
@@ -46,10 +48,10 @@ pub enum Name {
 
 impl Name {
     #[rustfmt::skip]
-    pub const ALL: [Name; 14] = [
+    pub const ALL: [Name; 15] = [
         Name::RunFull, Name::Review, Name::PersonaReview, Name::Verify, Name::PinBaseline,
         Name::Rewrite, Name::Draft, Name::ClearNotes, Name::AllowWord, Name::ThatIsMe,
-        Name::BuildProfile, Name::CheckJudge, Name::Status, Name::Report,
+        Name::BuildProfile, Name::CheckJudge, Name::Status, Name::Report, Name::AcceptProposal,
     ];
 
     /// "voicegate.runFull". These are a promise to clients, so a variant is never renamed.
@@ -124,6 +126,7 @@ impl Call {
             Name::ClearNotes => Ok(reviews::clear_notes(self).await),
             Name::Rewrite => rewriting::rewrite(self, job).await,
             Name::Draft => rewriting::draft(self, job).await,
+            Name::AcceptProposal => proposals::accept_kept(self).await,
             Name::AllowWord => setup::allow_word(self).await,
             Name::ThatIsMe => setup::that_is_me(self).await,
             Name::Report => Ok(reports::report(self).await),

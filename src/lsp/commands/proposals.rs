@@ -8,12 +8,14 @@ use tokio::time::timeout;
 use tower_lsp_server::ls_types::MessageType;
 use tower_lsp_server::ls_types::request::Request;
 
-use super::Call;
+use super::{Call, reports};
+use crate::judge::plain;
 use crate::lsp::editor::{Editor, PATIENCE_WITH_PEOPLE};
-use crate::lsp::open_document::Snapshot;
+use crate::lsp::open_document::{Snapshot, locked};
 use crate::text::{apply_edits, excerpt};
 use crate::workflows::rewrite::Proposal;
 
+pub const ACCEPT: &str = "Accept the proposal";
 const WITHDRAWN: &str = "The passage has changed since, so the proposal was withdrawn.";
 const RICH: &str = "/experimental/voicegate/proposals";
 
@@ -36,23 +38,48 @@ impl Drop for Shown<'_> {
     }
 }
 
+enum Decision {
+    Accepted,
+    Discarded,
+    Withdrawn,
+    /// The editor cannot ask, so the proposal waits as a code action.
+    Waiting,
+}
+
 pub async fn offer(call: &Call, proposal: &Proposal) -> Result<Value> {
-    let is_accepted = tokio::select! {
+    let decision = tokio::select! {
         biased;
-        () = outdated(call, proposal) => None,
-        is_accepted = ask(call, proposal) => is_accepted,
+        () = outdated(call, proposal) => Decision::Withdrawn,
+        decision = ask(call, proposal) => decision,
     };
-    let mut answer = match is_accepted {
-        None => call.done(false, WITHDRAWN),
-        Some(false) => json!({"summary": "The proposal was discarded."}),
-        Some(true) => {
-            apply(call, proposal).await?;
-            json!({"summary": "The proposal was applied."})
-        }
+    let mut answer = match decision {
+        Decision::Accepted => apply(call, proposal).await?,
+        Decision::Discarded => json!({"summary": "The proposal was discarded."}),
+        Decision::Withdrawn => call.done(false, WITHDRAWN),
+        Decision::Waiting => keep(call, proposal).await,
     };
-    answer["accepted"] = json!(is_accepted == Some(true));
+    answer["accepted"] = json!(matches!(decision, Decision::Accepted));
     answer["proposal"] = described(proposal);
     Ok(answer)
+}
+
+/// Opens the proposal as a report, and leaves it to be accepted by a code action.
+pub async fn keep(call: &Call, proposal: &Proposal) -> Value {
+    *locked(&call.document.proposal) = Some(proposal.clone());
+    let summary = format!("{} To take it, choose the code action “{ACCEPT}”.", verdict(proposal));
+    let [before, after] = [&proposal.before, &proposal.after].map(|text| plain::lines(text));
+    let page =
+        format!("{}\n\n{summary}\n\nNow:\n\n{before}\n\nProposed:\n\n{after}\n", proposal.title);
+    reports::present(call, "Proposal", proposal.warnings.is_empty(), &summary, page).await
+}
+
+pub async fn accept_kept(call: &Call) -> Result<Value> {
+    let proposal = locked(&call.document.proposal).take().context("No proposal is waiting.")?;
+    apply(call, &proposal).await
+}
+
+fn verdict(proposal: &Proposal) -> String {
+    [&[format!("{}.", proposal.status().name())], &proposal.warnings[..]].concat().join(" ")
 }
 
 fn described(proposal: &Proposal) -> Value {
@@ -68,19 +95,18 @@ async fn outdated(call: &Call, proposal: &Proposal) {
     }
 }
 
-async fn ask(call: &Call, proposal: &Proposal) -> Option<bool> {
+async fn ask(call: &Call, proposal: &Proposal) -> Decision {
     static SHOWN: AtomicU64 = AtomicU64::new(1);
     let (editor, latest) = (&call.server.editor, call.document.snapshot().await);
-    let edit = proposal.edit(&latest.analysis.document)?;
+    let Some(edit) = proposal.edit(&latest.analysis.document) else { return Decision::Withdrawn };
     if !editor.can(RICH) {
-        let verdict = [&[format!("{}.", proposal.status().name())], &proposal.warnings[..]]
-            .concat()
-            .join(" ");
-        let message =
-            format!("{}\n“{}”\n{verdict}", proposal.title, excerpt(&proposal.after, 4000));
-        return Some(
-            editor.ask(MessageType::INFO, &message, &["Accept", "Discard"]).await == Some("Accept"),
-        );
+        let words = excerpt(&proposal.after, 4000);
+        let message = format!("{}\n“{words}”\n{}", proposal.title, verdict(proposal));
+        return match editor.ask(MessageType::INFO, &message, &["Accept", "Discard"]).await {
+            Ok(Some("Accept")) => Decision::Accepted,
+            Ok(_) => Decision::Discarded,
+            Err(_) => Decision::Waiting,
+        };
     }
     let mut shown = Shown(editor, Some(SHOWN.fetch_add(1, Ordering::Relaxed)));
     let mut params = described(proposal);
@@ -90,13 +116,17 @@ async fn ask(call: &Call, proposal: &Proposal) -> Option<bool> {
     let Ok(answer) =
         timeout(PATIENCE_WITH_PEOPLE, editor.client.send_request::<ShowProposal>(params)).await
     else {
-        return Some(false);
+        return Decision::Discarded;
     };
     shown.1 = None;
-    Some(answer.is_ok_and(|answer| answer["accepted"] == true))
+    if answer.is_ok_and(|answer| answer["accepted"] == true) {
+        Decision::Accepted
+    } else {
+        Decision::Discarded
+    }
 }
 
-async fn apply(call: &Call, proposal: &Proposal) -> Result<()> {
+async fn apply(call: &Call, proposal: &Proposal) -> Result<Value> {
     // The new words may hold the old ones, so only one more copy of them shows that they are in.
     let mut copies_before = None;
     let build = |latest: &Snapshot| {
@@ -108,5 +138,6 @@ async fn apply(call: &Call, proposal: &Proposal) -> Result<()> {
         copies_before = copies;
         Ok(vec![edit.context(WITHDRAWN)?])
     };
-    call.server.editor.apply(&call.document, build).await
+    call.server.editor.apply(&call.document, build).await?;
+    Ok(json!({"summary": "The proposal was applied."}))
 }

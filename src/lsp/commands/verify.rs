@@ -58,7 +58,8 @@ pub async fn verify(call: &Call) -> Result<Value> {
     );
     call.set_notes(|notes| notes.verify = Pinned::new(findings, &after.document)).await;
     let mut answer =
-        reports::present(call, "Facts kept", report.status() == Status::Pass, &summary, page).await;
+        reports::present(call, "Facts compared", report.status() == Status::Pass, &summary, page)
+            .await;
     answer["status"] = report.status().name().into();
     Ok(answer)
 }

@@ -118,8 +118,14 @@ impl GateReport {
         let items: Vec<_> = findings.chain(evidence).collect();
         for &(span, mark, says) in items.iter().take(MOST_SHOWN) {
             let place = line_label(index.locate(span.start), link);
-            let passage = plain::markdown(&format!("“{}”", plain::shortened(&text[span], 80)));
-            let _ = write!(section, "\n- {place}, {passage}: {mark}{}", plain::markdown(says));
+            let says = says.strip_prefix(&format!("Gate {}: ", self.gate.number())).unwrap_or(says);
+            let passage = format!(", “{}”", plain::shortened(&text[span], 80));
+            let passage = if says.starts_with(&passage[2..]) {
+                String::new()
+            } else {
+                plain::markdown(&passage)
+            };
+            let _ = write!(section, "\n- {place}{passage}: {mark}{}", plain::markdown(says));
         }
         if items.len() > MOST_SHOWN {
             let _ = write!(section, "\n- And {} more.", items.len() - MOST_SHOWN);
