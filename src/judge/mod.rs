@@ -9,6 +9,7 @@ mod providers;
 mod question;
 mod schema;
 #[cfg(any(test, feature = "fuzzing"))]
+#[cfg_attr(not(test), expect(dead_code, reason = "the fuzzers need only a part"))]
 pub mod scripted;
 mod settings;
 #[cfg(test)]

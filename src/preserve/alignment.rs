@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use super::literals::literal_words;
 use super::statement::Statement;
-use crate::document::{Block, BlockKind, Document, Sentence};
+use crate::document::{Block, BlockKind, Document, MAX_BLOCKS, Sentence};
 use crate::text::words::sentences;
 use crate::text::{Language, LanguageVotes, Span, SpanSet};
 
@@ -40,17 +40,25 @@ pub struct Unit<'a> {
 const NEIGHBOURS: usize = 12;
 /// Bounds the memory for one version's changed sentences, in tokens. It holds 10 MB of usual prose.
 const BUDGET: usize = 3_500_000;
-const MOST_BLOCKS: usize = 250_000;
+/// In bytes. A sentence is read in one piece, before the budget can stop it.
+const LONGEST_SENTENCE: usize = 2_000_000;
 
 impl<'a> Alignment<'a> {
     /// There is none if there is too much to compare.
     pub fn new(documents: [&'a Document; 2]) -> Option<Alignment<'a>> {
-        if documents.iter().any(|it| it.blocks.len() > MOST_BLOCKS) {
+        if documents.iter().any(|it| it.blocks.len() > MAX_BLOCKS) {
             return None;
         }
         let is_german = documents.iter().any(|it| it.language == Language::German);
         let language = if is_german { Language::German } else { Language::English };
         let mut sides = documents.map(|document| Side::new(document, language));
+        if sides
+            .iter()
+            .flat_map(|it| &it.units)
+            .any(|it| it.sentence.local.len() > LONGEST_SENTENCE)
+        {
+            return None;
+        }
         pair_equal(&mut sides);
         for side in &mut sides {
             let mut budget = BUDGET;
@@ -114,8 +122,8 @@ impl<'a> Alignment<'a> {
 
 /// The words of `other` between those that stand around `span` in `own`.
 fn narrowed(own: &Statement, span: Span, other: &Statement) -> Option<Span> {
-    const LONGEST_SENTENCE: usize = 200;
-    if own.tokens.len().max(other.tokens.len()) > LONGEST_SENTENCE {
+    const MOST_TOKENS: usize = 200;
+    if own.tokens.len().max(other.tokens.len()) > MOST_TOKENS {
         return None;
     }
     let at = own.tokens.partition_point(|it| it.span.end <= own.sentence.block.local(span).start);

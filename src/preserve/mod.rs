@@ -98,7 +98,7 @@ pub fn inventions(source: &Document, draft: &Document) -> Vec<Difference> {
 
 fn too_different() -> Difference {
     Difference::new(Subject::Length, Change::Changed, Span::default(), Span::default()).saying(
-        "Nothing was compared: a version is past the limit of 250,000 paragraphs and cells, or of about two million words in changed sentences.",
+        "Nothing was compared: a version is past the limit of 250,000 paragraphs and cells, of 2 MB in one sentence, or of about two million words in changed sentences.",
     )
 }
 

@@ -60,6 +60,19 @@ fn too_many_findings_or_blocks_are_refused_by_name() {
 }
 
 #[test]
+fn verify_refuses_an_endless_sentence_by_name() {
+    let sandbox = Sandbox::new();
+    let endless = "(".repeat(2_000_001);
+    let output =
+        sandbox.write("a.md", &endless).write("b.md", "Short.").run(&["verify", "a.md", "b.md"]);
+    assert!(
+        output.code == 2 && output.stderr.contains("2 MB in one sentence"),
+        "{}",
+        output.stderr
+    );
+}
+
+#[test]
 fn files_as_windows_saves_them_give_the_same_findings() {
     let sandbox = Sandbox::new();
     let utf16 = |text: &str| -> Vec<u8> {

@@ -79,7 +79,7 @@ fn a_proposal_survives_typing_elsewhere_and_is_withdrawn_when_its_passage_change
     assert_eq!(shown["document"], SCRIPT.replace("sign up", "take your time"));
     editor.replace("a.md", "night", "day");
     editor.command("status", "a.md", &[]);
-    assert_eq!(editor.seen("voicegate/withdrawProposal"), [json!(0); 0]);
+    assert!(editor.seen("voicegate/withdrawProposal").is_empty());
     editor.replace("a.md", "bench", "lathe");
     assert_eq!(editor.finish(rewrite)["accepted"], false);
     assert_eq!(editor.seen("voicegate/withdrawProposal"), [json!({"id": shown["id"]})]);

@@ -135,8 +135,8 @@ fn is_hit(finding: &Finding) -> bool {
 
 impl Flag {
     fn of(finding: &Finding) -> Flag {
-        let family =
-            finding.rules().find_map(|it| it.family.as_deref()).unwrap_or(finding.rule.group());
+        let unnamed = if finding.fails_gate(9) { "stock-pattern" } else { "banned" };
+        let family = finding.rules().find_map(|it| it.family.as_deref()).unwrap_or(unnamed);
         Flag {
             span: finding.span,
             family: family.to_owned(),
