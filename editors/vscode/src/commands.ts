@@ -64,12 +64,7 @@ export function registerCommands(
     const sample = vscode.Uri.joinPath(context.extensionUri, "dist", "sample.md");
     await openUntitled(new TextDecoder().decode(await vscode.workspace.fs.readFile(sample)));
   });
-  register("getStarted", () =>
-    vscode.commands.executeCommand(
-      "workbench.action.openWalkthrough",
-      `${context.extension.id}#start`,
-    ),
-  );
+  register("getStarted", () => openWalkthrough(`${context.extension.id}#start`));
   register("restart", () => server.restart());
 }
 
@@ -162,4 +157,21 @@ function plain({ start, end }: vscode.Range): object {
     start: { line: start.line, character: start.character },
     end: { line: end.line, character: end.character },
   };
+}
+
+/**
+ * VS Code reads extensions' walkthroughs only after its welcome page has first opened, and shows
+ * another meanwhile. So it is asked again once a tab has appeared.
+ */
+async function openWalkthrough(id: string): Promise<void> {
+  const open = (): Thenable<unknown> =>
+    vscode.commands.executeCommand("workbench.action.openWalkthrough", id);
+  const listener = vscode.window.tabGroups.onDidChangeTabs(({ opened }) => {
+    if (opened.length === 0) return;
+    listener.dispose();
+    setTimeout(() => void open(), 500);
+  });
+  // No tab appears if the page is open already.
+  setTimeout(() => void listener.dispose(), 3000);
+  await open();
 }
