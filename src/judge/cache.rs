@@ -1,9 +1,10 @@
 //! Accepted answers on disk, one small file each. Any fault of the cache only costs a call.
 
-use std::fs::{self, DirBuilder};
+use std::fs::{self, DirBuilder, DirEntry};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -16,11 +17,10 @@ const VERSION: u32 = 1;
 const MOST_BYTES: u64 = 32 << 20;
 /// What a file takes on disk at the least, which also bounds the number of entries.
 const BLOCK_BYTES: u64 = 4096;
-const WRITES_BETWEEN_PRUNES: usize = 16;
+const WRITES_BETWEEN_PRUNES: usize = 64;
 
 pub struct Cache {
     folder: PathBuf,
-    writes: AtomicUsize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -33,7 +33,7 @@ struct Entry {
 
 impl Cache {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, writes: AtomicUsize::new(0) }
+        Self { folder }
     }
 
     pub fn key(settings: &JudgeSettings, question: &Question) -> u128 {
@@ -69,31 +69,40 @@ impl Cache {
         let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
         file.write_all(&serde_json::to_vec(entry)?)?;
         file.persist(self.path(key))?;
-        if self.writes.fetch_add(1, Ordering::Relaxed).is_multiple_of(WRITES_BETWEEN_PRUNES) {
+        static WRITES: AtomicUsize = AtomicUsize::new(0);
+        if WRITES.fetch_add(1, Ordering::Relaxed).is_multiple_of(WRITES_BETWEEN_PRUNES) {
             self.prune(MOST_BYTES)?;
         }
         Ok(())
     }
 
-    /// Keeps the newest entries that fit.
+    /// Keeps the newest entries that fit. It lists the folder twice rather than hold every path,
+    /// as each of a server's threads would keep that memory.
     fn prune(&self, most_bytes: u64) -> io::Result<()> {
-        let mut files: Vec<_> = fs::read_dir(&self.folder)?
-            .filter_map(|file| {
-                let file = file.ok()?;
-                let metadata = file.metadata().ok().filter(fs::Metadata::is_file)?;
-                Some((metadata.modified().ok()?, metadata.len().max(BLOCK_BYTES), file.path()))
-            })
-            .collect();
-        files.sort_unstable();
+        let mut sizes: Vec<_> =
+            self.files()?.map(|(_, modified, bytes)| (modified, bytes)).collect();
+        sizes.sort_unstable();
         let mut total = 0;
-        for (_, bytes, path) in files.into_iter().rev() {
+        let Some(&(too_old, _)) = sizes.iter().rev().find(|(_, bytes)| {
             total += bytes;
-            if total > most_bytes {
-                // Another process may have pruned it already.
-                let _ = fs::remove_file(path);
-            }
+            total > most_bytes
+        }) else {
+            return Ok(());
+        };
+        for (file, ..) in self.files()?.filter(|&(_, modified, _)| modified <= too_old) {
+            // Another process may have pruned it already.
+            let _ = fs::remove_file(file.path());
         }
         Ok(())
+    }
+
+    /// Each entry with the time of its writing and its size on disk.
+    fn files(&self) -> io::Result<impl Iterator<Item = (DirEntry, SystemTime, u64)>> {
+        Ok(fs::read_dir(&self.folder)?.filter_map(|file| {
+            let file = file.ok()?;
+            let metadata = file.metadata().ok().filter(fs::Metadata::is_file)?;
+            Some((file, metadata.modified().ok()?, metadata.len().max(BLOCK_BYTES)))
+        }))
     }
 
     fn path(&self, key: u128) -> PathBuf {

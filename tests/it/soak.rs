@@ -1,6 +1,6 @@
 //! Many edits over many files, with full runs started, cancelled and abandoned along the way.
 //!
-//! `SOAK_EDITS=100000 cargo test --release soak -- --nocapture` runs it at full length.
+//! `SOAK_EDITS=100000 cargo test --release --test it soak -- --nocapture` runs it at full length.
 
 use std::time::Duration;
 
