@@ -50,11 +50,17 @@ const MOST_WORDS_CUT: usize = 40;
 const MOST_LISTED: usize = 1000;
 
 pub fn verify(before: &Analysis, after: &Analysis, scope: &Scope) -> Report {
-    let Some(alignment) = Alignment::new([&before.document, &after.document]) else {
-        return Report { errors: vec![too_different()], is_refused: true, ..Report::default() };
-    };
+    within_limits(before, after, scope).unwrap_or_else(|| Report {
+        errors: vec![too_large()],
+        is_refused: true,
+        ..Report::default()
+    })
+}
+
+fn within_limits(before: &Analysis, after: &Analysis, scope: &Scope) -> Option<Report> {
+    let alignment = Alignment::new([&before.document, &after.document])?;
     let flagged: SpanSet = before.findings.iter().map(|it| it.span).collect();
-    let mut found = verbatim::compare(&alignment);
+    let mut found = verbatim::compare(&alignment)?;
     let mut in_prose = facts::compare(&alignment);
     in_prose.extend(owners::compare(&alignment));
     for change in &alignment.changes {
@@ -81,12 +87,12 @@ pub fn verify(before: &Analysis, after: &Analysis, scope: &Scope) -> Report {
     let unlisted =
         errors.len().saturating_sub(MOST_LISTED) + warnings.len().saturating_sub(MOST_LISTED);
     let [errors, warnings] = [errors, warnings].map(|it| listed(it, &alignment));
-    Report { errors, warnings, unlisted, is_refused: false }
+    Some(Report { errors, warnings, unlisted, is_refused: false })
 }
 
 /// The facts of `draft` that `source` does not hold. A script's scaffolding has none.
 pub fn inventions(source: &Document, draft: &Document) -> Vec<Difference> {
-    let Some(alignment) = Alignment::new([source, draft]) else { return vec![too_different()] };
+    let Some(alignment) = Alignment::new([source, draft]) else { return vec![too_large()] };
     let blocks = draft.blocks.iter();
     let counted: SpanSet =
         blocks.flat_map(|block| draft.counted(block).map(|it| block.source(it))).collect();
@@ -96,9 +102,9 @@ pub fn inventions(source: &Document, draft: &Document) -> Vec<Difference> {
     listed(found, &alignment)
 }
 
-fn too_different() -> Difference {
+fn too_large() -> Difference {
     Difference::new(Subject::Length, Change::Changed, Span::default(), Span::default()).saying(
-        "Nothing was compared: a version is past the limit of 250,000 paragraphs and cells, of 2 MB in one sentence, or of about two million words in changed sentences.",
+        "Nothing was compared: a version is past the limit of 250,000 paragraphs and cells, of 500,000 quotations, addresses and pieces of code, of 2 MB in one sentence, or of about two million words in changed sentences.",
     )
 }
 

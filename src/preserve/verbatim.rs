@@ -7,8 +7,15 @@ use super::alignment::{AFTER, Alignment, BEFORE};
 use super::literals::{self, Literal};
 use super::report::{Change, Difference, Subject};
 
-pub fn compare(alignment: &Alignment) -> Vec<Difference> {
-    let all = alignment.sides.each_ref().map(|side| literals::find(side.document));
+/// In one version. Pairing more would take too much memory.
+const MOST_LITERALS: usize = 500_000;
+
+/// There is no result if a version has too many.
+pub fn compare(alignment: &Alignment) -> Option<Vec<Difference>> {
+    let of = |side: usize| {
+        Some(literals::find(alignment.sides[side].document)).filter(|it| it.len() <= MOST_LITERALS)
+    };
+    let all = [of(BEFORE)?, of(AFTER)?];
     let mut left = all.each_ref().map(|side| side.iter().collect::<Vec<_>>());
     let group = |side, it: &Literal| alignment.group_at(side, it.span);
     let changed = |(old, new): (&Literal, &Literal)| {
@@ -35,7 +42,7 @@ pub fn compare(alignment: &Alignment) -> Vec<Difference> {
     for side in [BEFORE, AFTER] {
         found.extend(left[side].iter().map(|it| Difference::on(side, it.subject, it.span)));
     }
-    found
+    Some(found)
 }
 
 /// The quotations, code and addresses in the later body that the earlier text has nowhere.
