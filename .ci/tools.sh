@@ -2,7 +2,7 @@
 # Installs what the editors' checks need, and skips what is there.
 
 # Debian's Neovim is too old. code-server needs the Node that comes with it.
-conda_packages=(nvim=0.12 code-server=4.114 actionlint=1.7)
+conda_packages=(nvim=0.12 code-server=4.114 actionlint=1.7 ruff=0.16 mypy=2.3)
 declare -A debian_packages=([chromium]=chromium [luacheck]=lua-check [shellcheck]=shellcheck [ip]=iproute2)
 
 need_editor_tools() {

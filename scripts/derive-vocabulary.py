@@ -12,7 +12,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-NOT_PROSE = re.compile(r"\A---.*?\n---|```.*?```|`[^`\n]*`|<[^>]*>|\]\([^)]*\)|\S+[/@_]\S+|\S+\.\w\S*", re.S)
+NOT_PROSE = re.compile(r"\A---.*?\n---|```.*?```|`[^`\n]*`|<[^>]*>|\]\([^)]*\)|\S+[/@_]\S+|\S+\.\w\S*", re.DOTALL)
 WORD = re.compile(r"[^\W\d_]+|[.!?:\n#*\"“„]")
 BEFORE_NOUN = re.compile(
     r"d(er|ie|as|en|em|es)|[kmsd]?ein(e[mnrs]?)?|(dies|jed|unser|ihr|all|viel)e[mnrs]?|[aiz]u?m|zur|beim|vom"

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Turns corpora of NLTK's data into folders of plain text, for `derive_background`.
 
-usage: background_texts.py NLTK_CORPORA OUTPUT
+usage: background-texts.py NLTK_CORPORA OUTPUT
 """
 
 from __future__ import annotations
@@ -52,8 +52,8 @@ def main(corpora: Path, output: Path) -> None:
             plain = [" ".join(token.rsplit("_", 1)[0] for token in line.split()) for line in lines]
             write(output / MASC_GENRES[category] / source.name, [untokenized(it) for it in plain if it])
     for source in (corpora / "europarl_raw/german").glob("*.de"):
-        lines = source.read_text(encoding="utf-8").replace("daß", "dass").replace("muß", "muss")
-        write(output / "reden" / f"{source.stem}.txt", list(map(untokenized, lines.splitlines()[:400])))
+        text = source.read_text(encoding="utf-8").replace("daß", "dass").replace("muß", "muss")
+        write(output / "reden" / f"{source.stem}.txt", list(map(untokenized, text.splitlines()[:400])))
 
 
 if __name__ == "__main__":
