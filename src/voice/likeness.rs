@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::background::Background;
 use super::habits::{self, Habits, Tally};
 use super::vector::Vector;
-use super::writing::{Paragraph, pieces, word_count};
+use super::writing::{Paragraph, Typography, pieces, word_count};
 use crate::text::Language;
 
 /// A shorter text gets no match.
@@ -20,10 +20,14 @@ const HABIT_WEIGHT: f32 = 0.003;
 const CALIBRATION_SAMPLES: usize = 40;
 const FEWEST_PIECES: usize = 4;
 const MOST_REASONS: usize = 4;
+const UNLIKE_BELOW: f64 = 0.3;
+const LIKE_FROM: f64 = 0.7;
+const ONLY_TYPOGRAPHY: &str =
+    "curly against straight quote marks lower the score, and that may be only your editor";
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct VoiceMatch {
-    /// From 0 to 1. Under 0.3 is unlike and from 0.7 like, unless the profile is provisional.
+    /// From 0 to 1. Under 0.3 is unlike and from 0.7 like, unless a reason says why it is unsure.
     pub score: f64,
     pub verdict: Verdict,
     pub reasons: Vec<String>,
@@ -145,22 +149,38 @@ impl Style {
             return None;
         }
         let background = Background::of(language);
-        let draft = Measured::new(draft, background);
-        let similarity =
-            draft.similarity(&Vector::from_hex(&self.direction)?, &self.habits, background);
-        let (unlike_below, like_from) = self.thresholds(&draft);
+        let direction = Vector::from_hex(&self.direction)?;
+        let measured = Measured::new(draft, background);
+        let score = self.score(&measured, &direction, background);
+        // An editor chooses the shape of quote marks, so they alone never disown a draft.
+        let is_only_typography = score < UNLIKE_BELOW
+            && [Typography::Straight, Typography::Curly(language)].into_iter().any(|typography| {
+                let retyped: Vec<Paragraph> =
+                    draft.iter().map(|it| it.retyped(typography)).collect();
+                self.score(&Measured::new(&retyped, background), &direction, background)
+                    >= UNLIKE_BELOW
+            });
+        let verdict = match score {
+            _ if self.provisional || is_only_typography => Verdict::Unsure,
+            ..UNLIKE_BELOW => Verdict::Unlike,
+            LIKE_FROM.. => Verdict::Like,
+            _ => Verdict::Unsure,
+        };
+        let mut reasons = self.reasons(&measured, verdict, background);
+        if is_only_typography && !self.provisional {
+            reasons.insert(0, ONLY_TYPOGRAPHY.to_owned());
+        }
+        reasons.truncate(MOST_REASONS);
+        Some(VoiceMatch { score, verdict, reasons })
+    }
+
+    fn score(&self, draft: &Measured, direction: &Vector, background: &Background) -> f64 {
+        let similarity = draft.similarity(direction, &self.habits, background);
+        let (unlike_below, like_from) = self.thresholds(draft);
         let position =
             f64::from((2.0 * similarity - unlike_below - like_from) / (like_from - unlike_below));
         // The thresholds, at -1 and 1, land on 0.3 and 0.7. The curve never quite flattens.
-        let score =
-            ((0.5 + 0.5 * position / (position * position + 5.25).sqrt()) * 1e4).round() / 1e4;
-        let verdict = match score {
-            _ if self.provisional => Verdict::Unsure,
-            ..0.3 => Verdict::Unlike,
-            0.7.. => Verdict::Like,
-            _ => Verdict::Unsure,
-        };
-        Some(VoiceMatch { score, verdict, reasons: self.reasons(&draft, verdict, background) })
+        ((0.5 + 0.5 * position / (position * position + 5.25).sqrt()) * 1e4).round() / 1e4
     }
 
     /// Writers drift far from their samples, so being well under the samples' own similarity is not
@@ -202,7 +222,6 @@ impl Style {
             };
             reasons.push(format!("no single habit stands out; the small words and turns of phrase {closeness} those of your samples"));
         }
-        reasons.truncate(MOST_REASONS);
         reasons
     }
 }

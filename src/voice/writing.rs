@@ -21,7 +21,32 @@ pub struct Paragraph {
     pub marks: Vec<MarkKind>,
 }
 
+/// A way to type apostrophes and quote marks.
+#[derive(Clone, Copy)]
+pub enum Typography {
+    Straight,
+    Curly(Language),
+}
+
 impl Paragraph {
+    pub fn retyped(&self, typography: Typography) -> Paragraph {
+        let [single, double] = match typography {
+            Typography::Straight => [['\''; 2], ['"'; 2]],
+            Typography::Curly(Language::English) => [['‘', '’'], ['“', '”']],
+            Typography::Curly(Language::German) => [['‚', '’'], ['„', '“']],
+        };
+        let before = " ".chars().chain(self.text.chars());
+        let retyped = self.text.chars().zip(before).map(|(character, before)| {
+            let side = usize::from(!matches!(before, ' ' | '(' | '['));
+            match character {
+                '\'' | '‘' | '’' | '‚' => single[side],
+                '"' | '“' | '”' | '„' => double[side],
+                _ => character,
+            }
+        });
+        Paragraph { text: retyped.collect(), marks: self.marks.clone(), ..*self }
+    }
+
     /// Whether it is made of sentences, unlike a heading, a table cell or most list items.
     pub fn is_running_text(&self) -> bool {
         let end = self.text.trim_end_matches(['"', '”', '“', '’', '\'', ')', '»', '«']);

@@ -38,6 +38,26 @@ fn the_match_tells_the_writer_from_a_model_and_says_why() {
 }
 
 #[test]
+fn samples_from_a_word_processor_do_not_disown_a_draft_with_straight_apostrophes() {
+    let sandbox = Sandbox::new();
+    for name in ["hire", "market", "oven", "prices", "review", "starter"] {
+        let curly = fixture(&format!("samples/{name}.md")).replace('\'', "’");
+        sandbox.write(&format!("samples/{name}.md"), curly);
+    }
+    assert_eq!(sandbox.run(&["profile", "build", "samples"]).code, 0);
+    let draft = "The committee hasn't met since March, and it's unclear when it'll meet again. We \
+        don't know the reason, and we haven't been told who's responsible. I've written twice, but \
+        I didn't get an answer and I don't expect one. It's possible that they're waiting for the \
+        budget. That isn't a good reason, because the budget won't change before autumn. I'd rather \
+        they said so. We can't plan the stall until we've heard, and I won't pay the fee before \
+        then. It's been like this for years, and I don't think it'll change.";
+    let found = voice_match(&sandbox, draft);
+    assert!(found["score"].as_f64() < Some(0.3) && found["verdict"] == "unsure", "{found}");
+    assert!(found["reasons"][0].as_str().unwrap().contains("quote marks"));
+    assert_eq!(voice_match(&sandbox, &fixture("assisted.md"))["verdict"], "unlike");
+}
+
+#[test]
 fn wrapping_line_ends_and_quoted_blocks_do_not_move_the_match() {
     let (sandbox, own) = (with_profile(), fixture("own.md"));
     let rewrapped = own.replace(". ", ".\n").replace('\n', "\r\n");
