@@ -207,8 +207,8 @@ fn passes(
     wanted.as_ref().is_none_or(&test) && !unwanted.as_ref().is_some_and(&test)
 }
 
-/// A regex over folded text that is compiled on first use. Line breaks and indents are not part
-/// of it.
+/// A regex over folded text that is compiled on first use. In one of several lines, line breaks
+/// and indents are not part of it.
 /// `^` and `$` match at a passage's ends.
 #[derive(Debug, Default, Deserialize)]
 #[serde(from = "String")]
@@ -234,7 +234,7 @@ impl LazyRegex {
     }
 
     pub fn compile(&self, prefix: &str, suffix: &str) -> anyhow::Result<Regex> {
-        let source: String = match self.source.starts_with("  ") || self.source.contains('\n') {
+        let source: String = match self.source.contains('\n') {
             true => self.source.lines().map(str::trim_start).collect(),
             false => self.source.clone(),
         };

@@ -153,7 +153,8 @@ impl Style {
         let measured = Measured::new(draft, background);
         let score = self.score(&measured, &direction, background);
         // An editor chooses the shape of quote marks, so they alone never disown a draft.
-        let is_only_typography = score < UNLIKE_BELOW
+        let is_only_typography = !self.provisional
+            && score < UNLIKE_BELOW
             && [Typography::Straight, Typography::Curly(language)].into_iter().any(|typography| {
                 let retyped: Vec<Paragraph> =
                     draft.iter().map(|it| it.retyped(typography)).collect();
@@ -167,7 +168,7 @@ impl Style {
             _ => Verdict::Unsure,
         };
         let mut reasons = self.reasons(&measured, verdict, background);
-        if is_only_typography && !self.provisional {
+        if is_only_typography {
             reasons.insert(0, ONLY_TYPOGRAPHY.to_owned());
         }
         reasons.truncate(MOST_REASONS);
