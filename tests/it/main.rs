@@ -12,6 +12,7 @@ mod robustness;
 mod server;
 mod server_commands;
 mod server_rewrites;
+mod snapshots;
 mod soak;
 mod support;
 mod voice;
