@@ -6,16 +6,17 @@ use std::sync::{Arc, LazyLock};
 use futures::executor::block_on;
 use serde_json::{Value, json};
 
-use crate::analysis::{Analysis, analyze};
-use crate::config::Settings;
+use crate::analysis::suppression::ignore_here;
+use crate::analysis::{Analysis, Setup, analyze};
 use crate::fixes::{fix_all, fixes};
-use crate::judge::scripted::Script as ScriptedJudge;
-use crate::rules::suppression::ignore_here;
+use crate::judge::scripted::ScriptedJudge;
+use crate::operations::DraftFile;
+use crate::operations::full_run::{self, Options};
+use crate::settings::Settings;
 use crate::text::{LineIndex, Span, apply_edits, words};
 use crate::voice::{Fingerprint, Profile, sections};
-use crate::workflows::full_run::{self, Options, Script};
 
-static SETTINGS: LazyLock<Arc<Settings>> = LazyLock::new(Arc::default);
+static SETUP: LazyLock<Arc<Setup>> = LazyLock::new(Arc::default);
 
 const HEAD: &str = "---\npillar_primary: 7\nformat: educational-talkinghead\nsources:\n  - text_excerpt: Wood can't help but move.\n---\n";
 
@@ -35,7 +36,7 @@ pub fn prose(body: &str) {
 }
 
 pub fn sentences(text: &str) {
-    let found = words::sentences(text);
+    let found = crate::language::sentences(text);
     assert!(found.windows(2).all(|pair| pair[0].end <= pair[1].start));
     let visible = |text: &str| text.chars().filter(|c| !c.is_whitespace()).count();
     assert_eq!(found.iter().map(|&span| visible(&text[span])).sum::<usize>(), visible(text));
@@ -53,19 +54,18 @@ pub fn suppression(text: &str) {
 pub fn profile(text: &str) {
     let written = sections::with_section(text, "measured", "One line.\n");
     assert!(text.lines().count() <= written.lines().count() || text.contains("<!--"));
-    let mut settings = Settings::default();
     let part = || Some(text.to_owned());
-    settings.profile = Some(Profile::new(
+    let profile = Some(Profile::new(
         Default::default(),
         part(),
         part(),
         None,
         Fingerprint::from_json(text).ok(),
     ));
-    let settings = Arc::new(settings);
+    let setup = Arc::new(Setup::new(Settings::default(), profile));
     analyze(
         format!("{text}\n\n{}", "We delve into it, and it is a testament. ".repeat(10)),
-        &settings,
+        &setup,
         None,
     )
     .voice_match();
@@ -99,7 +99,7 @@ fn fill(schema: &Value, text: &str, used: &Cell<usize>) -> Value {
 
 /// Analyses a text, and slices or applies everything that the analysis points to.
 fn checked(text: &str) -> Analysis {
-    let analysis = analyze(text, &SETTINGS, None);
+    let analysis = analyze(text, &SETUP, None);
     let (document, index) = (&analysis.document, LineIndex::new(text));
     let is_sound = |span: Span| text.get(span.range()).is_some();
     for block in &document.blocks {
@@ -120,7 +120,7 @@ fn checked(text: &str) -> Analysis {
 /// An audit is refused or written, and once it is written a second run changes nothing.
 fn audit(analysis: &Analysis, judge: Option<&crate::judge::Judge>) {
     let options = Options { force: true, fresh: false };
-    let running = full_run::run(Script { analysis, path: None }, judge, options, |_| {});
+    let running = full_run::run(DraftFile { analysis, path: None }, judge, options, |_| {});
     let Ok(outcome) = block_on(running) else { return };
     let Ok(edits) = outcome.edits(analysis) else { return };
     let after = checked(&apply_edits(&analysis.document.text, &edits));

@@ -3,25 +3,26 @@
 mod analysis;
 mod audit;
 mod cli;
-mod config;
 mod document;
 mod fixes;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;
 mod judge;
+mod language;
 mod lsp;
-mod memo;
+mod operations;
 mod persona;
 mod preserve;
+mod project;
 mod rules;
+mod settings;
 mod text;
 mod voice;
-mod workflows;
 
 #[cfg(feature = "derive-background")]
 #[doc(hidden)]
-pub use voice::background::derive::derive_background;
+pub use project::background::derive_background;
 
 /// Runs the command line with the arguments of this process.
 pub fn run() -> std::process::ExitCode {

@@ -1,23 +1,21 @@
 //! The audit that a full run leaves in a script's frontmatter: its format, how it is written, and
 //! whether it still holds. All of it is pure.
 
-mod gate;
 mod own_text;
 mod record;
 mod splice;
+mod status;
 #[cfg(test)]
 mod tests;
 
-pub use gate::{Gate, Status};
 pub use own_text::fingerprint;
 pub use record::{Record, Violation};
-pub use splice::{Remark, splice};
+pub use splice::{BeatComment, splice};
+pub use status::Status;
 
-use crate::analysis::Analysis;
 use crate::document::{Document, Kind};
-use crate::judge::plain;
-use crate::rules::{Finding, Severity};
-use crate::text::Span;
+use crate::rules::{Finding, Gate, RuleId, Severity};
+use crate::text::{Span, plain};
 
 pub const RESULTS_KEY: &str = "voice_safety";
 pub const RUN_KEY: &str = "voice_safety_run";
@@ -69,29 +67,23 @@ pub fn stale(document: &Document) -> Option<Finding> {
         Some(_) => "The text has changed since this audit.",
         None => "This audit is damaged, or comes from another version of voicegate.",
     };
-    Some(Finding::new("audit/stale", key_span(document).unwrap_or(key), found))
+    Some(Finding::new(RuleId::AUDIT_STALE, key_span(document).unwrap_or(key), found))
 }
 
-/// Adds the error of `check --require-audit`, which no comment or config silences.
-pub fn require(analysis: &mut Analysis) {
-    let Some(error) = required(&analysis.document) else { return };
-    analysis.findings.retain(|finding| finding.rule.id != error.rule.id);
-    let at = analysis.findings.partition_point(|finding| finding.span < error.span);
-    analysis.findings.insert(at, error);
-}
-
-fn required(document: &Document) -> Option<Finding> {
+/// Why the document's audit does not satisfy `check --require-audit`, if it does not.
+pub fn required(document: &Document) -> Option<Finding> {
     if document.kind != Kind::Script {
         return None;
     }
     let (rule, found) = match State::of(document) {
-        State::Missing => ("audit/missing", "This script has no audit.".to_owned()),
-        State::Stale => ("audit/stale", "This audit does not match the text.".to_owned()),
+        State::Missing => (RuleId::AUDIT_MISSING, "This script has no audit.".to_owned()),
+        State::Stale => (RuleId::AUDIT_STALE, "This audit does not match the text.".to_owned()),
         State::Current(record) => match record.gates_with(Status::NotJudged).as_slice() {
             [] => return None,
-            gates => {
-                ("audit/not-judged", format!("The audit has no result for {}.", Gate::list(gates)))
-            }
+            gates => (
+                RuleId::AUDIT_NOT_JUDGED,
+                format!("The audit has no result for {}.", Gate::list(gates)),
+            ),
         },
     };
     let span = key_span(document).unwrap_or_else(|| document.anchor());

@@ -1,9 +1,10 @@
 //! The stored audit, and its two YAML blocks.
 
-use super::{Gate, RESULTS_KEY, RUN_KEY, Status};
+use super::{RESULTS_KEY, RUN_KEY, Status};
 use crate::document::Document;
 use crate::document::frontmatter::Node;
-use crate::judge::plain;
+use crate::rules::Gate;
+use crate::text::plain;
 
 const VERSION: &str = "1";
 
@@ -47,10 +48,10 @@ impl Record {
             .collect();
         let not_judged = run.get("not_judged")?.items().iter();
         let not_judged: Vec<Gate> = not_judged.filter_map(|it| Gate::of_rule(it.text()?)).collect();
-        let lists_bait = results.get(Gate::BAIT.key()).is_some();
+        let lists_bait = results.get(Gate::Bait.key()).is_some();
         let mut statuses = [Status::NotJudged; 11];
         for gate in Gate::all().filter(|gate| !not_judged.contains(gate)) {
-            statuses[usize::from(gate.number())] = if gate != Gate::BAIT || lists_bait {
+            statuses[usize::from(gate.number())] = if gate != Gate::Bait || lists_bait {
                 gate.status(results.get(gate.key()).and_then(Node::text))
             } else if violations.iter().any(|it| Gate::of_rule(&it.rule) == Some(gate)) {
                 Status::Failed
@@ -90,7 +91,7 @@ impl Record {
 
     pub(super) fn results_yaml(&self) -> String {
         let gates = Gate::in_audit_order().into_iter();
-        let listed = gates.filter(|&gate| gate != Gate::BAIT || self.lists_bait);
+        let listed = gates.filter(|&gate| gate != Gate::Bait || self.lists_bait);
         let lines =
             listed.map(|gate| format!("  {}: {}\n", gate.key(), gate.value(self.status(gate))));
         format!("{RESULTS_KEY}:\n{}", lines.collect::<String>())

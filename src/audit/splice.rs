@@ -5,14 +5,13 @@ use anyhow::{Result, bail, ensure};
 use super::own_text::{comments_starting, fingerprint, key_lines, with_its_space};
 use super::{RESULTS_KEY, RUN_KEY, Record};
 use crate::document::frontmatter::{Entry, Node, Value};
-use crate::document::{Document, Reading};
-use crate::judge::{Draft, plain};
-use crate::text::{Edit, Span, apply_edits, line_ending, line_span};
+use crate::document::{Document, Draft, ParseOptions};
+use crate::text::{Edit, Span, apply_edits, line_ending, line_span, plain};
 
 const COMMENT_START: &str = "voicegate: Gate 7";
 
 /// What Gate 7 has to say about the passage at an offset, for the comment above its beat.
-pub struct Remark {
+pub struct BeatComment {
     pub at: usize,
     pub says: String,
 }
@@ -21,17 +20,17 @@ pub struct Remark {
 /// the document says all of it already. The error gives the reason for a refusal.
 pub fn splice(
     document: &Document,
-    reading: Reading,
+    reading: ParseOptions,
     record: &Record,
-    remarks: &[Remark],
+    remarks: &[BeatComment],
 ) -> Result<Vec<Edit>> {
     if let Some(problem) = document.frontmatter_problem() {
         bail!("the frontmatter cannot be read: {}", problem.cause);
     }
     // Above a table row or inside a list item, a comment could change how the text reads.
-    let at_top: Vec<Remark> = remarks
+    let at_top: Vec<BeatComment> = remarks
         .iter()
-        .map(|it| Remark { at: document.body_start, says: it.says.clone() })
+        .map(|it| BeatComment { at: document.body_start, says: it.says.clone() })
         .collect();
     for remarks in [remarks, &at_top] {
         let mut edits = key_edits(document, record);
@@ -75,7 +74,7 @@ fn key_edits(document: &Document, record: &Record) -> Vec<Edit> {
     blocks.into_iter().map(edit).collect()
 }
 
-fn comment_edits(document: &Document, remarks: &[Remark]) -> Vec<Edit> {
+fn comment_edits(document: &Document, remarks: &[BeatComment]) -> Vec<Edit> {
     let text = &document.text;
     let old = comments_starting(document, COMMENT_START);
     let mut edits: Vec<Edit> = old.map(|it| Edit::delete(with_its_space(text, it))).collect();

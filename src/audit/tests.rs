@@ -2,13 +2,13 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::document::Reading;
+use crate::document::ParseOptions;
 use crate::text::apply_edits;
 
 const BODY: &str = "\n## Beat 1\n\nStay for the twist.\n\n## Beat 2\n\nWe went home.\n";
 
 fn parse(text: &str) -> Document {
-    Document::parse(text, Reading::default())
+    Document::parse(text, ParseOptions::default())
 }
 
 fn record(document: &Document) -> Record {
@@ -25,9 +25,10 @@ fn record(document: &Document) -> Record {
 /// The text with a passing audit, and a Gate 7 comment for each of `passages`.
 fn audited(text: &str, passages: &[&str]) -> anyhow::Result<String> {
     let document = parse(text);
-    let remark = |it: &&str| Remark { at: text.rfind(it).unwrap(), says: "Bait --> here.".into() };
-    let remarks: Vec<Remark> = passages.iter().map(remark).collect();
-    let edits = splice(&document, Reading::default(), &record(&document), &remarks)?;
+    let remark =
+        |it: &&str| BeatComment { at: text.rfind(it).unwrap(), says: "Bait --> here.".into() };
+    let remarks: Vec<BeatComment> = passages.iter().map(remark).collect();
+    let edits = splice(&document, ParseOptions::default(), &record(&document), &remarks)?;
     Ok(apply_edits(text, &edits))
 }
 

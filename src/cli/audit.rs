@@ -6,18 +6,19 @@ use serde::Serialize;
 
 use super::inputs::{self, Input};
 use super::output::progress::Spinner;
-use super::output::report::{FindingReport, Report};
+use super::output::report::{FilesReport, FindingReport};
 use super::output::{self, snippets};
 use super::{Exit, Format, block_on};
 use crate::analysis::Analysis;
-use crate::audit::{Gate, Status};
-use crate::config::{Overrides, Resolver};
+use crate::audit::Status;
 use crate::document::Kind;
 use crate::judge::{Judge, JudgeLayer, Usage};
-use crate::rules::{Finding, Severity};
-use crate::text::file::TextFile;
+use crate::operations::DraftFile;
+use crate::operations::full_run::{self, GateReport, Options, Outcome};
+use crate::project::file::TextFile;
+use crate::project::{Overrides, Resolver};
+use crate::rules::{Finding, Gate, Severity};
 use crate::text::{LineColumn, LineIndex, Span, apply_edits};
-use crate::workflows::full_run::{self, GateReport, Options, Outcome, Script};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -77,7 +78,7 @@ struct EvidenceJson {
 pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let resolver = Resolver::new(overrides);
     let judge = Judge::choose(&JudgeLayer::default())?;
-    let (mut report, mut exit) = (Report::default(), Exit::Passed);
+    let (mut report, mut exit) = (FilesReport::default(), Exit::Passed);
     for input in inputs::collect(&args.paths, &resolver) {
         match audit(&input, args, &resolver, judge.as_ref(), &mut report) {
             Ok(file_exit) => exit = exit.max(file_exit),
@@ -96,7 +97,7 @@ fn audit(
     args: &Args,
     resolver: &Resolver,
     judge: Option<&Judge>,
-    all: &mut Report<Audited>,
+    all: &mut FilesReport<Audited>,
 ) -> Result<Exit> {
     let name = input.name();
     let (file, analysis) = input.open(resolver)?;
@@ -106,7 +107,7 @@ fn audit(
     }
     ensure!(file.is_some() || !args.write, "--write needs a file, not standard input");
     let path = file.as_ref().map(|file| Resolver::absolute(&file.path));
-    let script = Script { analysis: &analysis, path: path.as_deref() };
+    let script = DraftFile { analysis: &analysis, path: path.as_deref() };
     let options = Options { force: args.force, fresh: args.fresh };
     let spinner = Spinner::start();
     let judging =
@@ -175,7 +176,7 @@ fn store(outcome: &Outcome, analysis: &Analysis, file: &TextFile) -> Result<Opti
     Ok(Some(analysis.analyzer().analyze(text)))
 }
 
-fn table(name: &str, report: &full_run::Report, is_stopped: bool) -> String {
+fn table(name: &str, report: &full_run::AuditReport, is_stopped: bool) -> String {
     let row = |GateReport { gate, status, findings, .. }: &GateReport| {
         let style = match status {
             Status::Passed => AnsiColor::Green,

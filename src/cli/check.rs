@@ -4,10 +4,10 @@ use anyhow::Result;
 use clap::ValueEnum;
 use rayon::prelude::*;
 
-use super::output::report::{FileReport, Report};
+use super::output::report::{FileReport, FilesReport};
 use super::output::{self, github, sarif, snippets};
 use super::{Exit, inputs};
-use crate::config::{Overrides, Resolver};
+use crate::project::{Overrides, Resolver};
 use crate::rules::{Severity, Tier};
 
 #[derive(clap::Args)]
@@ -17,7 +17,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     format: CheckFormat,
     /// How many tells to show; each tier includes those before it
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = super::tier_parser())]
     tier: Option<Tier>,
     /// Fail on warnings too
     #[arg(long)]
@@ -45,7 +45,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let check = |input: &inputs::Input| -> Result<(FileReport, String)> {
         let (_, mut analysis) = input.open(&resolver)?;
         if args.require_audit {
-            crate::audit::require(&mut analysis);
+            analysis.require_audit();
         }
         let has_fixes = matches!(args.format, CheckFormat::Json | CheckFormat::Sarif);
         let report = FileReport::new(input.name(), &analysis, has_fixes);
@@ -61,7 +61,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let inputs = inputs::collect(&args.paths, &resolver);
     let results: Vec<_> = inputs.par_iter().map(check).collect();
 
-    let (mut report, mut text) = (Report::default(), String::new());
+    let (mut report, mut text) = (FilesReport::default(), String::new());
     for (input, result) in inputs.iter().zip(results) {
         match result {
             Ok((file, snippets)) => {

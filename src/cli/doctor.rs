@@ -6,12 +6,14 @@ use serde_json::json;
 
 use super::output::progress::Spinner;
 use super::{Exit, Format, block_on, output};
-use crate::audit::Gate;
-use crate::config::user::Environment;
-use crate::config::{Overrides, Resolver, Settings};
+use crate::analysis::Setup;
+use crate::judge::user_config::Environment;
 use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer};
-use crate::workflows::full_run::Background;
-use crate::workflows::full_run::calibration::{Calibration, FIT_PERCENT, Tally, calibrate};
+use crate::operations::full_run::calibration::{Calibration, FIT_PERCENT, Tally, calibrate};
+use crate::operations::gates::Background;
+use crate::project::{Overrides, Resolver};
+use crate::rules::Gate;
+use crate::settings::Settings;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,17 +39,17 @@ struct Check {
 pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let path = Resolver::absolute(args.path.as_deref().unwrap_or(Path::new(".")));
     let resolver = Resolver::new(overrides);
-    let settings =
+    let setup =
         if path.is_dir() { resolver.for_folder(Some(&path)) } else { resolver.for_file(&path) };
-    let mut checks = match &settings {
-        Ok(settings) => project_checks(settings),
+    let mut checks = match &setup {
+        Ok(setup) => project_checks(setup),
         Err(error) => vec![Check::new("config", Err(error.clone().into()))],
     };
     checks.extend(user_checks(&Environment::of_process()));
     let chosen = Judge::choose(&JudgeLayer::default());
     let judge = chosen.as_ref().ok().and_then(Option::clone);
     let user_canon = judge.as_ref().map_or(&[][..], Judge::user_canon);
-    checks.extend(settings.iter().map(|it| Check::new("canon", canon(it, user_canon))));
+    checks.extend(setup.iter().map(|it| Check::new("canon", canon(&it.settings, user_canon))));
     checks.push(Check::new("judge", chosen.and_then(|judge| describe(judge.as_ref(), args))));
 
     let mut calibration = None;
@@ -79,9 +81,10 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     })
 }
 
-fn project_checks(settings: &Settings) -> Vec<Check> {
+fn project_checks(setup: &Setup) -> Vec<Check> {
+    let settings = &setup.settings;
     let config = settings.file.as_ref().map(|file| file.display().to_string());
-    let profile = settings.profile.as_ref().map(|profile| {
+    let profile = setup.profile.as_ref().map(|profile| {
         let lack =
             if profile.fingerprint.is_some() { "" } else { " (no fingerprint, so no voice match)" };
         format!("{}{lack}", profile.folder.display())

@@ -6,10 +6,10 @@ use serde_json::json;
 use super::inputs::Input;
 use super::output::progress::Spinner;
 use super::{Exit, Format, block_on, cache_use, output, required_judge};
-use crate::config::{Overrides, Resolver};
-use crate::text::file::write_atomically;
-use crate::workflows::rewrite::Refusal;
-use crate::workflows::rewrite::draft::{Form, draft};
+use crate::operations::rewrite::Refusal;
+use crate::operations::rewrite::draft::{Form, draft};
+use crate::project::file::write_atomically;
+use crate::project::{Overrides, Resolver};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,7 +44,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let judge = required_judge()?.for_job(cache_use(args.fresh));
     let spinner = Spinner::start();
     spinner.say("Drafting");
-    let result = block_on(draft(&brief.document.text, args.form, &brief.settings, &judge))?;
+    let result = block_on(draft(&brief.document.text, args.form, &brief.setup, &judge))?;
     drop(spinner);
     let new = match result {
         Ok(new) => new,

@@ -5,10 +5,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::inputs::{self, Input};
-use super::output::report::Report;
+use super::output::report::FilesReport;
 use super::{Exit, Format, output};
-use crate::config::{Overrides, Resolver};
 use crate::fixes::fix_all;
+use crate::project::{Overrides, Resolver};
 use crate::rules::{Severity, Tier};
 use crate::text::count;
 
@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     /// How many tells to fix; each tier includes those before it
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = super::tier_parser())]
     tier: Option<Tier>,
 }
 
@@ -44,7 +44,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let resolver = Resolver::new(Overrides { tier: args.tier, ..overrides });
     let inputs = inputs::collect(&args.paths, &resolver);
     let results: Vec<_> = inputs.par_iter().map(|input| fix(input, args, &resolver)).collect();
-    let mut report = Report::default();
+    let mut report = FilesReport::default();
     for (input, result) in inputs.iter().zip(results) {
         match result {
             Ok(fixed) => report.files.push(fixed),

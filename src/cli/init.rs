@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Write};
 use anyhow::{Context, Result, bail};
 
 use super::{Exit, output};
-use crate::config::{FILE_NAME, TEMPLATE};
+use crate::settings::{FILE_NAME, TEMPLATE};
 
 pub fn run() -> Result<Exit> {
     match File::create_new(FILE_NAME).and_then(|mut file| file.write_all(TEMPLATE.as_bytes())) {

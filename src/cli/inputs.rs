@@ -7,8 +7,8 @@ use anyhow::{Context, Result, anyhow};
 use ignore::WalkBuilder;
 
 use crate::analysis::{Analysis, analyze};
-use crate::config::Resolver;
-use crate::text::file::{TextFile, read_stdin};
+use crate::project::Resolver;
+use crate::project::file::{TextFile, read_stdin};
 
 const MARKDOWN: [&str; 4] = ["md", "markdown", "mdown", "mkd"];
 
@@ -54,7 +54,9 @@ fn walk<'a>(folder: &Path, resolver: &'a Resolver) -> impl Iterator<Item = Input
         // A broken config is reported when the file is opened.
         // A profile names wordings in order to ban them, and is no draft.
         let is_excluded = crate::voice::profile::is_profile_file(&path)
-            || resolver.for_file(&path).is_ok_and(|it| it.excludes(&Resolver::absolute(&path)));
+            || resolver
+                .for_file(&path)
+                .is_ok_and(|it| it.settings.excludes(&Resolver::absolute(&path)));
         (!is_excluded).then(|| Input::File(path.strip_prefix(".").unwrap_or(&path).to_owned()))
     })
 }

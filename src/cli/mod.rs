@@ -19,12 +19,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::analysis::{Analysis, analyze};
-use crate::config::{Overrides, Resolver};
 use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer};
-use crate::text::file::TextFile;
+use crate::project::file::TextFile;
+use crate::project::{Overrides, Resolver};
+use crate::rules::Tier;
 
 /// Keeps your own voice, and the words you quote, intact in drafts that a model helped with.
 #[derive(Parser)]
@@ -133,7 +135,7 @@ fn open(path: &Path, resolver: &Resolver) -> Result<(TextFile, Analysis)> {
     let settings = resolver.for_file(path)?;
     let path = Resolver::absolute(path);
     let mut analysis = analyze(file.text.as_str(), &settings, Some(&path));
-    crate::persona::check_neighbours(&mut analysis, &path);
+    crate::project::personas::check_neighbours(&mut analysis, &path);
     Ok((file, analysis))
 }
 
@@ -150,4 +152,10 @@ fn block_on<T>(future: impl Future<Output = T>) -> Result<T> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     crate::judge::end_commands_on_interrupt();
     Ok(runtime.block_on(future))
+}
+
+fn tier_parser() -> impl TypedValueParser<Value = Tier> {
+    let named =
+        |name: String| Tier::ALL.into_iter().find(|it| it.name() == name).unwrap_or_default();
+    PossibleValuesParser::new(Tier::ALL.map(Tier::name)).map(named)
 }

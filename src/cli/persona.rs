@@ -10,13 +10,13 @@ use super::output::report::FindingReport;
 use super::output::{self, snippets};
 use super::{Exit, Format, block_on};
 use crate::analysis::Analysis;
-use crate::config::{Overrides, Resolver};
-use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer, fill, plain};
+use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer, fill};
+use crate::operations::persona::{Critique, Panel, Review, blind, review};
 use crate::persona::TEMPLATE;
+use crate::project::file::{read_text, write_atomically};
+use crate::project::{Overrides, Resolver};
 use crate::rules::Severity;
-use crate::text::LineIndex;
-use crate::text::file::{read_text, write_atomically};
-use crate::workflows::persona::{Critique, Panel, Review, blind, review};
+use crate::text::{LineIndex, plain};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -96,7 +96,7 @@ type Done = (String, Value, Exit);
 fn reviewed(file: &Path, choice: &Choice, resolver: &Resolver) -> Result<(Analysis, Review)> {
     let input = if file == Path::new("-") { Input::Stdin } else { Input::File(file.to_owned()) };
     let (_, analysis) = input.open(resolver)?;
-    let panel = Panel::choose(&analysis.settings, &choice.personas)?;
+    let panel = Panel::choose(analysis.settings(), &choice.personas)?;
     let judge = Judge::choose(&JudgeLayer::default())?.context(HOW_TO_CHOOSE)?;
     let cache_use = if choice.fresh { CacheUse::Fresh } else { CacheUse::Reuse };
     let spinner = Spinner::start();
@@ -182,12 +182,12 @@ fn start(name: &str, resolver: &Resolver) -> Result<Done> {
             && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)),
         "a persona's name starts with a letter, and has only letters, digits and hyphens"
     );
-    let settings = resolver.for_file(Path::new(&name))?;
+    let settings = &resolver.for_file(Path::new(&name))?.settings;
     let (folder, advice) = match settings.root().zip(settings.persona_folder.as_ref()) {
         Some((root, folder)) => {
             std::fs::create_dir_all(root.join(folder))
                 .context("cannot make the folder of personas")?;
-            (settings.inside_project(folder)?, "")
+            (crate::project::inside_project(settings, folder)?, "")
         }
         None => {
             (PathBuf::new(), " To have it review, name its folder as `personas` in voicegate.toml.")

@@ -4,10 +4,10 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::{Exit, Format, block_on, output, required_judge};
-use crate::config::Overrides;
+use crate::operations::profile::{Built, PRIVACY, build};
+use crate::operations::review::describe::{self, Marker, Reply};
+use crate::project::Overrides;
 use crate::text::count;
-use crate::voice::build::{Built, PRIVACY, build};
-use crate::workflows::review::describe::{self, Marker, Reply};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -5,18 +5,18 @@ use anyhow::Result;
 use super::inputs::Input;
 use super::output::progress::Spinner;
 use super::{Exit, Format, block_on, cache_use, output};
-use crate::config::{Overrides, Resolver};
 use crate::judge::{Judge, JudgeLayer};
+use crate::operations::DraftFile;
+use crate::operations::review::{ReviewVerdict, review};
+use crate::project::{Overrides, Resolver};
 use crate::rules::Tier;
-use crate::workflows::full_run::Script;
-use crate::workflows::review::{Verdict, review};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The draft; `-` is standard input
     file: PathBuf,
     /// How many tells to count; each tier includes those before it
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = super::tier_parser())]
     tier: Option<Tier>,
     /// Ask the judge again instead of using cached answers
     #[arg(long)]
@@ -35,7 +35,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let path = file.map(|file| Resolver::absolute(&file.path));
     let spinner = Spinner::start();
     spinner.say("Reviewing");
-    let script = Script { analysis: &analysis, path: path.as_deref() };
+    let script = DraftFile { analysis: &analysis, path: path.as_deref() };
     let review = block_on(review(script, judge.as_ref(), cache_use(args.fresh)))??;
     drop(spinner);
     match args.format {
@@ -43,9 +43,9 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
         Format::Text => output::print(&review.markdown(&analysis.document.text, &|_| None))?,
     }
     Ok(match review.verdict {
-        Some(Verdict::Rewrite) => Exit::Failed,
+        Some(ReviewVerdict::Rewrite) => Exit::Failed,
         _ if review.not_judged.is_some() => Exit::Unable,
-        Some(Verdict::Revise) if args.strict => Exit::Failed,
+        Some(ReviewVerdict::Revise) if args.strict => Exit::Failed,
         _ => Exit::Passed,
     })
 }

@@ -7,13 +7,14 @@ use super::inputs::Input;
 use super::output::progress::Spinner;
 use super::{Exit, Format, block_on, cache_use, output, required_judge};
 use crate::analysis::Analysis;
-use crate::config::{Overrides, Resolver};
 use crate::judge::Judge;
+use crate::operations::DraftFile;
+use crate::operations::full_run::recall;
+use crate::operations::rewrite::{Proposal, Refusal, Rewritten, Target, rewrite, rewrite_each};
 use crate::preserve::{Change, Scope, Status, Subject, verify};
-use crate::rules::{Finding, Severity, Tier, catalog};
+use crate::project::{Overrides, Resolver};
+use crate::rules::{Finding, Gate, RuleId, Severity, Tier, catalog};
 use crate::text::{Edit, LineIndex, Span, apply_edits, count, lines};
-use crate::workflows::full_run::{Script, recall};
-use crate::workflows::rewrite::{Proposal, Refusal, Rewritten, Target, rewrite, rewrite_each};
 
 /// Each passage is a call to the judge, or two.
 const MOST_PASSAGES: usize = 100;
@@ -35,7 +36,7 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
     /// How many tells to rewrite; each tier includes those before it
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = super::tier_parser())]
     tier: Option<Tier>,
     /// Ask the judge again instead of using cached answers
     #[arg(long)]
@@ -51,7 +52,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     ensure!(file.is_some() || !args.write, "--write needs a file, not standard input");
     for rule in &args.rule {
         ensure!(
-            analysis.settings.knows(rule),
+            analysis.settings().knows(rule),
             "“{rule}” is no rule. {}",
             catalog::suggestion(rule)
         );
@@ -62,7 +63,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let path = file.as_ref().map(|file| Resolver::absolute(&file.path));
     let spinner = Spinner::start();
     spinner.say("Rewriting");
-    let script = Script { analysis: &analysis, path: path.as_deref() };
+    let script = DraftFile { analysis: &analysis, path: path.as_deref() };
     let (results, left_over) = block_on(propose(script, selection, &args.rule, &judge))?;
     drop(spinner);
 
@@ -101,7 +102,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
 }
 
 async fn propose(
-    script: Script<'_>,
+    script: DraftFile<'_>,
     selection: Option<Span>,
     rules: &[String],
     judge: &Judge,
@@ -116,8 +117,8 @@ async fn propose(
         // A conflict is the writer's own word, and Gate 0 would replace the whole script.
         [] => {
             it.severity < Severity::Hint
-                && it.rule.id != "voice/conflict"
-                && it.rule.gate() != Some(0)
+                && !it.rule.is(RuleId::VOICE_CONFLICT)
+                && it.rule.gate() != Some(Gate::Depth)
         }
         rules => rules.iter().any(|selector| it.rule.is_named(selector)),
     };

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::{Exit, Format, output};
-use crate::config::{Overrides, Resolver};
+use crate::project::{Overrides, Resolver};
 use crate::rules::{Rule, catalog};
 
 #[derive(clap::Args)]
@@ -16,8 +16,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
-    let settings = Resolver::new(overrides).for_file(Path::new("-"))?;
-    let own = settings.own.patterns.iter().map(|own| &own.rule);
+    let setup = Resolver::new(overrides).for_file(Path::new("-"))?;
+    let own = setup.settings.own.patterns.iter().map(|own| &own.rule);
     let mut rules: Vec<&Rule> = catalog::all().iter().chain(own).map(|rule| &**rule).collect();
     rules.sort_by_key(|rule| rule.reading_order());
     if let Some(id) = &args.id {

@@ -1,16 +1,16 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use super::inputs::Input;
 use super::{Exit, Format, block_on, output, required_judge};
 use crate::analysis::Analysis;
-use crate::config::{Overrides, Resolver};
 use crate::judge::NotJudged;
-use crate::preserve::{Difference, Report, Scope, Status, Subject, semantic, verify};
-use crate::text::file::{TextFile, read_stdin};
+use crate::operations::meaning;
+use crate::preserve::{Comparison, Difference, Scope, Status, Subject, verify};
+use crate::project::file::{TextFile, read_stdin};
+use crate::project::{Overrides, Resolver};
 use crate::text::{LineIndex, Span, excerpt};
 
 #[derive(clap::Args)]
@@ -55,7 +55,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     ensure!(!report.is_refused, "{}", report.summary());
     let review = args.semantic.then(|| model_review(&before, &after, args.representation));
     let reviewed = review.as_ref().and_then(|it| it.as_ref().ok());
-    let status = report.status().max(reviewed.map_or(Status::Pass, Report::status));
+    let status = report.status().max(reviewed.map_or(Status::Pass, Comparison::status));
 
     let texts = [&before, &after].map(|it| it.document.text.as_str());
     if args.format == Format::Json {
@@ -78,7 +78,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
         };
         output::print_json(&json)?;
     } else {
-        let shown = |report: &Report| {
+        let shown = |report: &Comparison| {
             output::snippets::render(&inputs[1].name(), texts[1], &report.findings())
         };
         output::print(&format!("{}{} (executed).\n", shown(&report), report.summary()))?;
@@ -102,7 +102,7 @@ fn scope(allowed: &[String], versions: [&Analysis; 2]) -> Result<Scope> {
     let mut scope = Scope::default();
     for text in allowed {
         let kind = if matches!(text.as_str(), "url" | "path") { "address" } else { text };
-        match Subject::from_str(kind, false).ok().filter(|it| it.is_fact()) {
+        match serde_json::from_value::<Subject>(kind.into()).ok().filter(|it| it.is_fact()) {
             Some(subject) => scope.allowed_subjects.push(subject),
             None => {
                 let is_there =
@@ -123,10 +123,10 @@ fn model_review(
     before: &Analysis,
     after: &Analysis,
     of_representation: bool,
-) -> Result<Report, NotJudged> {
+) -> Result<Comparison, NotJudged> {
     let review = || {
         let judge = required_judge()?;
-        block_on(semantic::review(&judge, &before.document, &after.document, of_representation))
+        block_on(meaning::review(&judge, &before.document, &after.document, of_representation))
     };
     review().map_err(|error| NotJudged(format!("{error:#}")))?
 }

@@ -6,8 +6,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::prose::Prose;
 use super::{MAX_BLOCKS, markdown};
-use crate::memo::Memo;
-use crate::text::{Span, lines};
+use crate::text::{Memo, Span, lines};
 
 #[derive(Debug, Default)]
 pub struct Chunk {

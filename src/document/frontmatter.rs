@@ -6,8 +6,7 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::Spanned;
 
-use super::with_plain_line_ends;
-use crate::text::{Span, line_span, lines};
+use crate::text::{Span, line_span, lines, with_plain_line_ends};
 
 const MAX_BYTES: usize = 1024 * 1024;
 const MAX_DEPTH: usize = 32;

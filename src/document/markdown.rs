@@ -11,9 +11,10 @@ use super::chunks::{Chunk, Tail};
 use super::cues::{Channel, Cues};
 use super::prose::{BlockKind, MarkKind, ProseBuilder};
 use super::quotations::Quotations;
-use super::{html, labels, with_plain_line_ends};
+use super::{html, labels};
+use crate::language::LanguageVotes;
 use crate::text::words::count_words;
-use crate::text::{LanguageVotes, Span, lines};
+use crate::text::{Span, lines, with_plain_line_ends};
 
 /// The markdown extensions that writers' tools have.
 pub const OPTIONS: Options = Options::ENABLE_TABLES

@@ -3,6 +3,7 @@
 mod block;
 mod chunks;
 mod cues;
+mod draft;
 pub mod frontmatter;
 mod hidden;
 mod html;
@@ -17,20 +18,19 @@ pub mod sources;
 #[cfg(test)]
 mod tests;
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 pub use block::Block;
 pub use cues::Channel;
+pub use draft::Draft;
 use frontmatter::{Fences, Frontmatter, Node};
 pub use kind::{EDUCATIONAL_FORMATS, Kind};
 pub use outline::Beat;
 pub use prose::{BlockKind, MarkKind, Prose};
 use sources::Source;
 
-use crate::memo::Memo;
-use crate::text::words::sentences;
-use crate::text::{Language, LanguageVotes, Span, SpanSet};
+use crate::language::{Language, LanguageVotes, sentences};
+use crate::text::{Memo, Span, SpanSet};
 
 /// Parsing stops soon after this many paragraphs, list items and table cells.
 pub const MAX_BLOCKS: usize = 250_000;
@@ -67,7 +67,7 @@ pub struct AttributedQuote {
 
 /// What the settings say about reading one file.
 #[derive(Clone, Copy, Default)]
-pub struct Reading<'a> {
+pub struct ParseOptions<'a> {
     pub is_script: bool,
     /// Names that count as "Beat" does.
     pub beat_names: &'a [String],
@@ -82,7 +82,7 @@ pub struct Parser {
 }
 
 impl Parser {
-    pub fn parse(&mut self, text: String, reading: Reading) -> Document {
+    pub fn parse(&mut self, text: String, options: ParseOptions) -> Document {
         let frontmatter = Fences::find(&text).and_then(|fences| {
             let key = xxhash_rust::xxh3::xxh3_128(&text.as_bytes()[..fences.end]);
             self.frontmatter.get(key, || Frontmatter::parse(&text).map(Arc::new))
@@ -94,7 +94,7 @@ impl Parser {
         let (mut blocks, mut comments) = (Vec::new(), Vec::new());
         let mut votes = LanguageVotes::default();
         for (offset, chunk) in
-            chunks::split(&text[body_start..], reading.beat_names, &mut self.chunks)
+            chunks::split(&text[body_start..], options.beat_names, &mut self.chunks)
         {
             let base = body_start + offset;
             comments.extend(chunk.comments.iter().map(|span| span.shifted(base)));
@@ -103,7 +103,7 @@ impl Parser {
                 blocks.push(Block { prose: prose.clone(), base, section: None });
             }
         }
-        let kind = Kind::of(&text, frontmatter.as_deref(), &blocks, reading.is_script);
+        let kind = Kind::of(&text, frontmatter.as_deref(), &blocks, options.is_script);
         let mut document = Document {
             text,
             kind,
@@ -152,8 +152,8 @@ impl<'a> Sentence<'a> {
 }
 
 impl Document {
-    pub fn parse(text: impl Into<String>, reading: Reading) -> Document {
-        Parser::default().parse(text.into(), reading)
+    pub fn parse(text: impl Into<String>, options: ParseOptions) -> Document {
+        Parser::default().parse(text.into(), options)
     }
 
     /// A top-level value of the frontmatter.
@@ -256,15 +256,4 @@ impl Document {
         let excerpts = self.sources.iter().flat_map(Source::places).copied();
         self.protected = excerpts.chain(self.attributed_quotes.iter().map(|it| it.span)).collect();
     }
-}
-
-/// The text with each lone CR as LF, which the parsers need. Offsets stay the same.
-pub fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
-    let mut plain = Cow::Borrowed(text);
-    for at in memchr::memchr_iter(b'\r', text.as_bytes()) {
-        if !text[at..].starts_with("\r\n") {
-            plain.to_mut().replace_range(at..=at, "\n");
-        }
-    }
-    plain
 }

@@ -1,6 +1,7 @@
 //! One block of prose as a reader sees it, with a map back to the source.
 
-use crate::text::{LanguageVotes, Span, SpanSet};
+use crate::language::LanguageVotes;
+use crate::text::{Span, SpanSet};
 
 use super::cues::Cues;
 use super::quotations::Quotations;

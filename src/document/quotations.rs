@@ -2,7 +2,8 @@
 
 use super::labels::LabelKind;
 use super::prose::{MarkKind, Prose};
-use crate::text::words::{is_quote_mark, sentences, words};
+use crate::language::sentences;
+use crate::text::words::{is_quote_mark, words};
 use crate::text::{Span, SpanSet};
 
 #[derive(Debug, Default, PartialEq)]
@@ -81,8 +82,8 @@ fn has_speaker_label(prose: &Prose, offset: usize) -> bool {
 
 /// "Mara said", or "From Ines Keller's diary:".
 fn names_a_speaker(lead: &str) -> bool {
-    let is_english =
-        crate::text::LanguageVotes::of(lead).winner() != Some(crate::text::Language::German);
+    let is_english = crate::language::LanguageVotes::of(lead).winner()
+        != Some(crate::language::Language::German);
     let names_someone = || {
         words(lead).skip(1).any(|word| word.len() > 3 && lead[word].starts_with(char::is_uppercase))
     };

@@ -2,7 +2,7 @@ use super::frontmatter::Frontmatter;
 use super::*;
 
 fn parse(text: &str) -> Document {
-    Document::parse(text, Reading::default())
+    Document::parse(text, ParseOptions::default())
 }
 
 fn prose(text: &str) -> Vec<String> {
@@ -43,7 +43,7 @@ fn a_document_is_recognised_by_its_beats_or_its_keys() {
     }
     assert_eq!(parse("---\nskills: [persona-voice]\n---\n## Beat 1").kind, Kind::Persona);
     assert_eq!(parse("---\nblind_spots: [a\n---").kind, Kind::Persona);
-    let named = Reading { beat_names: &["Szene".to_owned()], is_script: false };
+    let named = ParseOptions { beat_names: &["Szene".to_owned()], is_script: false };
     assert_eq!(Document::parse("## Szene 1", named).kind, Kind::Script);
 }
 

@@ -1,9 +1,10 @@
 //! What can stand where an em dash stood.
 
 use super::Site;
+use crate::language::Language;
 use crate::rules::Fix;
 use crate::text::words::is_quote_mark;
-use crate::text::{Edit, Language, Span};
+use crate::text::{Edit, Span};
 
 pub fn fixes(site: &Site) -> Vec<Fix> {
     let (before, after) = (site.before().trim_end(), site.after().trim_start());

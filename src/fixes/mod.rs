@@ -1,6 +1,9 @@
 //! Works out a finding's fixes, and applies the safe ones.
 
 mod dash;
+mod keys;
+mod persona;
+mod quotes;
 #[cfg(test)]
 mod tests;
 mod wording;
@@ -9,30 +12,33 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+pub use self::keys::set_value;
 use crate::analysis::Analysis;
 use crate::document::{Block, Kind};
-use crate::rules::{Finding, Fix, Remedy};
-use crate::text::words::sentences;
-use crate::text::{Edit, Language, LanguageVotes, Span, apply_edits};
+use crate::language::{Language, LanguageVotes, sentences};
+use crate::rules::{Finding, Fix, Mend, Remedy};
+use crate::text::{Edit, Span, apply_edits};
 
 /// The fixes for a finding, best first.
 pub fn fixes(analysis: &Analysis, finding: &Finding) -> Vec<Fix> {
+    let document = &analysis.document;
     match &finding.remedy {
         Remedy::None => Vec::new(),
-        Remedy::Computed(compute) => compute(analysis, finding),
+        Remedy::Mend(Mend::Dash) => {
+            Site::of(analysis, finding).map(|site| dash::fixes(&site)).unwrap_or_default()
+        }
+        Remedy::RestoreQuote(source) => {
+            quotes::restore(document, finding, &document.sources[*source])
+        }
+        Remedy::InsertQuote(source) => quotes::insert(document, &document.sources[*source]),
+        Remedy::ChoosePillar(key) => keys::choose_pillar(analysis, key),
+        Remedy::ChooseFormat => keys::choose_format(finding),
+        Remedy::AddPersonaKey(key) => persona::add_key(document, key),
+        Remedy::AddPersonaBans => persona::add_bans(document),
+        Remedy::AddPersonaExamples => persona::add_examples(document),
         Remedy::Wording(replacements) => Site::of(analysis, finding)
             .map(|site| wording::fixes(&site, replacements))
             .unwrap_or_default(),
-    }
-}
-
-/// The function that a pattern names as its `mend`.
-pub fn named(name: &str) -> fn(&Analysis, &Finding) -> Vec<Fix> {
-    match name {
-        "dash" => |analysis, finding| {
-            Site::of(analysis, finding).map(|site| dash::fixes(&site)).unwrap_or_default()
-        },
-        _ => panic!("no mend {name}"),
     }
 }
 
@@ -175,8 +181,8 @@ impl<'a> Site<'a> {
     }
 
     fn causes_finding(&self, edits: &[Edit]) -> bool {
-        let settings = &self.analysis.settings;
-        let scanner = settings.scanner(self.analysis.document.kind == Kind::Script);
+        let settings = self.analysis.settings();
+        let scanner = self.analysis.setup.scanner(self.analysis.document.kind == Kind::Script);
         let (Some(first), Some(last)) = (edits.first(), edits.last()) else { return false };
         let near = Span::new(first.span.start, last.span.end).widened(PATTERN_REACH, self.text());
         let near = Span::new(near.start.max(self.window.start), near.end.min(self.window.end));
@@ -188,10 +194,10 @@ impl<'a> Site<'a> {
         };
         let old = &self.text()[near];
         let new = apply_edits(old, &edits.iter().map(within).collect::<Vec<_>>());
-        let mut added = scanner.rules_hit(&new, self.block.kind, settings);
+        let mut added = scanner.rules_hit(&new, self.block.kind);
         added.retain(|rule| settings.shows(rule));
         if !added.is_empty() {
-            for rule in scanner.rules_hit(old, self.block.kind, settings) {
+            for rule in scanner.rules_hit(old, self.block.kind) {
                 added.iter().position(|it| Arc::ptr_eq(it, rule)).map(|at| added.swap_remove(at));
             }
         }

@@ -1,5 +1,5 @@
 use super::{fix_all, fixes};
-use crate::rules::suppression::ignore_here;
+use crate::analysis::suppression::ignore_here;
 use crate::rules::testing::{analysis, check_fix, script};
 use crate::text::apply_edits;
 

@@ -1,9 +1,10 @@
 //! Swaps or removes words, and mends the case, article, commas and spaces around them.
 
 use super::Site;
+use crate::language::Language;
 use crate::rules::{Fix, Replacement};
 use crate::text::words::{capitalized, words};
-use crate::text::{Edit, Language, Span, excerpt};
+use crate::text::{Edit, Span, excerpt};
 
 pub fn fixes(site: &Site, replacements: &[Replacement]) -> Vec<Fix> {
     let old = excerpt(&site.text()[site.hit], 40);

@@ -3,8 +3,6 @@
 //! Every call is a `Send` future, and dropping it cancels the call.
 
 mod cache;
-mod grounding;
-pub mod plain;
 mod providers;
 mod question;
 mod schema;
@@ -15,7 +13,9 @@ mod settings;
 #[cfg(test)]
 mod tests;
 mod usage;
+pub mod user_config;
 
+use crate::text::plain;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -26,14 +26,13 @@ use serde_json::Value;
 use tokio::sync::Semaphore;
 
 use self::cache::Cache;
-pub use self::grounding::Draft;
 use self::providers::Provider;
 pub use self::providers::{end_commands, end_commands_on_interrupt};
 pub use self::question::{Question, fenced, fill};
 pub use self::schema::{Schema, json_in};
 pub use self::settings::{JudgeLayer, JudgeSettings};
 pub use self::usage::Usage;
-use crate::config::user::{Environment, UserConfig};
+use self::user_config::{Environment, UserConfig};
 
 /// The one line that a writer with no judge is shown.
 pub const HOW_TO_CHOOSE: &str = "No judge is chosen: set `provider` and `model` under [judge] in \

@@ -17,12 +17,12 @@ type Respond = dyn Fn(&Question) -> Result<Value> + Send + Sync;
 
 /// Answers questions from a function or a list, and remembers what it was asked.
 #[derive(Clone)]
-pub struct Script {
+pub struct ScriptedJudge {
     respond: Arc<Respond>,
     asked: Arc<Mutex<Vec<Question>>>,
 }
 
-impl Script {
+impl ScriptedJudge {
     /// An `Err` stands for a failed call.
     pub fn new(respond: impl Fn(&Question) -> Result<Value> + Send + Sync + 'static) -> Self {
         Self { respond: Arc::new(respond), asked: Arc::default() }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use reqwest::Url;
 use serde::Deserialize;
 
-use crate::config::user::Environment;
+use crate::judge::user_config::Environment;
 
 /// A complete choice of judge.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::scripted::Script;
+use super::scripted::ScriptedJudge;
 use super::*;
 
 fn question(material: &str) -> Question {
@@ -22,7 +22,7 @@ async fn quote(judge: &Judge, draft: &str) -> Result<String, NotJudged> {
 
 #[tokio::test]
 async fn a_rejected_answer_is_asked_for_once_more_with_the_objection() {
-    let script = Script::answering([json!({"quote": "rye"}), json!({"quote": "oat"})]);
+    let script = ScriptedJudge::answering([json!({"quote": "rye"}), json!({"quote": "oat"})]);
     let judge = script.judge();
     let answer = tokio::spawn(async move { quote(&judge, "oat loaf").await }).await.unwrap();
     assert_eq!(answer.unwrap(), "oat");
@@ -32,7 +32,7 @@ async fn a_rejected_answer_is_asked_for_once_more_with_the_objection() {
 #[tokio::test]
 async fn a_second_bad_answer_is_not_judged_and_not_cached() {
     let folder = tempfile::tempdir().unwrap();
-    let script = Script::new(|_| Ok(json!({"quote": 3})));
+    let script = ScriptedJudge::new(|_| Ok(json!({"quote": 3})));
     let cause = quote(&script.judge_caching_in(folder.path()), "oat").await.unwrap_err();
     assert_eq!(cause.0, "asked twice, but `quote` is not a string");
     assert_eq!((script.names().len(), folder.path().read_dir().unwrap().count()), (2, 0));
@@ -41,7 +41,7 @@ async fn a_second_bad_answer_is_not_judged_and_not_cached() {
 #[tokio::test]
 async fn the_cache_is_reused_skipped_or_used_alone() {
     let folder = tempfile::tempdir().unwrap();
-    let script = Script::answering([json!({"quote": "oat"}), json!({"quote": "loaf"})]);
+    let script = ScriptedJudge::answering([json!({"quote": "oat"}), json!({"quote": "loaf"})]);
     let judge = script.judge_caching_in(folder.path());
     let offline = judge.for_job(CacheUse::Only);
     assert!(quote(&offline, "oat loaf").await.is_err());

@@ -13,13 +13,13 @@ use super::commands::{ACCEPT, Name};
 use super::diagnostics::diagnostic;
 use super::open_document::{OpenDocument, Snapshot, locked};
 use super::server::Server;
+use crate::analysis::suppression::ignore_here;
 use crate::document::Kind;
 use crate::fixes::{fix_all, fixes};
-use crate::rules::Finding;
-use crate::rules::suppression::ignore_here;
+use crate::operations::rewrite::can_rewrite;
+use crate::rules::{Finding, Gate, RuleId};
 use crate::text::{Edit, Span, count, lines};
 use crate::voice::corrections::{self, Correction};
-use crate::workflows::rewrite::can_rewrite;
 
 const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.voicegate");
 const COMMAND: CodeActionKind = CodeActionKind::new("source.voicegate");
@@ -123,16 +123,19 @@ impl Menu<'_> {
             .into_iter()
             .map(|fix| self.edit(fix.title, &fix.edits))
             .collect();
-        if let Some(first) = actions.first_mut().filter(|_| rule.gate() != Some(5)) {
+        if let Some(first) = actions.first_mut().filter(|_| rule.gate() != Some(Gate::Pillar)) {
             first.is_preferred = Some(true);
         }
         let this_finding = [json!(range), json!({"rule": rule.id})];
         if analysis.document.kind != Kind::Persona && can_rewrite(analysis, finding) {
-            let title =
-                if rule.gate() == Some(5) { "Ask the judge which pillar fits" } else { REWRITE };
+            let title = if rule.gate() == Some(Gate::Pillar) {
+                "Ask the judge which pillar fits"
+            } else {
+                REWRITE
+            };
             actions.push(quick_fix(Name::Rewrite, title, &this_finding));
         }
-        if rule.gate() == Some(0) {
+        if rule.gate() == Some(Gate::Depth) {
             actions.push(quick_fix(
                 Name::RunFull,
                 "Judge the other gates anyway",
@@ -141,7 +144,7 @@ impl Menu<'_> {
         } else if rule.group() == "audit" {
             actions.push(quick_fix(Name::RunFull, "Run full voice-safety", &[]));
         }
-        if Correction::of(analysis, finding).is_some() {
+        if Correction::of(&analysis.document, finding).is_some() {
             actions.push(quick_fix(
                 Name::ThatIsMe,
                 corrections::TITLE,
@@ -167,7 +170,7 @@ impl Menu<'_> {
 
     fn allowable_word(&self, finding: &Finding) -> Option<String> {
         let is_from_list =
-            !finding.rule.patterns.is_empty() || finding.rule.id == "voice/banned-word";
+            !finding.rule.patterns.is_empty() || finding.rule.is(RuleId::VOICE_BANNED_WORD);
         let block = self
             .snapshot
             .analysis

@@ -31,7 +31,7 @@ pub fn hints(snapshot: &Snapshot, visible: Range) -> Vec<InlayHint> {
     let (text, visible) = (snapshot.text(), snapshot.span(visible));
     let mut positions = Positions::new(text);
     let hint = |beat: &Beat| {
-        let pace = snapshot.analysis.settings.words_per_minute;
+        let pace = snapshot.analysis.settings().words_per_minute;
         let rest = &text[beat.label.end..line_span(text, beat.label.end).end];
         // Speech may follow a bold label on its line.
         let markup = rest.len() - rest.trim_start_matches(['*', '_', ':']).len();
@@ -60,7 +60,7 @@ pub fn hints(snapshot: &Snapshot, visible: Range) -> Vec<InlayHint> {
 }
 
 fn speaking_time(snapshot: &Snapshot, beat: &Beat) -> String {
-    let pace = f64::from(snapshot.analysis.settings.words_per_minute);
+    let pace = f64::from(snapshot.analysis.settings().words_per_minute);
     let seconds = (beat.spoken_words as f64 * 60.0 / pace).round() as u32;
     match beat.seconds {
         Some(allowed) if seconds > allowed => {

@@ -6,9 +6,9 @@ use tower_lsp_server::ls_types::{
 };
 
 use super::open_document::Snapshot;
+use crate::analysis::keys::{self, KEYS, Key};
 use crate::document::Kind;
 use crate::document::frontmatter::{Fences, raw_keys};
-use crate::rules::keys::{self, KEYS, Key};
 use crate::text::{Span, line_span, lines};
 
 pub fn at(snapshot: &Snapshot, position: Position) -> Option<Vec<CompletionItem>> {
@@ -37,7 +37,7 @@ pub fn at(snapshot: &Snapshot, position: Position) -> Option<Vec<CompletionItem>
             }
         };
         return Some(
-            keys::values(key, &snapshot.analysis.settings).into_iter().map(value_item).collect(),
+            keys::values(key, snapshot.analysis.settings()).into_iter().map(value_item).collect(),
         );
     }
     let top_level = |span: Span| {

@@ -8,8 +8,8 @@ use tower_lsp_server::ls_types::{
 use super::open_document::Snapshot;
 use super::positions::Positions;
 use super::transport;
-use crate::config::ConfigError;
-use crate::rules::{Finding, Severity};
+use crate::rules::{Finding, RuleId, Severity};
+use crate::settings::ConfigError;
 use crate::text::Span;
 
 /// How many findings of one document an editor gets.
@@ -41,7 +41,7 @@ pub fn publish(uri: &Uri, snapshot: &Snapshot) {
         shown.select_nth_unstable_by_key(MAX_SHOWN, |it| (it.severity, it.span));
         shown.truncate(MAX_SHOWN);
         let found = format!("{hidden} more findings are not shown; the limit is {MAX_SHOWN}.");
-        Finding::new("config/too-many-findings", Span::at(0), &found)
+        Finding::new(RuleId::CONFIG_TOO_MANY_FINDINGS, Span::at(0), &found)
     });
     shown.extend(&rest);
     shown.sort_by_key(|finding| finding.span);
@@ -59,7 +59,7 @@ pub fn clear(uri: &Uri) {
 pub fn publish_config_error(uri: &Uri, error: &ConfigError) {
     let line = error.line.unwrap_or(1) as u32 - 1;
     let found = format!("{}.", error.cause.trim_end_matches('.'));
-    let finding = Finding::new("config/invalid", Span::at(0), &found);
+    let finding = Finding::new(RuleId::CONFIG_INVALID, Span::at(0), &found);
     send(
         uri,
         None,

@@ -1,5 +1,6 @@
 //! Routes the protocol's messages. A handler changes the rope before its first `await`.
 
+use crate::project::Overrides;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -13,7 +14,6 @@ use super::editor::Editor;
 use super::open_document::{OpenDocument, Snapshot, locked};
 use super::server::{Server, file_path};
 use super::{actions, beats, commands, completion, hover, lenses};
-use crate::config::Overrides;
 
 /// Not every editor watches files for a server, so the server looks itself.
 const CONFIG_POLL: Duration = Duration::from_millis(400);

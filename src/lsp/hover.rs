@@ -4,12 +4,11 @@ use tower_lsp_server::ls_types::{Hover, HoverContents, MarkupContent, MarkupKind
 
 use super::lenses;
 use super::open_document::{OpenDocument, Snapshot};
+use crate::analysis::keys::KEYS;
 use crate::audit;
 use crate::document::frontmatter::Entry;
-use crate::judge::plain;
 use crate::rules::Finding;
-use crate::rules::keys::KEYS;
-use crate::text::Span;
+use crate::text::{Span, plain};
 
 const MOST_SHOWN: usize = 6;
 
@@ -45,7 +44,7 @@ pub fn list(lines: &[String]) -> String {
 
 fn explain(finding: &Finding, snapshot: &Snapshot) -> String {
     let rule = &finding.rule;
-    let gate = rule.gate().map(|gate| format!("Gate {gate}: ")).unwrap_or_default();
+    let gate = rule.gate().map(|gate| format!("Gate {}: ", gate.number())).unwrap_or_default();
     let heading = format!("**{gate}{}** (`{}`)", plain::markdown(&rule.title), rule.id);
     // A note is about this passage; for the rest, editors show the message themselves.
     if snapshot.is_note(finding) {

@@ -15,13 +15,13 @@ mod positions;
 mod server;
 mod transport;
 
+use crate::project::Overrides;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::Result;
 use tower_lsp_server::LspService;
 
-use crate::config::Overrides;
 use handlers::Handlers;
 
 /// Handlers share one task, and a slow command holds its slot until it is done.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use crate::analysis::Analysis;
 use crate::document::Document;
+use crate::operations::full_run::Outcome;
+use crate::operations::pin::Pin;
+use crate::operations::{persona, review};
 use crate::rules::Finding;
-use crate::workflows::full_run::Outcome;
-use crate::workflows::pin::Pin;
-use crate::workflows::{persona, review};
 
 /// The last result of each command.
 #[derive(Clone, Default)]

@@ -10,12 +10,11 @@ use tower_lsp_server::ls_types::{Position, Range, TextDocumentContentChangeEvent
 
 use super::notes::Notes;
 use super::positions::{self, Positions};
-use crate::analysis::{Analysis, Analyzer};
-use crate::config::Settings;
-use crate::rules::{Finding, Severity};
+use crate::analysis::{Analysis, Analyzer, Setup};
+use crate::operations::full_run::Outcome;
+use crate::operations::rewrite::Proposal;
+use crate::rules::{Finding, RuleId, Severity};
 use crate::text::{Edit, Span};
-use crate::workflows::full_run::Outcome;
-use crate::workflows::rewrite::Proposal;
 
 /// Below this size an analysis takes less time than handing it to another thread.
 const INLINE_BYTES: usize = 96 * 1024;
@@ -39,7 +38,7 @@ pub struct State {
     pub version: i32,
     /// Counts every change that a snapshot depends on: of the text, the settings or the notes.
     pub revision: u64,
-    pub settings: Arc<Settings>,
+    pub setup: Arc<Setup>,
     pub notes: Notes,
     pub is_closed: bool,
 }
@@ -69,14 +68,14 @@ impl OpenDocument {
         path: Option<PathBuf>,
         text: &str,
         version: i32,
-        settings: Arc<Settings>,
+        setup: Arc<Setup>,
     ) -> OpenDocument {
         let (rope, notes) = (Rope::from_str(text), Notes::default());
         let state = watch::Sender::new(State {
             rope,
             version,
             revision: 0,
-            settings,
+            setup,
             notes,
             is_closed: false,
         });
@@ -137,17 +136,18 @@ impl OpenDocument {
         {
             return worker.latest.insert(latest).clone();
         }
-        let analyzer = worker.analyzer.take().filter(|it| it.has_settings(&state.settings));
+        let analyzer = worker.analyzer.take().filter(|it| it.has_setup(&state.setup));
         let mut analyzer =
-            analyzer.unwrap_or_else(|| Analyzer::new(state.settings.clone(), self.path.as_deref()));
+            analyzer.unwrap_or_else(|| Analyzer::new(state.setup.clone(), self.path.as_deref()));
         let analyzed = catch_unwind(AssertUnwindSafe(|| {
             let analysis = analyzer.analyze(String::from(&state.rope));
             worker.analyzer = Some(analyzer);
             (state.notes.place(&analysis), analysis)
         }));
         let (notes, analysis) = analyzed.unwrap_or_else(|_| {
-            let reason = Finding::new("config/internal-error", Span::at(0), "The check failed.");
-            (Vec::new(), Analysis::unchecked(reason, &state.settings))
+            let reason =
+                Finding::new(RuleId::CONFIG_INTERNAL_ERROR, Span::at(0), "The check failed.");
+            (Vec::new(), Analysis::unchecked(reason, &state.setup))
         });
         let State { version, revision, rope, .. } = state;
         worker

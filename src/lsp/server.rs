@@ -13,7 +13,9 @@ use super::commands::Jobs;
 use super::diagnostics;
 use super::editor::Editor;
 use super::open_document::{OpenDocument, locked};
-use crate::config::{ConfigError, Overrides, Resolver, Settings};
+use crate::analysis::Setup;
+use crate::project::{Overrides, Resolver};
+use crate::settings::ConfigError;
 
 pub struct Server {
     pub editor: Editor,
@@ -33,7 +35,7 @@ pub struct Server {
 /// By the path of the config file.
 #[derive(Default)]
 struct Configs {
-    last_good: HashMap<PathBuf, Arc<Settings>>,
+    last_good: HashMap<PathBuf, Arc<Setup>>,
     reported: HashMap<PathBuf, ConfigError>,
 }
 
@@ -59,9 +61,8 @@ impl Server {
 
     pub fn open(&self, item: TextDocumentItem) -> Arc<OpenDocument> {
         let path = file_path(&item.uri);
-        let settings = self.settings_for(path.as_deref());
-        let document =
-            Arc::new(OpenDocument::new(item.uri, path, &item.text, item.version, settings));
+        let setup = self.setup_for(path.as_deref());
+        let document = Arc::new(OpenDocument::new(item.uri, path, &item.text, item.version, setup));
         if let Some(replaced) = self.documents.insert(key(&document.uri), document.clone()) {
             replaced.update(|state| state.is_closed = true);
         }
@@ -95,9 +96,9 @@ impl Server {
     pub async fn apply_settings(&self) {
         let mut changed = Vec::new();
         for document in self.documents.iter().map(|it| it.clone()).collect::<Vec<_>>() {
-            let settings = self.settings_for(document.path.as_deref());
-            if !Arc::ptr_eq(&settings, &document.state.borrow().settings) {
-                document.update(|state| state.settings = settings);
+            let setup = self.setup_for(document.path.as_deref());
+            if !Arc::ptr_eq(&setup, &document.state.borrow().setup) {
+                document.update(|state| state.setup = setup);
                 changed.push(document);
             }
         }
@@ -125,18 +126,18 @@ impl Server {
     }
 
     /// A broken config is reported once, and the last good one stays in force.
-    fn settings_for(&self, path: Option<&Path>) -> Arc<Settings> {
+    fn setup_for(&self, path: Option<&Path>) -> Arc<Setup> {
         let loaded = match path {
             Some(path) => self.resolver.for_file(path),
             None => self.resolver.for_folder(self.home_folder(None).as_deref()),
         };
         let mut configs = locked(&self.configs);
         match loaded {
-            Ok(settings) => {
+            Ok(setup) => {
                 configs
                     .last_good
-                    .extend(settings.file.clone().map(|file| (file, settings.clone())));
-                settings
+                    .extend(setup.settings.file.clone().map(|file| (file, setup.clone())));
+                setup
             }
             Err(error) => {
                 if configs.reported.insert(error.file.clone(), error.clone()).as_ref()

@@ -6,13 +6,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::examples::Examples;
-use super::{BASELINE_BANS, BannedPhrases, fixes, gist, phrases};
+use super::{BASELINE_BANS, BannedPhrases, gist, phrases};
 use crate::document::frontmatter::{Entry, Value};
 use crate::document::{BlockKind, Document};
-use crate::rules::Finding;
+use crate::rules::{Finding, Remedy, RuleId};
 use crate::text::{count, excerpt};
 
-pub(super) const REQUIRED: [&str; 4] =
+const REQUIRED: [&str; 4] =
     ["primary_concern", "blind_spots", "characteristic_objections", "banned_phrases"];
 
 pub fn check(document: &Document) -> Vec<Finding> {
@@ -34,11 +34,11 @@ fn entry<'a>(document: &'a Document, key: &str) -> Option<&'a Entry> {
     document.frontmatter.as_ref()?.entry(key)
 }
 
-fn unfilled(document: &Document, key: &str) -> Option<Finding> {
+fn unfilled(document: &Document, key: &'static str) -> Option<Finding> {
     let Some(entry) = entry(document, key) else {
         let found = format!("This persona has no `{key}`.");
-        let finding = Finding::new("persona/missing-key", document.anchor(), &found);
-        return Some(finding.fixed_by(fixes::add_key));
+        let finding = Finding::new(RuleId::PERSONA_MISSING_KEY, document.anchor(), &found);
+        return Some(finding.fixed_by(Remedy::AddPersonaKey(key)));
     };
     let is_list = matches!(entry.node.value, Value::List(_));
     let found = match key {
@@ -52,15 +52,20 @@ fn unfilled(document: &Document, key: &str) -> Option<Finding> {
         }
         _ => return None,
     };
-    Some(Finding::new("persona/empty-key", entry.key_span, &format!("`{key}` {found}.")))
+    Some(Finding::new(RuleId::PERSONA_EMPTY_KEY, entry.key_span, &format!("`{key}` {found}.")))
 }
 
 fn list_lengths(document: &Document) -> impl Iterator<Item = Finding> {
-    const LISTS: [(&str, &str, RangeInclusive<usize>, &str); 4] = [
-        ("characteristic_objections", "objection", 3..=usize::MAX, "persona/too-few-objections"),
-        ("characteristic_objections", "objection", 0..=5, "persona/too-many-objections"),
-        ("blind_spots", "blind spot", 2..=4, "persona/blind-spot-count"),
-        ("tone_tags", "tone tag", 2..=3, "persona/tone-tag-count"),
+    const LISTS: [(&str, &str, RangeInclusive<usize>, RuleId); 4] = [
+        (
+            "characteristic_objections",
+            "objection",
+            3..=usize::MAX,
+            RuleId::PERSONA_TOO_FEW_OBJECTIONS,
+        ),
+        ("characteristic_objections", "objection", 0..=5, RuleId::PERSONA_TOO_MANY_OBJECTIONS),
+        ("blind_spots", "blind spot", 2..=4, RuleId::PERSONA_BLIND_SPOT_COUNT),
+        ("tone_tags", "tone tag", 2..=3, RuleId::PERSONA_TONE_TAG_COUNT),
     ];
     LISTS.into_iter().filter_map(|(key, noun, allowed, rule)| {
         let is_reported = REQUIRED.contains(&key) && unfilled(document, key).is_some();
@@ -71,7 +76,7 @@ fn list_lengths(document: &Document) -> impl Iterator<Item = Finding> {
     })
 }
 
-pub(super) fn absent_bans(document: &Document) -> Vec<&'static str> {
+pub fn absent_bans(document: &Document) -> Vec<&'static str> {
     let banned: Vec<String> =
         phrases(document, "banned_phrases").iter().map(|it| gist(&it.0)).collect();
     BASELINE_BANS.into_iter().filter(|ban| !banned.contains(&gist(ban))).collect()
@@ -82,7 +87,8 @@ fn missing_bans(document: &Document) -> Option<Finding> {
     let absent = absent_bans(document);
     (!absent.is_empty() && unfilled(document, "banned_phrases").is_none()).then(|| {
         let found = format!("This persona does not ban “{}”.", absent.join("”, “"));
-        Finding::new("persona/missing-baseline-ban", key, &found).fixed_by(fixes::add_bans)
+        Finding::new(RuleId::PERSONA_MISSING_BASELINE_BAN, key, &found)
+            .fixed_by(Remedy::AddPersonaBans)
     })
 }
 
@@ -95,7 +101,10 @@ fn too_few_examples(document: &Document, examples: Option<&Examples>) -> Option<
             (*heading, format!("The examples have {good} and {bad} filled in."))
         }
     };
-    Some(Finding::new("persona/too-few-examples", span, &found).fixed_by(fixes::add_examples))
+    Some(
+        Finding::new(RuleId::PERSONA_TOO_FEW_EXAMPLES, span, &found)
+            .fixed_by(Remedy::AddPersonaExamples),
+    )
 }
 
 fn banned_in_examples(document: &Document, examples: &Examples) -> Vec<Finding> {
@@ -106,7 +115,11 @@ fn banned_in_examples(document: &Document, examples: &Examples) -> Vec<Finding> 
         banned.find(&document.text[speech]).into_iter().map(move |(span, phrase)| {
             let found =
                 format!("This good example uses the banned phrase “{}”.", excerpt(phrase, 60));
-            Finding::new("persona/banned-phrase-in-example", span.shifted(speech.start), &found)
+            Finding::new(
+                RuleId::PERSONA_BANNED_PHRASE_IN_EXAMPLE,
+                span.shifted(speech.start),
+                &found,
+            )
         })
     });
     uses.collect()
@@ -136,5 +149,5 @@ fn role_label(document: &Document, examples: Option<&Examples>) -> Option<Findin
     let is_example = examples.is_some_and(|it| it.heading.start < block.extent().start);
     let span = sentence.span();
     (!is_example && !NO_ROLE.contains(&&*next.to_lowercase()))
-        .then(|| Finding::new("persona/role-label", span, "The body opens with a role."))
+        .then(|| Finding::new(RuleId::PERSONA_ROLE_LABEL, span, "The body opens with a role."))
 }

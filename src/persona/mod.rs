@@ -3,21 +3,18 @@
 mod banned;
 mod check;
 mod examples;
-mod fixes;
-mod folder;
 #[cfg(test)]
 mod tests;
 
 use anyhow::{Result, bail};
 
 pub use self::banned::BannedPhrases;
-pub use self::check::check;
-pub use self::folder::{check_neighbours, files_in};
+pub use self::check::{absent_bans, check};
+pub use self::examples::Examples;
 use crate::document::frontmatter::{Node, Value};
-use crate::document::{Document, Kind, Reading};
-use crate::judge::plain;
+use crate::document::{Document, Kind, ParseOptions};
 use crate::rules::Severity;
-use crate::text::Span;
+use crate::text::{Span, plain};
 
 /// What `persona new` writes, with `{{name}}` to fill.
 pub const TEMPLATE: &str = include_str!("template.md");
@@ -28,7 +25,7 @@ const BUILT_IN: [&str; 3] = [
     include_str!("builtin/old-friend.md"),
 ];
 
-const BASELINE_BANS: [&str; 3] = ["consider", "think about", "be aware of"];
+pub const BASELINE_BANS: [&str; 3] = ["consider", "think about", "be aware of"];
 
 /// A persona with no errors, ready to review.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +44,7 @@ pub struct Persona {
 impl Persona {
     /// Reads a persona, which is called `file_stem` unless it has a `name`.
     pub fn parse(text: &str, file_stem: &str) -> Result<Persona> {
-        let document = Document::parse(text, Reading::default());
+        let document = Document::parse(text, ParseOptions::default());
         if let Some(problem) = document.frontmatter_problem() {
             bail!("its frontmatter cannot be read: {}", problem.cause);
         }
@@ -77,7 +74,7 @@ impl Persona {
 }
 
 /// The distinct, filled items of a list in the voice kit. A lone value is a list of one.
-fn phrases(document: &Document, key: &str) -> Vec<(String, Span)> {
+pub fn phrases(document: &Document, key: &str) -> Vec<(String, Span)> {
     let Some(node) = document.value(key) else { return Vec::new() };
     let items = if node.text().is_some() { std::slice::from_ref(node) } else { node.items() };
     let phrase = |item: &Node| match &item.value {
@@ -94,7 +91,7 @@ fn phrases(document: &Document, key: &str) -> Vec<(String, Span)> {
 }
 
 /// A phrase without its case, spacing and punctuation, for telling whether two are the same.
-fn gist(phrase: &str) -> String {
+pub fn gist(phrase: &str) -> String {
     let letters: String = phrase.chars().filter(|c| c.is_alphanumeric()).collect();
     if letters.is_empty() { phrase.to_owned() } else { letters.to_lowercase() }
 }

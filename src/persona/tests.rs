@@ -1,6 +1,7 @@
 use super::*;
 use crate::fixes::fixes;
 use crate::judge::fill;
+use crate::project::personas::check_neighbours;
 use crate::rules::testing::{analysis, listed};
 use crate::text::apply_edits;
 

@@ -5,8 +5,8 @@ use std::collections::{HashMap, VecDeque};
 use super::literals::literal_words;
 use super::statement::Statement;
 use crate::document::{Block, BlockKind, Document, MAX_BLOCKS, Sentence};
-use crate::text::words::sentences;
-use crate::text::{Language, LanguageVotes, Span, SpanSet};
+use crate::language::{Language, LanguageVotes, sentences};
+use crate::text::{Span, SpanSet};
 
 /// Indexes every pair of things that the two versions each have one of.
 pub const BEFORE: usize = 0;

@@ -4,16 +4,16 @@
 //! spaces between them. Before it, `?` marks it as weak. After it, `*` adds the German adjective
 //! endings, ` #` asks for a figure to follow, and `@en` or `@de` keeps it to one language.
 
+use crate::language::Language;
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use super::tokens::Token;
-use crate::text::Language;
 
 pub static FIGURES: LazyLock<Phrases> =
-    LazyLock::new(|| Phrases::parse(include_str!("data/figures.txt")));
+    LazyLock::new(|| Phrases::parse(include_str!("../language/facts/figures.txt")));
 pub static STANCE: LazyLock<Phrases> =
-    LazyLock::new(|| Phrases::parse(include_str!("data/stance.txt")));
+    LazyLock::new(|| Phrases::parse(include_str!("../language/facts/stance.txt")));
 
 /// Phrases by their first token.
 pub struct Phrases(HashMap<String, Vec<Phrase>>);
@@ -103,7 +103,7 @@ fn entries(data: &'static str) -> impl Iterator<Item = (&'static str, &'static s
 pub fn is_listed(label: &str, word: &str) -> bool {
     static LISTED: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
         let mut labels: HashMap<&str, Vec<&str>> = HashMap::new();
-        for (label, line) in entries(include_str!("data/names.txt")) {
+        for (label, line) in entries(include_str!("../language/facts/names.txt")) {
             line.split_whitespace().for_each(|word| labels.entry(word).or_default().push(label));
         }
         labels
@@ -114,9 +114,9 @@ pub fn is_listed(label: &str, word: &str) -> bool {
 /// Whether a word, in lower case, is an ordinary one in some inflection.
 pub fn is_ordinary(word: &str, language: Language) -> bool {
     static ENGLISH: LazyLock<HashSet<&str>> =
-        LazyLock::new(|| include_str!("data/words_en.txt").lines().collect());
+        LazyLock::new(|| include_str!("../language/facts/words_en.txt").lines().collect());
     static GERMAN: LazyLock<HashSet<&str>> =
-        LazyLock::new(|| include_str!("data/words_de.txt").lines().collect());
+        LazyLock::new(|| include_str!("../language/facts/words_de.txt").lines().collect());
     let (words, endings, bases): (_, &[&str], &[&str]) = match language {
         Language::English => (&ENGLISH, &["s", "es", "ed", "ing", "ly", "ers"], &["", "e"]),
         Language::German => (

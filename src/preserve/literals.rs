@@ -13,9 +13,9 @@ use super::report::Subject;
 use super::statement::Statement;
 use crate::audit;
 use crate::document::frontmatter::{Node, Value};
-use crate::document::{Block, BlockKind, Document, Sentence, markdown, with_plain_line_ends};
+use crate::document::{Block, BlockKind, Document, Sentence, markdown};
 use crate::text::words::is_quote_mark;
-use crate::text::{Span, SpanSet, lines};
+use crate::text::{Span, SpanSet, lines, with_plain_line_ends};
 
 #[derive(Debug)]
 pub struct Literal {

@@ -1,4 +1,4 @@
-//! Before against after: did a rewrite keep the facts? All of it but [`semantic`] is pure.
+//! Before against after: did a rewrite keep the facts?
 //!
 //! Sentences that are the same in both versions are set aside, wherever they stand. The rest are
 //! grouped with what they became, and compared within each group.
@@ -12,7 +12,6 @@ mod mention;
 mod names;
 mod owners;
 mod report;
-pub mod semantic;
 mod signatures;
 mod stance;
 mod statement;
@@ -24,10 +23,10 @@ mod verbatim;
 use std::collections::{HashMap, HashSet};
 
 use self::alignment::{AFTER, Alignment};
-pub use self::report::{Change, Difference, Report, Status, Subject};
+pub use self::report::{Change, Comparison, Difference, Status, Subject};
 use crate::analysis::Analysis;
 use crate::document::{Document, Kind};
-use crate::rules::{Finding, Remedy, Severity, Tier};
+use crate::rules::{Finding, Gate, Remedy, Severity, Tier};
 use crate::text::words::count_words;
 use crate::text::{Span, SpanSet, excerpt};
 
@@ -49,15 +48,15 @@ const MOST_WORDS_CUT: usize = 40;
 /// Of errors, and of warnings.
 const MOST_LISTED: usize = 1000;
 
-pub fn verify(before: &Analysis, after: &Analysis, scope: &Scope) -> Report {
-    within_limits(before, after, scope).unwrap_or_else(|| Report {
+pub fn verify(before: &Analysis, after: &Analysis, scope: &Scope) -> Comparison {
+    within_limits(before, after, scope).unwrap_or_else(|| Comparison {
         errors: vec![too_large()],
         is_refused: true,
-        ..Report::default()
+        ..Comparison::default()
     })
 }
 
-fn within_limits(before: &Analysis, after: &Analysis, scope: &Scope) -> Option<Report> {
+fn within_limits(before: &Analysis, after: &Analysis, scope: &Scope) -> Option<Comparison> {
     let alignment = Alignment::new([&before.document, &after.document])?;
     let flagged: SpanSet = before.findings.iter().map(|it| it.span).collect();
     let mut found = verbatim::compare(&alignment)?;
@@ -87,7 +86,7 @@ fn within_limits(before: &Analysis, after: &Analysis, scope: &Scope) -> Option<R
     let unlisted =
         errors.len().saturating_sub(MOST_LISTED) + warnings.len().saturating_sub(MOST_LISTED);
     let [errors, warnings] = [errors, warnings].map(|it| listed(it, &alignment));
-    Some(Report { errors, warnings, unlisted, is_refused: false })
+    Some(Comparison { errors, warnings, unlisted, is_refused: false })
 }
 
 /// The facts of `draft` that `source` does not hold. A script's scaffolding has none.
@@ -153,7 +152,7 @@ impl<'a> Leeway<'a> {
         // Words that voicegate itself asks the writer to drop are always in scope.
         let is_to_go = |it: &&Finding| {
             it.rule.tier == Some(Tier::Forensic)
-                || it.fails_gate(4)
+                || it.fails_gate(Gate::Close)
                 || !it.rule.patterns.is_empty() && !matches!(it.remedy, Remedy::None)
         };
         let to_go = before.findings.iter().filter(is_to_go).map(|it| it.span);

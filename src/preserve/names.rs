@@ -4,7 +4,7 @@ use super::lexicon::{is_listed, is_ordinary};
 use super::mention::{Mention, Strength};
 use super::report::Subject;
 use super::tokens::{Token, TokenKind};
-use crate::text::Language;
+use crate::language::Language;
 
 /// The names among the tokens that no figure has taken, one word each.
 pub fn find(text: &str, tokens: &[Token], is_taken: &[bool], language: Language) -> Vec<Mention> {

@@ -1,13 +1,13 @@
 //! What the check found.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::alignment::{AFTER, Alignment, BEFORE};
-use crate::rules::{Finding, Severity};
+use crate::rules::{Finding, RuleId, Severity};
 use crate::text::{Span, excerpt, words::capitalized};
 
 #[derive(Clone, Debug, Default)]
-pub struct Report {
+pub struct Comparison {
     /// Both in the order of the later text.
     pub errors: Vec<Difference>,
     pub warnings: Vec<Difference>,
@@ -37,7 +37,7 @@ pub struct Difference {
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Subject {
     Number,
@@ -75,7 +75,7 @@ pub enum Change {
     Shifted,
 }
 
-impl Report {
+impl Comparison {
     pub fn status(&self) -> Status {
         match (self.errors.is_empty(), self.warnings.is_empty()) {
             (false, _) => Status::Fail,
@@ -119,7 +119,7 @@ impl Status {
 }
 
 impl Difference {
-    pub(super) fn new(subject: Subject, change: Change, before: Span, after: Span) -> Difference {
+    pub fn new(subject: Subject, change: Change, before: Span, after: Span) -> Difference {
         Difference { subject, change, before, after, message: String::new() }
     }
 
@@ -140,7 +140,7 @@ impl Difference {
         }
     }
 
-    pub(super) fn saying(self, message: &str) -> Difference {
+    pub fn saying(self, message: &str) -> Difference {
         Difference { message: message.to_owned(), ..self }
     }
 
@@ -172,16 +172,16 @@ impl Difference {
         });
     }
 
-    pub fn rule_id(&self) -> &'static str {
+    pub fn rule_id(&self) -> RuleId {
         match (self.subject, self.change) {
-            (Subject::Heading, Change::Changed) => "voice/reworded-heading",
-            (subject, Change::Lost) if subject.is_fact() => "voice/lost-fact",
-            (subject, Change::Invented) if subject.is_fact() => "voice/invented-fact",
-            (subject, _) if subject.is_fact() => "voice/changed-fact",
-            (Subject::Signature, _) => "voice/flattened",
-            (Subject::Tells, _) => "voice/more-tells",
-            (Subject::Length, _) => "voice/much-shorter",
-            _ => "voice/shifted-meaning",
+            (Subject::Heading, Change::Changed) => RuleId::VOICE_REWORDED_HEADING,
+            (subject, Change::Lost) if subject.is_fact() => RuleId::VOICE_LOST_FACT,
+            (subject, Change::Invented) if subject.is_fact() => RuleId::VOICE_INVENTED_FACT,
+            (subject, _) if subject.is_fact() => RuleId::VOICE_CHANGED_FACT,
+            (Subject::Signature, _) => RuleId::VOICE_FLATTENED,
+            (Subject::Tells, _) => RuleId::VOICE_MORE_TELLS,
+            (Subject::Length, _) => RuleId::VOICE_MUCH_SHORTER,
+            _ => RuleId::VOICE_SHIFTED_MEANING,
         }
     }
 

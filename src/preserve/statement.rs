@@ -10,7 +10,8 @@ use super::report::Subject;
 use super::tokens::{Token, TokenKind, tokenize};
 use super::{figures, names};
 use crate::document::Sentence;
-use crate::text::{Language, Span, SpanSet};
+use crate::language::Language;
+use crate::text::{Span, SpanSet};
 
 pub struct Statement<'a> {
     pub sentence: Sentence<'a>,

@@ -3,10 +3,11 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
 use super::*;
-use crate::judge::scripted::Script;
+use crate::judge::scripted::ScriptedJudge;
+use crate::operations::meaning;
 use crate::rules::testing::analysis;
 
-fn report(before: &str, after: &str) -> Report {
+fn report(before: &str, after: &str) -> Comparison {
     verify(&analysis(before), &analysis(after), &Scope::default())
 }
 
@@ -132,11 +133,11 @@ async fn the_models_review_needs_real_quotes() {
     let (before, after) =
         (analysis("I fired the kiln.").document, analysis("I watched the kiln.").document);
     let answer = |quote: &str| json!({"changes": [{"before_quote": "I fired", "after_quote": quote, "reason": "Another act.", "aspect": "meaning", "is_certain": true}]});
-    let judge = Script::answering([answer("I watched")]).judge();
-    let review = semantic::review(&judge, &before, &after, false).await.unwrap();
+    let judge = ScriptedJudge::answering([answer("I watched")]).judge();
+    let review = meaning::review(&judge, &before, &after, false).await.unwrap();
     assert_eq!((review.status(), review.errors[0].after), (Status::Fail, Span::new(0, 9)));
-    let judge = Script::answering([answer("I sold"), answer("I sold")]).judge();
-    assert!(semantic::review(&judge, &before, &after, false).await.is_err());
+    let judge = ScriptedJudge::answering([answer("I sold"), answer("I sold")]).judge();
+    assert!(meaning::review(&judge, &before, &after, false).await.is_err());
 }
 
 /// Sentences with a gap, and what may fill it.

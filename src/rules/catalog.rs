@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use serde::Deserialize;
 
-use super::Rule;
+use super::{Gate, Rule, RuleId};
 
 /// Where two rules flag the same span, the earlier one shows.
 const DATA: &[&str] = &[
@@ -49,13 +49,13 @@ pub fn find(id: &str) -> Option<&'static Arc<Rule>> {
 }
 
 /// A rule that the code names.
-pub fn rule(id: &str) -> &'static Arc<Rule> {
-    find(id).unwrap_or_else(|| panic!("no rule data for {id}"))
+pub fn rule(id: RuleId) -> &'static Arc<Rule> {
+    BY_ID[id.as_str()]
 }
 
 /// Whether `selector` is the part of a rule id before the slash.
 pub fn is_group(selector: &str) -> bool {
-    let is_gate = (0..=10).any(|gate| selector == format!("gate{gate}"));
+    let is_gate = Gate::all().any(|gate| selector == format!("gate{}", gate.number()));
     is_gate || ["tell", "voice", "persona", "audit", "frontmatter", "config"].contains(&selector)
 }
 

@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
-use super::{Replacement, Rule, Severity, catalog};
-use crate::analysis::Analysis;
+use serde::Deserialize;
+
+use super::{Gate, Replacement, Rule, RuleId, Severity, catalog};
 use crate::text::{Edit, Span};
 
 #[derive(Clone, Debug)]
@@ -23,7 +24,25 @@ pub enum Remedy {
     None,
     /// Other words for the flagged ones.
     Wording(Arc<[Replacement]>),
-    Computed(fn(&Analysis, &Finding) -> Vec<Fix>),
+    Mend(Mend),
+    /// The index of the source whose exact words belong here.
+    RestoreQuote(usize),
+    /// The index of the source that the body lacks.
+    InsertQuote(usize),
+    /// The frontmatter key that needs a pillar.
+    ChoosePillar(&'static str),
+    ChooseFormat,
+    /// The key that a persona's voice kit lacks.
+    AddPersonaKey(&'static str),
+    AddPersonaBans,
+    AddPersonaExamples,
+}
+
+/// A mend that a pattern asks for by name, because no template can say it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mend {
+    Dash,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,20 +55,20 @@ pub struct Fix {
 
 impl Finding {
     /// A finding of the built-in rule `id`, with the rule's reason and advice after `found`.
-    pub fn new(id: &str, span: Span, found: &str) -> Finding {
+    pub fn new(id: RuleId, span: Span, found: &str) -> Finding {
         let rule = catalog::rule(id);
         Finding::with_message(id, span, &format!("{found} {} {}", rule.why, rule.advice))
     }
 
     /// A finding of the built-in rule `id`, with a message of its own.
-    pub fn with_message(id: &str, span: Span, message: &str) -> Finding {
+    pub fn with_message(id: RuleId, span: Span, message: &str) -> Finding {
         let rule = catalog::rule(id).clone();
         let severity = rule.default_severity();
         Finding { rule, severity, span, message: message.into(), remedy: Remedy::None, twin: None }
     }
 
-    pub fn fixed_by(self, fixes: fn(&Analysis, &Finding) -> Vec<Fix>) -> Finding {
-        Finding { remedy: Remedy::Computed(fixes), ..self }
+    pub fn fixed_by(self, remedy: Remedy) -> Finding {
+        Finding { remedy, ..self }
     }
 
     /// What was found, and the reason and advice after it if they are the rule's.
@@ -65,7 +84,7 @@ impl Finding {
     }
 
     /// Whether it fails `gate`. Hints and warnings that carry a gate's name do not.
-    pub fn fails_gate(&self, gate: u8) -> bool {
+    pub fn fails_gate(&self, gate: Gate) -> bool {
         self.rules().any(|it| it.gate() == Some(gate) && it.default_severity() == Severity::Error)
     }
 }

@@ -9,8 +9,8 @@ use std::cell::OnceCell;
 use unicode_normalization::char::decompose_canonical;
 
 use crate::document::Prose;
+use crate::language::sentences;
 use crate::text::Span;
-use crate::text::words::sentences;
 
 pub const EM_DASH: char = '\u{1}';
 pub const EN_DASH: char = '\u{2}';

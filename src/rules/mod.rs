@@ -5,22 +5,20 @@ mod custom;
 mod detectors;
 mod finding;
 pub mod fold;
-pub mod keys;
+mod gate;
 mod pattern;
-pub mod quotes;
 mod rule;
 pub mod scan;
-pub mod script_keys;
-pub mod suppression;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
 mod tests;
 
 pub use custom::{OwnPattern, OwnRules, stem};
-pub use finding::{Finding, Fix, Remedy};
+pub use finding::{Finding, Fix, Mend, Remedy};
+pub use gate::Gate;
 pub use pattern::Replacement;
-pub use rule::{Rule, Scope, Severity, Tier};
+pub use rule::{Rule, RuleId, Scope, Severity, Tier};
 
 /// A document with more findings than this is refused.
 pub const MAX_FINDINGS: usize = 250_000;

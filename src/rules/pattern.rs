@@ -8,9 +8,10 @@ use regex_automata::util::{captures::Captures, syntax};
 use regex_automata::{Anchored, Input, PatternID};
 use serde::Deserialize;
 
-use super::MAX_FINDINGS;
 use super::fold::{Folded, fold};
-use crate::text::{Language, Span};
+use super::{MAX_FINDINGS, Mend};
+use crate::language::Language;
+use crate::text::Span;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -33,8 +34,7 @@ pub struct Pattern {
     pub advice: Option<String>,
     /// Best first.
     fixes: Vec<FixTemplate>,
-    /// The name of a function in `fixes`, for mends that no template can say.
-    pub mend: Option<String>,
+    pub mend: Option<Mend>,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -1,6 +1,19 @@
 use serde::{Deserialize, Serialize};
 
+use super::Gate;
 use super::pattern::Pattern;
+
+/// The id of a built-in rule. `build.rs` writes a constant for each one in `data/`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct RuleId(&'static str);
+
+include!(concat!(env!("OUT_DIR"), "/rule_ids.rs"));
+
+impl RuleId {
+    pub fn as_str(self) -> &'static str {
+        self.0
+    }
+}
 
 /// One rule, as `data/*.toml` gives it. A rule without patterns or a detector is raised by code.
 #[derive(Debug, Default, Deserialize)]
@@ -38,19 +51,7 @@ pub enum Severity {
 }
 
 /// Each tier includes those before it.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    clap::ValueEnum,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Tier {
     Forensic,
@@ -82,12 +83,16 @@ impl Rule {
         self.id.split('/').next().unwrap_or("")
     }
 
+    pub fn is(&self, id: RuleId) -> bool {
+        self.id == id.as_str()
+    }
+
     pub fn is_tell(&self) -> bool {
         self.tier.is_some()
     }
 
-    pub fn gate(&self) -> Option<u8> {
-        self.group().strip_prefix("gate")?.parse().ok()
+    pub fn gate(&self) -> Option<Gate> {
+        Gate::of_rule(&self.id)
     }
 
     /// Whether `selector` is this rule's id or the part before its slash.
@@ -110,7 +115,7 @@ impl Rule {
 
     /// Sorts the gates by number, then the other groups.
     pub fn reading_order(&self) -> (u8, &str, Option<Tier>) {
-        (self.gate().unwrap_or(u8::MAX), self.group(), self.tier)
+        (self.gate().map_or(u8::MAX, Gate::number), self.group(), self.tier)
     }
 
     /// The rule's explanation in markdown, for hovers and the reference.
@@ -140,6 +145,8 @@ impl Severity {
 }
 
 impl Tier {
+    pub const ALL: [Tier; 4] = [Tier::Forensic, Tier::Strict, Tier::Aesthetic, Tier::All];
+
     pub fn name(self) -> &'static str {
         match self {
             Tier::Forensic => "forensic",

@@ -8,18 +8,16 @@ use aho_corasick::AhoCorasick;
 use super::detectors::{self, Detector};
 use super::fold::{Folded, fold};
 use super::pattern::Pattern;
-use super::{Finding, Remedy, Replacement, Rule, Scope, catalog};
-use crate::config::Settings;
+use super::{Finding, Mend, OwnRules, Remedy, Replacement, Rule, RuleId, Scope, catalog};
 use crate::document::{BlockKind, MarkKind, Prose};
 use crate::text::words::words;
 use crate::text::{Span, excerpt};
-use crate::voice::conflicts;
-use crate::voice::signatures::is_signature;
 
 /// The patterns in force for scripts, or for other prose, under one set of settings.
 #[derive(Debug)]
 pub struct Scanner {
     is_script: bool,
+    own: Arc<OwnRules>,
     patterns: Vec<(&'static Arc<Rule>, Source)>,
     keywords: AhoCorasick,
     /// For each keyword, the index of its pattern.
@@ -36,39 +34,44 @@ enum Source {
 }
 
 impl Source {
-    fn pattern(self, settings: &Settings) -> &Pattern {
+    fn pattern(self, own: &OwnRules) -> &Pattern {
         match self {
             Source::BuiltIn(pattern) => pattern,
-            Source::Banned(index) => &settings.own.banned[index],
+            Source::Banned(index) => &own.banned[index],
         }
     }
 }
 
 impl Scanner {
-    pub fn new(settings: &Settings, is_script: bool) -> Scanner {
+    /// `runs` says which of the built-in rules are in force.
+    pub fn new(runs: impl Fn(&Rule) -> bool, own: Arc<OwnRules>, is_script: bool) -> Scanner {
         let in_force = || {
-            let rules = catalog::all().iter().filter(|rule| settings.runs(rule));
+            let rules = catalog::all().iter().filter(|rule| runs(rule));
             rules.filter(move |rule| is_script || rule.scope == Scope::Everywhere)
         };
-        let banned =
-            catalog::rule(if is_script { "gate1/banned-word" } else { "voice/banned-word" });
-        let own = (0..settings.own.banned.len()).map(|index| (banned, Source::Banned(index)));
+        let banned = catalog::rule(if is_script {
+            RuleId::GATE1_BANNED_WORD
+        } else {
+            RuleId::VOICE_BANNED_WORD
+        });
+        let own_words = (0..own.banned.len()).map(|index| (banned, Source::Banned(index)));
         let built_in = in_force()
             .flat_map(|rule| rule.patterns.iter().map(move |it| (rule, Source::BuiltIn(it))));
-        let patterns: Vec<_> = built_in.chain(own).collect();
+        let patterns: Vec<_> = built_in.chain(own_words).collect();
 
         let (mut keywords, mut keyword_owners, mut without_keywords) = (vec![], vec![], vec![]);
         for (index, (_, source)) in patterns.iter().enumerate() {
-            let own = &source.pattern(settings).keywords;
-            keywords.extend(own.iter().map(|keyword| fold(keyword)));
+            let needed = &source.pattern(&own).keywords;
+            keywords.extend(needed.iter().map(|keyword| fold(keyword)));
             keyword_owners.resize(keywords.len(), index);
-            without_keywords.extend(own.is_empty().then_some(index));
+            without_keywords.extend(needed.is_empty().then_some(index));
         }
         let keywords = AhoCorasick::builder().ascii_case_insensitive(true).build(keywords);
         let detectors =
             in_force().filter_map(|rule| Some((rule, detectors::named(rule.detector.as_ref()?))));
         Scanner {
             is_script,
+            own,
             patterns,
             keywords: keywords.expect("the keywords fit an automaton"),
             keyword_owners,
@@ -78,13 +81,12 @@ impl Scanner {
     }
 
     /// The findings in one block, with spans of the block's text.
-    pub fn scan(&self, prose: &Prose, settings: &Settings) -> Vec<Finding> {
+    pub fn scan(&self, prose: &Prose) -> Vec<Finding> {
         let folded = Folded::of_block(prose, self.is_script);
-        let hits = self.hits(&folded, &prose.text, true, prose.kind, settings).into_iter();
+        let hits = self.hits(&folded, &prose.text, true, prose.kind).into_iter();
         let mut found: Vec<Finding> = hits.map(|hit| hit.into_finding(&prose.text)).collect();
         found.retain(|it| !(it.rule.is_tell() && is_mention(prose, it.span)));
-        found.retain(|it| !is_signature(prose, it));
-        for own in &settings.own.patterns {
+        for own in &self.own.patterns {
             let passages = prose.cues.passages.iter().filter(|_| self.is_script).map(|it| it.span);
             let counted = passages.chain((!self.is_script).then(|| prose.whole()));
             for part in counted.flat_map(|span| prose.hidden.gaps(span)) {
@@ -105,33 +107,18 @@ impl Scanner {
                 }
             }
         }
-        if let Some(profile) = &settings.profile {
-            conflicts::apply(profile, prose, self.is_script, &mut found);
-        }
         found
     }
 
     /// The rule of each hit in a piece of plain prose, for the price of finding them alone.
-    pub fn rules_hit(
-        &self,
-        text: &str,
-        kind: BlockKind,
-        settings: &Settings,
-    ) -> Vec<&'static Arc<Rule>> {
-        self.hits(&Folded::of_text(text), text, false, kind, settings)
+    pub fn rules_hit(&self, text: &str, kind: BlockKind) -> Vec<&'static Arc<Rule>> {
+        self.hits(&Folded::of_text(text), text, false, kind)
             .into_iter()
             .map(|hit| hit.rule)
             .collect()
     }
 
-    fn hits<'a>(
-        &self,
-        folded: &Folded,
-        text: &str,
-        with_fixes: bool,
-        kind: BlockKind,
-        settings: &'a Settings,
-    ) -> Vec<Hit<'a>> {
+    fn hits(&self, folded: &Folded, text: &str, with_fixes: bool, kind: BlockKind) -> Vec<Hit<'_>> {
         let mut is_due = vec![false; self.patterns.len()];
         let keywords = self.keywords.find_overlapping_iter(&folded.text);
         let owners = keywords.map(|keyword| self.keyword_owners[keyword.pattern()]);
@@ -139,9 +126,9 @@ impl Scanner {
 
         let mut found = Vec::new();
         for (&(rule, source), _) in self.patterns.iter().zip(is_due).filter(|it| it.1) {
-            let pattern = source.pattern(settings);
+            let pattern = source.pattern(&self.own);
             // In a title a dash only separates, and nobody speaks it.
-            if pattern.mend.as_deref() == Some("dash") && matches!(kind, BlockKind::Heading(_)) {
+            if pattern.mend == Some(Mend::Dash) && matches!(kind, BlockKind::Heading(_)) {
                 continue;
             }
             pattern.find(folded, with_fixes.then_some(text), |span, replacements| {
@@ -157,7 +144,7 @@ impl Scanner {
                 replacements: Vec::new(),
             }));
         }
-        found.retain(|it| !settings.own.allows(&text[it.span]));
+        found.retain(|it| !self.own.allows(&text[it.span]));
         without_repeats(found)
     }
 }
@@ -171,8 +158,8 @@ struct Hit<'a> {
 
 impl Hit<'_> {
     fn into_finding(self, text: &str) -> Finding {
-        let remedy = match self.pattern.and_then(|pattern| pattern.mend.as_ref()) {
-            Some(name) => Remedy::Computed(crate::fixes::named(name)),
+        let remedy = match self.pattern.and_then(|pattern| pattern.mend) {
+            Some(mend) => Remedy::Mend(mend),
             None if self.replacements.is_empty() => Remedy::None,
             None => Remedy::Wording(self.replacements.into()),
         };

@@ -3,19 +3,20 @@
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use crate::analysis::{Analysis, analyze};
-use crate::config::Settings;
+use crate::analysis::{Analysis, Setup, analyze};
 use crate::fixes::fixes;
+use crate::settings::Settings;
 use crate::text::apply_edits;
 
-static DEFAULTS: LazyLock<Arc<Settings>> = LazyLock::new(Arc::default);
+static DEFAULTS: LazyLock<Arc<Setup>> = LazyLock::new(Arc::default);
 
 pub fn analysis(text: &str) -> Analysis {
     analyze(text, &DEFAULTS, None)
 }
 
-pub fn settings(toml: &str) -> Arc<Settings> {
-    Arc::new(Settings::from_toml(toml, Path::new("/project/voicegate.toml")).unwrap())
+pub fn setup(toml: &str) -> Arc<Setup> {
+    let settings = Settings::from_toml(toml, Path::new("/project/voicegate.toml")).unwrap();
+    Arc::new(Setup::new(settings, None))
 }
 
 pub const SCRIPT_HEAD: &str = "---\npillar_primary: 3\n---\n\n";

@@ -1,5 +1,7 @@
 //! Lines end in LF, CRLF or CR, as in the protocol. Unicode's other separators are characters.
 
+use std::borrow::Cow;
+
 use memchr::{memchr2, memrchr2};
 use serde::Serialize;
 
@@ -33,6 +35,17 @@ pub fn line_span(text: &str, offset: usize) -> Span {
 pub fn line_ending(text: &str) -> &'static str {
     let first = lines(text).next().map_or("", |line| &text[line]);
     ["\r\n", "\r"].into_iter().find(|ending| first.ends_with(ending)).unwrap_or("\n")
+}
+
+/// The text with each lone CR as LF, which the parsers need. Offsets stay the same.
+pub fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
+    let mut plain = Cow::Borrowed(text);
+    for at in memchr::memchr_iter(b'\r', text.as_bytes()) {
+        if !text[at..].starts_with("\r\n") {
+            plain.to_mut().replace_range(at..=at, "\n");
+        }
+    }
+    plain
 }
 
 /// A place as reports give it: counted from 1, in characters.

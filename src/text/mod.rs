@@ -1,15 +1,15 @@
-//! Plain text: spans, edits, lines, words, languages and files.
+//! Plain text: spans, edits, lines, words, and text made plain for display.
 
 mod edit;
-pub mod file;
-mod language;
 mod lines;
+mod memo;
+pub mod plain;
 mod span;
 pub mod words;
 
 pub use edit::{Edit, apply_edits};
-pub use language::{Language, LanguageVotes};
-pub use lines::{LineColumn, LineIndex, line_ending, line_span, lines};
+pub use lines::{LineColumn, LineIndex, line_ending, line_span, lines, with_plain_line_ends};
+pub use memo::Memo;
 pub use span::{Span, SpanSet};
 
 /// The largest file that is read, in bytes.

@@ -4,7 +4,7 @@ use super::corrections::is_overridable;
 use super::{Fingerprint, Profile};
 use crate::document::Prose;
 use crate::rules::fold::Folded;
-use crate::rules::{Finding, Remedy, Replacement, Rule, Tier, stem};
+use crate::rules::{Finding, Remedy, Replacement, Rule, RuleId, Tier, stem};
 use crate::text::excerpt;
 
 /// A word or construction that the samples have this often is part of the writer's voice.
@@ -31,7 +31,7 @@ pub fn apply(profile: &Profile, prose: &Prose, is_script: bool, found: &mut Vec<
     for span in profile.notes.banned(|| Folded::of_block(prose, is_script)) {
         let what = format!("Your voice profile rules out “{}”.", excerpt(&prose.text[span], 60));
         found.retain(|it| it.span != span || !it.rules().any(|rule| is_overridable(rule)));
-        found.push(Finding::new("voice/profile-ban", span, &what));
+        found.push(Finding::new(RuleId::VOICE_PROFILE_BAN, span, &what));
     }
 }
 
@@ -71,8 +71,8 @@ fn conflict(tell: &Finding, wording: &str, uses: usize) -> Finding {
         Remedy::Wording(all) => Remedy::Wording(
             all.iter().map(|it| Replacement { is_safe: false, ..it.clone() }).collect(),
         ),
-        Remedy::None | Remedy::Computed(_) => Remedy::None,
+        _ => Remedy::None,
     };
     let twin = Some(tell.rule.clone());
-    Finding { remedy, twin, ..Finding::with_message("voice/conflict", tell.span, &message) }
+    Finding { remedy, twin, ..Finding::with_message(RuleId::VOICE_CONFLICT, tell.span, &message) }
 }

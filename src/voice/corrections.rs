@@ -1,11 +1,7 @@
 //! "That one is actually me": a line in the profile that keeps a tell from coming back.
 
-use std::path::Path;
-
-use anyhow::Result;
-
-use super::sections::{edit_profile, gap_after};
-use crate::analysis::Analysis;
+use super::sections::gap_after;
+use crate::document::Document;
 use crate::rules::{Finding, Rule, Tier};
 use crate::text::line_ending;
 
@@ -22,9 +18,9 @@ pub struct Correction {
 
 impl Correction {
     /// The correction for a finding, if a profile can override it: never a gate, or model leakage.
-    pub fn of(analysis: &Analysis, finding: &Finding) -> Option<Correction> {
+    pub fn of(document: &Document, finding: &Finding) -> Option<Correction> {
         let tell = finding.rules().find(|rule| is_overridable(rule))?;
-        let blocks = analysis.document.blocks_at(finding.span);
+        let blocks = document.blocks_at(finding.span);
         let block = blocks.iter().find(|block| block.extent().covers(finding.span))?;
         let wording = block.text[block.local(finding.span)].trim().replace('`', "'");
         Some(Correction { rule: Some(tell.id.clone()), wording })
@@ -42,11 +38,6 @@ impl Correction {
         };
         let rule = self.rule.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
         format!("{lead}- {TITLE}: `{}`{rule}{ending}", self.wording)
-    }
-
-    /// Appends it to the `Voice_Profile.md` of `folder`, which is created if need be.
-    pub fn record(&self, folder: &Path) -> Result<()> {
-        edit_profile(folder, |profile| format!("{profile}{}", self.appendix(profile)))
     }
 
     /// Reads a line as [`Correction::appendix`] writes it, or as a person would type it.

@@ -2,21 +2,23 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::Sample;
 use super::background::Background;
 use super::likeness::{FEWEST_WORDS, Style};
-use super::samples::Sample;
+use super::signatures::is_signature;
 use super::tally::{Count, FRAGMENT_WORDS, Tally};
 use super::writing::{Paragraph, paragraphs, word_count};
-use crate::config::Settings;
 use crate::document::Kind;
-use crate::rules::{Tier, stem};
+use crate::language::Language;
+use crate::rules::scan::Scanner;
+use crate::rules::{Rule, stem};
 use crate::text::words::{count_words, words};
-use crate::text::{Language, count, excerpt};
+use crate::text::{count, excerpt};
 
 const VERSION: u32 = 1;
 const REBUILD: &str = "run `voicegate profile build` on your samples again";
@@ -223,13 +225,13 @@ fn style(samples: &[Sample], language: Language) -> Option<Style> {
 }
 
 fn tells(samples: &[Sample]) -> BTreeMap<String, Counts> {
-    let mut settings = Settings::default();
-    settings.tier = Tier::All;
+    let scanners =
+        [false, true].map(|is_script| Scanner::new(Rule::is_tell, Arc::default(), is_script));
     let mut wordings: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for document in samples.iter().map(|sample| &sample.document) {
-        let scanner = settings.scanner(document.kind == Kind::Script);
+        let scanner = &scanners[usize::from(document.kind == Kind::Script)];
         for block in &document.blocks {
-            for hit in scanner.scan(block, &settings).into_iter().filter(|it| it.rule.is_tell()) {
+            for hit in scanner.scan(block).into_iter().filter(|it| !is_signature(block, it)) {
                 if !document.protected.overlaps(block.source(hit.span)) {
                     let wording = excerpt(&block.text[hit.span], 80).to_lowercase();
                     wordings.entry(hit.rule.id.clone()).or_default().push(wording);

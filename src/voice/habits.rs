@@ -119,7 +119,7 @@ pub struct Usual {
 pub type Habits = BTreeMap<String, Usual>;
 
 /// A habit in one text, on its even scale. The variance is that of counting in so short a text.
-type Reading = Spread;
+type Measurement = Spread;
 
 impl Habit {
     pub fn figure(&self, tally: &Tally) -> Option<f32> {
@@ -131,14 +131,14 @@ impl Habit {
         (tally[whole] > 0).then(|| factor * tally[self.count] as f32 / tally[whole] as f32)
     }
 
-    fn reading(&self, tally: &Tally) -> Option<Reading> {
+    fn reading(&self, tally: &Tally) -> Option<Measurement> {
         let figure = self.figure(tally)?;
         let (mean, variance) = match self.unit {
             Unit::InThousandWords => ((figure / 10.0).sqrt(), 25.0 / tally[Count::Words] as f32),
             Unit::WordsIn(whole) => (figure.max(1.0).ln(), 0.3 / tally[whole] as f32),
             Unit::ShareOf(whole, _) => ((figure / 100.0).sqrt(), 0.15 / tally[whole] as f32),
         };
-        Some(Reading { mean, variance })
+        Some(Measurement { mean, variance })
     }
 
     /// "your sentences run 9 words"
@@ -172,7 +172,8 @@ impl Habit {
 #[cfg(any(test, feature = "derive-background"))]
 pub fn spreads(texts: &[Tally]) -> Vec<Spread> {
     let spread = |habit: &Habit| {
-        let readings: Vec<Reading> = texts.iter().filter_map(|text| habit.reading(text)).collect();
+        let readings: Vec<Measurement> =
+            texts.iter().filter_map(|text| habit.reading(text)).collect();
         let count = readings.len().max(1) as f32;
         let mean = readings.iter().map(|it| it.mean).sum::<f32>() / count;
         let seen = readings.iter().map(|it| (it.mean - mean).powi(2)).sum::<f32>() / count;
@@ -185,9 +186,10 @@ pub fn spreads(texts: &[Tally]) -> Vec<Spread> {
 /// A writer's habits from their samples. With few samples they lean on people's in general.
 pub fn learn(samples: &[&Tally], pooled: &Tally, general: &[Spread]) -> Habits {
     let usual = |habit: &Habit, general: &Spread| {
-        let readings: Vec<Reading> = samples.iter().filter_map(|it| habit.reading(it)).collect();
+        let readings: Vec<Measurement> =
+            samples.iter().filter_map(|it| habit.reading(it)).collect();
         let within = WITHIN_A_WRITER * general.variance;
-        let prior = Reading { mean: general.mean, variance: 2.0 * general.variance };
+        let prior = Measurement { mean: general.mean, variance: 2.0 * general.variance };
         let weighted =
             || readings.iter().chain([&prior]).map(|it| (it.mean, 1.0 / (it.variance + within)));
         let precision: f32 = weighted().map(|(_, weight)| weight).sum();
@@ -256,7 +258,7 @@ fn ranked(
     found.into_iter().map(|(_, reason)| reason).collect()
 }
 
-fn deviations(reading: Reading, from: &Spread) -> f32 {
+fn deviations(reading: Measurement, from: &Spread) -> f32 {
     (reading.mean - from.mean) / (from.variance + reading.variance).sqrt()
 }
 

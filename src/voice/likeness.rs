@@ -1,12 +1,12 @@
 //! The voice match: how much a draft is like a writer's samples in one language.
 
+use crate::language::Language;
 use serde::{Deserialize, Serialize};
 
 use super::background::Background;
 use super::habits::{self, Habits, Tally};
 use super::vector::Vector;
 use super::writing::{Paragraph, Typography, pieces, word_count};
-use crate::text::Language;
 
 /// A shorter text gets no match.
 pub const FEWEST_WORDS: usize = 80;
@@ -29,13 +29,13 @@ const ONLY_TYPOGRAPHY: &str =
 pub struct VoiceMatch {
     /// From 0 to 1. Under 0.3 is unlike and from 0.7 like, unless a reason says why it is unsure.
     pub score: f64,
-    pub verdict: Verdict,
+    pub verdict: Likeness,
     pub reasons: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Verdict {
+pub enum Likeness {
     Like,
     Unsure,
     Unlike,
@@ -45,9 +45,9 @@ impl VoiceMatch {
     /// One line, for a report or a code lens.
     pub fn summary(&self) -> String {
         let verdict = match self.verdict {
-            Verdict::Like => "like you",
-            Verdict::Unsure => "unsure",
-            Verdict::Unlike => "unlike you",
+            Likeness::Like => "like you",
+            Likeness::Unsure => "unsure",
+            Likeness::Unlike => "unlike you",
         };
         format!("Voice match: {verdict} ({:.2})", self.score)
     }
@@ -162,10 +162,10 @@ impl Style {
                     >= UNLIKE_BELOW
             });
         let verdict = match score {
-            _ if self.provisional || is_only_typography => Verdict::Unsure,
-            ..UNLIKE_BELOW => Verdict::Unlike,
-            LIKE_FROM.. => Verdict::Like,
-            _ => Verdict::Unsure,
+            _ if self.provisional || is_only_typography => Likeness::Unsure,
+            ..UNLIKE_BELOW => Likeness::Unlike,
+            LIKE_FROM.. => Likeness::Like,
+            _ => Likeness::Unsure,
         };
         let mut reasons = self.reasons(&measured, verdict, background);
         if is_only_typography {
@@ -195,7 +195,7 @@ impl Style {
         (unlike_below - doubt, unlike_below + (0.65 * (own - unlike_below)).max(0.05) + doubt)
     }
 
-    fn reasons(&self, draft: &Measured, verdict: Verdict, background: &Background) -> Vec<String> {
+    fn reasons(&self, draft: &Measured, verdict: Likeness, background: &Background) -> Vec<String> {
         let mut differences = habits::differences(&draft.tally, &self.habits);
         let mut reasons = Vec::new();
         if self.provisional {
@@ -205,7 +205,7 @@ impl Style {
                 if self.words == 1 { "word" } else { "words" }
             ));
         }
-        if verdict == Verdict::Like {
+        if verdict == Likeness::Like {
             reasons.extend(
                 habits::likenesses(&draft.tally, &self.habits, &background.habits)
                     .into_iter()
@@ -217,9 +217,9 @@ impl Style {
         reasons.extend(differences);
         if reasons.is_empty() {
             let closeness = match verdict {
-                Verdict::Like => "are close to",
-                Verdict::Unsure => "are only partly like",
-                Verdict::Unlike => "are far from",
+                Likeness::Like => "are close to",
+                Likeness::Unsure => "are only partly like",
+                Likeness::Unlike => "are far from",
             };
             reasons.push(format!("no single habit stands out; the small words and turns of phrase {closeness} those of your samples"));
         }

@@ -1,7 +1,6 @@
 //! The writer's own voice: the profile, what it says about tells, and the offline voice match.
 
 pub mod background;
-pub mod build;
 pub mod conflicts;
 pub mod corrections;
 mod fingerprint;
@@ -11,7 +10,6 @@ mod likeness;
 mod notes;
 pub mod portrait;
 pub mod profile;
-pub mod samples;
 pub mod sections;
 pub mod signals;
 pub mod signatures;
@@ -21,6 +19,16 @@ mod tests;
 mod vector;
 mod writing;
 
+use std::path::PathBuf;
+
 pub use fingerprint::Fingerprint;
 pub use likeness::VoiceMatch;
 pub use profile::Profile;
+
+use crate::document::Document;
+
+/// One text by the writer.
+pub struct Sample {
+    pub path: PathBuf,
+    pub document: Document,
+}

@@ -3,18 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::Fingerprint;
 use super::background::Background;
 use super::fingerprint::{first_and_last, opener_form, sentence_form, whole_text};
 use super::habits::{HABITS, Habit, distinctness};
-use super::samples::Sample;
 use super::tally::{Count, Tally};
 use super::writing::{GAP, Paragraph};
+use super::{Fingerprint, Sample};
 use crate::rules::{Tier, catalog};
 use crate::text::words::{capitalized, count_words};
 use crate::text::{count, excerpt};
 
-/// The name of the section, for [`super::sections::write_section`].
+/// The name of the section, for [`super::crate::project::profile::write_section`].
 pub const SECTION: &str = "measured";
 const MOST_HABITS: usize = 10;
 /// Quotes come from this many words at the start of each sample.

@@ -2,13 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-
 use super::notes::Notes;
 use super::{Fingerprint, VoiceMatch, writing};
-use crate::config::ConfigError;
 use crate::document::{Document, Kind};
-use crate::text::file::read_text;
 
 pub const PROFILE_FILE: &str = "Voice_Profile.md";
 pub const FINGERPRINT_FILE: &str = "voice-fingerprint.json";
@@ -30,27 +26,6 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// The profile in `folder`, if it holds any file of one.
-    pub fn load(folder: &Path) -> Result<Option<Profile>, ConfigError> {
-        let fault = |name: &str, error: anyhow::Error| ConfigError {
-            file: folder.join(name),
-            line: error
-                .downcast_ref::<serde_json::Error>()
-                .map(|it| it.line())
-                .filter(|&it| it > 0),
-            cause: format!("{error:#}"),
-        };
-        let read = |name: &str| read_part(&folder.join(name)).map_err(|error| fault(name, error));
-        let fingerprint = read(FINGERPRINT_FILE)?.map(|json| Fingerprint::from_json(&json));
-        let fingerprint =
-            fingerprint.transpose().map_err(|error| fault(FINGERPRINT_FILE, error))?;
-        let (markers, rules, authoring) =
-            (read(PROFILE_FILE)?, read(RULES_FILE)?, read(AUTHORING_FILE)?);
-        let exists =
-            fingerprint.is_some() || [&markers, &rules, &authoring].iter().any(|it| it.is_some());
-        Ok(exists.then(|| Profile::new(folder.to_owned(), markers, rules, authoring, fingerprint)))
-    }
-
     pub fn new(
         folder: PathBuf,
         markers: Option<String>,
@@ -73,26 +48,4 @@ impl Profile {
 
 pub fn is_profile_file(path: &Path) -> bool {
     path.file_name().is_some_and(|name| FILES.iter().any(|it| name == *it))
-}
-
-/// A profile is written to and goes into prompts, so a link in a cloned folder must not pass
-/// another file off as one.
-pub(super) fn refuse_foreign_link(path: &Path) -> Result<()> {
-    if path.is_symlink() {
-        let target = dunce::canonicalize(path).context("it links to a file that does not exist")?;
-        ensure!(
-            is_profile_file(&target),
-            "it links to {}, which is no profile file",
-            target.display()
-        );
-    }
-    Ok(())
-}
-
-fn read_part(path: &Path) -> Result<Option<String>> {
-    if !path.exists() {
-        return Ok(None);
-    }
-    refuse_foreign_link(path)?;
-    read_text(path).map(Some).map_err(|error| anyhow::anyhow!("{}", error.root_cause()))
 }

@@ -3,42 +3,14 @@
 //! A section stands between two comments. The first holds a hash of what was written, so a section
 //! that the writer has edited since is known, and is theirs from then on.
 
-use std::path::Path;
-
-use anyhow::{Context, Result};
-
-use super::profile::{PROFILE_FILE, refuse_foreign_link};
-use crate::text::file::{TextFile, write_atomically};
 use crate::text::{Span, line_ending};
 
-const HEAD: &str = "# Voice profile
+/// How a new `Voice_Profile.md` starts.
+pub const HEAD: &str = "# Voice profile
 
 This profile is private: it describes you and quotes your samples. Keep it, and the fingerprint
 beside it, out of shared repositories. Edit it freely. voicegate never overwrites what you type.
 ";
-
-/// Puts a section into the `Voice_Profile.md` of `folder`, which is created if need be.
-pub fn write_section(folder: &Path, name: &str, body: &str) -> Result<()> {
-    edit_profile(folder, |profile| with_section(profile, name, body))
-}
-
-/// Adds the writer's own words to the end of the profile, outside any section.
-pub fn append(folder: &Path, text: &str) -> Result<()> {
-    edit_profile(folder, |it| {
-        format!("{it}{}{}", gap_after(it), text.replace('\n', line_ending(it)))
-    })
-}
-
-pub(super) fn edit_profile(folder: &Path, edit: impl Fn(&str) -> String) -> Result<()> {
-    let path = folder.join(PROFILE_FILE);
-    refuse_foreign_link(&path).with_context(|| format!("cannot write {}", path.display()))?;
-    if !path.exists() {
-        return write_atomically(&path, &edit(HEAD));
-    }
-    let file = TextFile::read(&path)?;
-    let edited = edit(&file.text);
-    if edited == file.text { Ok(()) } else { file.replace(&edited) }
-}
 
 /// `profile` with `body` in place of the section called `name`. If there is none that is still as
 /// it was written, the section is added at the end.
@@ -65,7 +37,7 @@ pub(super) fn typed_by_the_writer(profile: &str) -> String {
 }
 
 /// The line ends that leave one empty line after `text`.
-pub(super) fn gap_after(text: &str) -> String {
+pub fn gap_after(text: &str) -> String {
     let ending = line_ending(text);
     let present = text[text.trim_end().len()..].matches(ending).count();
     ending.repeat(if text.trim().is_empty() { 0 } else { 2_usize.saturating_sub(present) })

@@ -1,7 +1,7 @@
 //! One tell means little. These say when there are too many in a draft, or in a paragraph.
 
 use crate::document::Document;
-use crate::rules::{Finding, Rule};
+use crate::rules::{Finding, Rule, RuleId};
 use crate::text::Span;
 
 /// Under either floor a rate means nothing.
@@ -74,7 +74,7 @@ impl Signals {
         let density = self.density.warns().then(|| {
             let rate = self.density.per_100_words();
             let found = format!("{hits} tells in {words} words make {rate:.2} per 100, above the limit of {DENSITY_LIMIT}.0.");
-            Finding::new("voice/density", document.anchor(), &found)
+            Finding::new(RuleId::VOICE_DENSITY, document.anchor(), &found)
         });
         density.into_iter().chain(self.clusters.iter().map(Cluster::finding)).collect()
     }
@@ -96,7 +96,11 @@ impl Cluster {
     fn finding(&self) -> Finding {
         let span =
             self.groups().next().map_or(self.paragraph, |(spans, _)| spans[CLUSTER_SIZE - 1]);
-        Finding::new("voice/cluster", span, &format!("This paragraph has {}.", self.contents()))
+        Finding::new(
+            RuleId::VOICE_CLUSTER,
+            span,
+            &format!("This paragraph has {}.", self.contents()),
+        )
     }
 }
 

@@ -5,8 +5,8 @@
 
 use super::corrections::is_overridable;
 use crate::document::{BlockKind, Prose};
+use crate::language::Language;
 use crate::rules::Finding;
-use crate::text::Language;
 use crate::text::words::words;
 
 const SELF_CORRECTIONS: &[&str] = &[

@@ -1,30 +1,29 @@
 use std::sync::Arc;
 
 use super::corrections::Correction;
-use super::samples::Sample;
 use super::sections::with_section;
 use super::signals::Density;
-use super::{Fingerprint, Profile, notes::Notes};
-use crate::analysis::{Analysis, analyze};
-use crate::config::Settings;
-use crate::document::{Document, Reading};
+use super::{Fingerprint, Profile, Sample, notes::Notes};
+use crate::analysis::{Analysis, Setup, analyze};
+use crate::document::{Document, ParseOptions};
 use crate::fixes::{fix_all, fixes};
 use crate::rules::Tier;
-use crate::rules::testing::{analysis, listed, script, settings};
+use crate::rules::testing::{analysis, listed, script, setup};
+use crate::settings::Settings;
 use crate::text::apply_edits;
 
 fn fingerprint(texts: &[&str]) -> Fingerprint {
     let sample = |text: &&str| Sample {
         path: "post.md".into(),
-        document: Document::parse(*text, Reading::default()),
+        document: Document::parse(*text, ParseOptions::default()),
     };
     Fingerprint::of(&texts.iter().map(sample).collect::<Vec<_>>()).unwrap()
 }
 
 fn under(profile: Profile, text: &str) -> Analysis {
     let mut settings = Settings::default();
-    (settings.tier, settings.profile) = (Tier::All, Some(profile));
-    analyze(text, &Arc::new(settings), None)
+    settings.tier = Tier::All;
+    analyze(text, &Arc::new(Setup::new(settings, Some(profile))), None)
 }
 
 fn with_samples(samples: &[&str], text: &str) -> Analysis {
@@ -51,7 +50,7 @@ fn no_tier_flags_or_alters_a_signature() {
         "We pitched Elevate Foods, Harness and Tapestry on Monday morning.",
         "It wasn't the flour. It was the water. actually no, it was me.",
     ] {
-        let found = analyze(text, &settings("tier = 'all'"), None);
+        let found = analyze(text, &setup("tier = 'all'"), None);
         assert_eq!(listed(&found), [""; 0], "{text}");
     }
 }
@@ -123,7 +122,7 @@ fn a_correction_keeps_that_flag_away_and_no_other() {
     let found = analysis(draft);
     let mut profile = "# Me\r\n\r\nI bake.".to_owned();
     for finding in &found.findings[..2] {
-        profile += &Correction::of(&found, finding).unwrap().appendix(&profile);
+        profile += &Correction::of(&found.document, finding).unwrap().appendix(&profile);
     }
     assert!(
         profile.starts_with("# Me\r\n\r\nI bake.\r\n\r\n## Corrections\r\n\r\n- That one"),
@@ -138,7 +137,7 @@ fn a_correction_keeps_that_flag_away_and_no_other() {
 fn gates_and_leakage_cannot_be_claimed() {
     for text in [script("A seamless day."), "Yours, [Your Name]".to_owned()] {
         let found = analysis(&text);
-        assert_eq!(Correction::of(&found, &found.findings[0]), None);
+        assert_eq!(Correction::of(&found.document, &found.findings[0]), None);
     }
 }
 

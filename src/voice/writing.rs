@@ -3,8 +3,9 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::document::{Block, BlockKind, Document, Kind, MarkKind};
-use crate::text::words::{count_words, sentences};
-use crate::text::{Language, Span};
+use crate::language::{Language, sentences};
+use crate::text::Span;
+use crate::text::words::count_words;
 
 /// Stands for code, a URL or someone else's words.
 pub const GAP: char = '¤';

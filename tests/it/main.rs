@@ -5,6 +5,7 @@ mod cli;
 mod editor;
 mod fixtures;
 mod judges;
+mod layers;
 mod mock_judge;
 mod personas;
 mod rewriting;

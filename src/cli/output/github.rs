@@ -1,9 +1,9 @@
 //! Workflow commands that GitHub Actions shows as annotations.
 
-use super::report::Report;
+use super::report::FilesReport;
 use crate::rules::Severity;
 
-pub fn annotations(report: &Report) -> String {
+pub fn annotations(report: &FilesReport) -> String {
     let mut text = String::new();
     for file in &report.files {
         for finding in &file.findings {

@@ -14,7 +14,7 @@ use crate::voice::VoiceMatch;
 
 /// What a command made of each file, and the files that it could not handle.
 #[derive(Serialize)]
-pub struct Report<File = FileReport> {
+pub struct FilesReport<File = FileReport> {
     version: u32,
     pub files: Vec<File>,
     pub errors: Vec<FileError>,
@@ -61,13 +61,13 @@ pub struct EditReport {
     pub text: String,
 }
 
-impl<File> Default for Report<File> {
+impl<File> Default for FilesReport<File> {
     fn default() -> Self {
-        Report { version: 1, files: Vec::new(), errors: Vec::new() }
+        FilesReport { version: 1, files: Vec::new(), errors: Vec::new() }
     }
 }
 
-impl<File> Report<File> {
+impl<File> FilesReport<File> {
     /// Records why a file could not be handled, and prints the cause unless that was done already.
     pub fn add_error(&mut self, path: String, error: &anyhow::Error) {
         let message = format!("{error:#}");
@@ -78,7 +78,7 @@ impl<File> Report<File> {
     }
 }
 
-impl Report {
+impl FilesReport {
     pub fn findings(&self) -> impl Iterator<Item = &FindingReport> {
         self.files.iter().flat_map(|file| &file.findings)
     }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::report::{FileReport, FindingReport, FixReport, Report};
+use super::report::{FileReport, FilesReport, FindingReport, FixReport};
 use crate::rules::{Rule, Severity};
 use crate::text::LineColumn;
 
-pub fn log(report: &Report) -> Value {
+pub fn log(report: &FilesReport) -> Value {
     let rules: BTreeMap<&str, &Rule> =
         report.findings().map(|it| (it.rule.id.as_str(), &*it.rule)).collect();
     let results =

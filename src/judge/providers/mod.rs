@@ -20,7 +20,7 @@ const LONGEST_REPLY: usize = 2 << 20;
 pub struct Provider {
     http: Http,
     #[cfg(any(test, feature = "fuzzing"))]
-    pub script: Option<super::scripted::Script>,
+    pub script: Option<super::scripted::ScriptedJudge>,
 }
 
 /// A reply costs tokens even when it holds no usable answer.

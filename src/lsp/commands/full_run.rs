@@ -8,11 +8,13 @@ use serde_json::{Value, json};
 use tower_lsp_server::ls_types::MessageType;
 
 use super::{Call, Job, Jobs, Name, chosen_judge, proposals, reports};
-use crate::audit::{Gate, RUN_KEY, Status};
+use crate::audit::{RUN_KEY, Status};
 use crate::lsp::open_document::OpenDocument;
 use crate::lsp::server::Server;
-use crate::workflows::full_run::{self, Options, Progress, Script};
-use crate::workflows::rewrite::Proposal;
+use crate::operations::full_run::{self, Options};
+use crate::operations::rewrite::Proposal;
+use crate::operations::{DraftFile, Progress};
+use crate::rules::Gate;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -85,7 +87,7 @@ pub async fn restore_notes(server: &Arc<Server>, document: Arc<OpenDocument>) {
     tokio::task::spawn_blocking(move || {
         runtime.block_on(async {
             let judge = chosen_judge(&server).await.ok()??;
-            let script = Script { analysis: &snapshot.analysis, path: document.path.as_deref() };
+            let script = DraftFile { analysis: &snapshot.analysis, path: document.path.as_deref() };
             let outcome = full_run::recall(script, &judge).await?;
             document.update(|state| _ = state.notes.audit.get_or_insert(Arc::new(outcome)));
             server.publish(&document).await;

@@ -25,7 +25,7 @@ use super::notes::Notes;
 use super::open_document::{OpenDocument, Snapshot, locked};
 use super::server::Server;
 use crate::judge::{HOW_TO_CHOOSE, Judge, JudgeLayer};
-use crate::workflows::full_run::Script;
+use crate::operations::DraftFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Name {
@@ -142,8 +142,8 @@ impl Call {
         serde_json::from_value(value).with_context(|| format!("This command takes {what}"))
     }
 
-    fn script(&self) -> Script<'_> {
-        Script { analysis: &self.snapshot.analysis, path: self.document.path.as_deref() }
+    fn script(&self) -> DraftFile<'_> {
+        DraftFile { analysis: &self.snapshot.analysis, path: self.document.path.as_deref() }
     }
 
     async fn judge(&self) -> Result<Judge> {

@@ -9,11 +9,10 @@ use tower_lsp_server::ls_types::MessageType;
 use tower_lsp_server::ls_types::request::Request;
 
 use super::{Call, reports};
-use crate::judge::plain;
 use crate::lsp::editor::{Editor, PATIENCE_WITH_PEOPLE};
 use crate::lsp::open_document::{Snapshot, locked};
-use crate::text::{apply_edits, excerpt};
-use crate::workflows::rewrite::Proposal;
+use crate::operations::rewrite::Proposal;
+use crate::text::{apply_edits, excerpt, plain};
 
 pub const ACCEPT: &str = "Accept the proposal";
 const WITHDRAWN: &str = "The passage has changed since, so the proposal was withdrawn.";

@@ -8,13 +8,12 @@ use tower_lsp_server::ls_types::Uri;
 
 use super::{Call, Name};
 use crate::audit::State;
-use crate::config::user::Environment;
 use crate::document::Kind;
-use crate::judge::plain;
+use crate::judge::user_config::Environment;
 use crate::lsp::open_document::{OpenDocument, Snapshot};
+use crate::operations::links::line_label;
 use crate::rules::{Finding, Severity};
-use crate::text::{LineColumn, LineIndex, count, excerpt};
-use crate::workflows::full_run::line_label;
+use crate::text::{LineColumn, LineIndex, count, excerpt, plain};
 
 const MOST_LISTED: usize = 300;
 
@@ -148,6 +147,6 @@ fn save(title: &str, markdown: &str) -> Result<PathBuf> {
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(&folder)?;
     let path = folder.join(format!("{}.txt", title.to_lowercase().replace(' ', "-")));
-    crate::text::file::write_atomically(&path, markdown)?;
+    crate::project::file::write_atomically(&path, markdown)?;
     Ok(path)
 }

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use super::{Call, Job, chosen_judge, reports};
 use crate::judge::CacheUse;
 use crate::lsp::notes::Notes;
-use crate::workflows::full_run::Progress;
-use crate::workflows::persona::{self, Panel};
-use crate::workflows::review::{self, Verdict};
+use crate::operations::Progress;
+use crate::operations::persona::{self, Panel};
+use crate::operations::review::{self, ReviewVerdict};
 
 pub async fn review(call: &Call, job: &Job) -> Result<Value> {
     let judge = chosen_judge(&call.server).await?;
@@ -18,7 +18,7 @@ pub async fn review(call: &Call, job: &Job) -> Result<Value> {
     let review = Arc::new(job.showing("Voice review", reviewing).await?);
     call.set_notes(|notes| notes.review = Some(review.clone())).await;
     let markdown = review.markdown(call.snapshot.text(), &reports::line_link(&call.document.uri));
-    let is_good = review.verdict == Some(Verdict::Pass);
+    let is_good = review.verdict == Some(ReviewVerdict::Pass);
     let mut answer =
         reports::present(call, "Voice review", is_good, &review.summary(), markdown).await;
     answer["needsJudge"] = judge.is_none().into();
@@ -28,7 +28,7 @@ pub async fn review(call: &Call, job: &Job) -> Result<Value> {
 pub async fn persona_review(call: &Call, job: &Job) -> Result<Value> {
     let analysis = &call.snapshot.analysis;
     let names: Vec<String> = call.argument(0, "a list of personas' names")?.unwrap_or_default();
-    let (panel, judge) = (Panel::choose(&analysis.settings, &names)?, call.judge().await?);
+    let (panel, judge) = (Panel::choose(analysis.settings(), &names)?, call.judge().await?);
     let progress = |it: Progress| job.report(&it.message, it.done, it.total);
     let reviewing = persona::review(&analysis.document, &panel, &judge, CacheUse::Reuse, progress);
     let review = Arc::new(job.showing("Persona review", reviewing).await?);

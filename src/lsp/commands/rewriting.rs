@@ -11,9 +11,9 @@ use tower_lsp_server::ls_types::{Range, Uri};
 
 use super::{Call, Job, proposals};
 use crate::judge::CacheUse;
+use crate::operations::rewrite::{self, Proposal, Target, can_rewrite};
 use crate::rules::Finding;
 use crate::text::Span;
-use crate::workflows::rewrite::{self, Proposal, Target, can_rewrite};
 
 #[derive(Default, Deserialize)]
 struct Choice {
@@ -49,7 +49,7 @@ pub async fn draft(call: &Call, job: &Job) -> Result<Value> {
     let selection = call.argument::<Range>(0, "a range")?.map(|range| snapshot.span(range));
     let brief = selection.filter(|span| !span.is_empty()).unwrap_or(Span::new(0, text.len()));
     let judge = call.judge().await?.for_job(CacheUse::Fresh);
-    let drafting = rewrite::draft::draft(&text[brief], None, &snapshot.analysis.settings, &judge);
+    let drafting = rewrite::draft::draft(&text[brief], None, &snapshot.analysis.setup, &judge);
     let draft = job.showing("Drafting", drafting).await?;
     let Some(path) = &call.document.path else {
         return proposals::offer(

@@ -7,17 +7,17 @@ use serde_json::{Value, json};
 use tower_lsp_server::ls_types::{MessageType, Range, Uri};
 
 use super::{Call, Job, chosen_judge};
-use crate::config::{FILE_NAME, with_allowed_word};
 use crate::judge::HOW_TO_CHOOSE;
 use crate::lsp::server::{Server, file_path};
-use crate::text::file::{TextFile, write_atomically};
-use crate::voice::build::build;
+use crate::operations::profile::build;
+use crate::project::file::{TextFile, write_atomically};
+use crate::settings::{FILE_NAME, with_allowed_word};
 use crate::voice::corrections::Correction;
 use crate::voice::profile::PROFILE_FILE;
 
 pub async fn allow_word(call: &Call) -> Result<Value> {
     let word: String = call.argument(0, "a word")?.context("This command takes a word")?;
-    let path = match &call.snapshot.analysis.settings.file {
+    let path = match &call.snapshot.analysis.settings().file {
         Some(file) => file.clone(),
         None => home_folder(call)?.join(FILE_NAME),
     };
@@ -43,19 +43,24 @@ pub async fn that_is_me(call: &Call) -> Result<Value> {
         .iter()
         .filter(|it| it.span.touches(span) && rule.as_ref().is_none_or(|id| *id == it.rule.id));
     let correction = here
-        .find_map(|it| Correction::of(analysis, it))
+        .find_map(|it| Correction::of(&analysis.document, it))
         .context("There is no tell here that a profile can override.")?;
-    let settings = &analysis.settings;
+    let settings = analysis.settings();
     let configured =
         settings.root().map(|root| root.join(settings.profile_folder.clone().unwrap_or_default()));
-    let folder =
-        match settings.profile.as_ref().map(|profile| profile.folder.clone()).or(configured) {
-            Some(folder) => folder,
-            None => home_folder(call)?,
-        };
+    let folder = match analysis
+        .setup
+        .profile
+        .as_ref()
+        .map(|profile| profile.folder.clone())
+        .or(configured)
+    {
+        Some(folder) => folder,
+        None => home_folder(call)?,
+    };
     std::fs::create_dir_all(&folder)
         .with_context(|| format!("cannot create {}", folder.display()))?;
-    correction.record(&folder)?;
+    crate::project::profile::record(&folder, &correction)?;
     call.server.reload().await;
     Ok(call.done(
         true,

@@ -11,7 +11,7 @@ use super::{Call, reports};
 use crate::lsp::notes::Pinned;
 use crate::lsp::open_document::locked;
 use crate::preserve::{self, Scope, Status};
-use crate::text::file::{TextFile, decode};
+use crate::project::file::{TextFile, decode};
 
 #[derive(Default, Deserialize)]
 struct Choice {

@@ -1,10 +1,10 @@
 //! The value of a number, in digits or in English or German words.
 
 use super::Reader;
+use crate::language::Language;
 use crate::preserve::lexicon::FIGURES;
 use crate::preserve::mention::Strength;
 use crate::preserve::tokens::TokenKind;
-use crate::text::Language;
 
 #[derive(Clone)]
 pub struct Amount {

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::Reader;
+use crate::language::Language;
 use crate::preserve::lexicon::FIGURES;
 use crate::preserve::mention::{Mention, Strength};
 use crate::preserve::report::Subject;
 use crate::preserve::tokens::TokenKind;
-use crate::text::Language;
 
 impl Reader<'_> {
     pub(super) fn date(&mut self, at: usize) -> Option<usize> {

@@ -4,6 +4,7 @@
 mod amount;
 mod calendar;
 
+use crate::language::Language;
 use std::ops::Range;
 
 use self::amount::{Amount, plain};
@@ -11,7 +12,6 @@ use super::lexicon::{FIGURES, Phrase};
 use super::mention::{Mention, Strength};
 use super::report::Subject;
 use super::tokens::{Token, TokenKind};
-use crate::text::Language;
 
 pub fn find(text: &str, tokens: &[Token], language: Language) -> Vec<Mention> {
     let mut reader = Reader { text, tokens, language, found: Vec::new(), last: None };

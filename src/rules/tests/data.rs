@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use crate::analysis::analyze;
-use crate::rules::testing::settings;
+use crate::rules::testing::setup;
 use crate::rules::{Scope, catalog};
 
 #[test]
 fn each_rule_flags_and_allows_its_examples() {
-    let settings = settings("tier = 'all'");
+    let settings = setup("tier = 'all'");
     let mut wrong = Vec::new();
     for rule in catalog::all() {
         let head = match rule.scope {

@@ -1,7 +1,8 @@
 //! ⟦ and ⟧ enclose each finding.
 
 use crate::analysis::analyze;
-use crate::rules::testing::{analysis, check, listed, script, settings};
+use crate::rules::Gate;
+use crate::rules::testing::{analysis, check, listed, script, setup};
 
 fn sourced(excerpt: &str, body: &str) -> String {
     format!(
@@ -143,7 +144,11 @@ fn gates_are_for_scripts_and_broken_frontmatter_leaves_the_body_checked() {
 fn a_word_in_two_gates_gets_one_squiggle_and_fails_both() {
     let found = analysis(&script("A game-changer."));
     assert_eq!(listed(&found), ["gate1/banned-word|game-changer"]);
-    assert_eq!([1, 4, 9].map(|gate| found.violations(gate).count()), [1, 0, 1]);
+    assert_eq!(
+        [Gate::BannedWords, Gate::Close, Gate::StockPatterns]
+            .map(|gate| found.violations(gate).count()),
+        [1, 0, 1]
+    );
 }
 
 #[test]
@@ -156,7 +161,7 @@ fn comments_suppress_regions_lines_rules_and_groups() {
     );
     check("`<!-- voicegate-disable -->` A⟦!⟧ ⟦<!-- voicegate-disable-line gate11 -->⟧");
     let accepted = analysis(&script("Go! <!-- voicegate-disable-line -->"));
-    assert!(accepted.violations(1).map(|(_, is_accepted)| is_accepted).eq([true]));
+    assert!(accepted.violations(Gate::BannedWords).map(|(_, is_accepted)| is_accepted).eq([true]));
 }
 
 #[test]
@@ -177,7 +182,7 @@ fn hints_follow_their_gates_conditions() {
 
 #[test]
 fn the_config_bans_allows_and_adds_rules() {
-    let settings = settings(
+    let settings = setup(
         "words = { banned = ['Bauch Gefühl', 'hustle'], allowed = ['leverage'] }\n\
          rules = { gate9 = 'off' }\n\
          [[patterns]]\nname = 'folks'\nmatch = \"y'all|fölks\"",
@@ -188,6 +193,10 @@ fn the_config_bans_allows_and_adds_rules() {
         listed(&found),
         ["gate1/banned-word|hustling", "voice/folks|y’all", "gate1/banned-word|Bauch-Gefühl"]
     );
-    assert_eq!(found.violations(9).count(), 1, "a gate that is off never shows as passed");
+    assert_eq!(
+        found.violations(Gate::StockPatterns).count(),
+        1,
+        "a gate that is off never shows as passed"
+    );
     assert_eq!(listed(&analyze("I hustled.", &settings, None)), ["voice/banned-word|hustled"]);
 }

@@ -4,12 +4,12 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use pulldown_cmark::{Event, Parser, Tag};
 
+use crate::analysis::suppression::ignore_here;
 use crate::document::markdown::OPTIONS;
-use crate::document::with_plain_line_ends;
 use crate::fixes::{fix_all, fixes};
-use crate::rules::suppression::ignore_here;
+use crate::rules::Gate;
 use crate::rules::testing::analysis;
-use crate::text::{Span, apply_edits};
+use crate::text::{Span, apply_edits, with_plain_line_ends};
 
 const HEAD: &str =
     "---\npillar_primary: 2\nsources:\n  - text_excerpt: a seamless joint — at last!\n---\n\n";
@@ -79,7 +79,7 @@ proptest! {
     fn no_fix_but_the_restore_touches_a_quote_or_code(body in body()) {
         let found = analysis(&format!("{HEAD}{body}"));
         let guarded: Vec<Span> = code(&found.document.text).into_iter().chain(found.document.protected.iter()).collect();
-        for finding in found.findings.iter().filter(|it| it.rule.gate() != Some(2)) {
+        for finding in found.findings.iter().filter(|it| it.rule.gate() != Some(Gate::Quotes)) {
             for edit in fixes(&found, finding).into_iter().flat_map(|fix| fix.edits) {
                 prop_assert!(!guarded.iter().any(|span| span.overlaps(edit.span)), "{edit:?}");
             }

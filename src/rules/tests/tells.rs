@@ -4,7 +4,7 @@ use crate::analysis::analyze;
 use crate::fixes::{fix_all, fixes};
 use crate::rules::catalog;
 use crate::rules::fold::{Folded, fold};
-use crate::rules::testing::{analysis, listed, script, settings};
+use crate::rules::testing::{analysis, listed, script, setup};
 use crate::text::apply_edits;
 
 #[test]
@@ -32,7 +32,7 @@ fn every_pattern_is_reached_through_its_keywords_by_some_example() {
 fn each_tier_includes_those_before_it() {
     let text = "We utilize oak turn0search1 — mostly.";
     let counts = ["forensic", "strict", "aesthetic", "all"]
-        .map(|tier| analyze(text, &settings(&format!("tier = '{tier}'")), None).findings.len());
+        .map(|tier| analyze(text, &setup(&format!("tier = '{tier}'")), None).findings.len());
     assert_eq!(counts, [1, 2, 3, 3]);
 }
 

@@ -1,15 +1,14 @@
 //! Derives background statistics from folders of people's writing, one folder a genre.
 
 use std::cmp::Reverse;
-use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::{Background, Norm, expected_root};
-use crate::text::Language;
+use crate::language::Language;
+use crate::voice::Sample;
 use crate::voice::grams::{Feature, FeatureMap, WORD, each_feature};
 use crate::voice::habits::{self, Tally};
-use crate::voice::samples::read_samples;
 use crate::voice::vector::Vector;
 use crate::voice::writing::{Paragraph, paragraphs, pieces, word_count};
 
@@ -23,42 +22,34 @@ const PIECES_A_TEXT: usize = 2;
 /// Over 1, which plays down the features that come in bursts with a topic.
 const WEIGHT_POWER: f32 = 1.7;
 
-struct Genre {
+pub struct Genre {
     pieces: Vec<Vec<Paragraph>>,
     /// How many times each piece counts.
     weight: usize,
 }
 
-/// Takes the arguments `en|de OUTPUT FOLDER[=WEIGHT]...`.
-pub fn derive_background(arguments: &[String]) -> Result<()> {
-    let [code, output, folders @ ..] = arguments else {
-        bail!("usage: derive_background en|de OUTPUT FOLDER[=WEIGHT]...");
-    };
-    let language = serde_json::from_value(code.as_str().into()).context("the language")?;
-    let genres: Vec<Genre> =
-        folders.iter().map(|it| read_genre(it, language)).collect::<Result<_>>()?;
-    ensure!(!genres.is_empty(), "name at least one folder of texts");
-    std::fs::write(output, statistics(&genres)).with_context(|| format!("cannot write {output}"))
-}
-
-fn read_genre(argument: &str, language: Language) -> Result<Genre> {
-    let (folder, weight) = argument.rsplit_once('=').unwrap_or((argument, "1"));
-    let mut genre = Genre { pieces: Vec::new(), weight: weight.parse().context("the weight")? };
-    for sample in read_samples(&[Path::new(folder).into()])?.read {
-        let text = paragraphs(&sample.document, language);
-        let long =
-            pieces(&text, PIECE_WORDS).into_iter().filter(|it| word_count(it) >= SHORTEST_PIECE);
-        genre.pieces.extend(long.take(PIECES_A_TEXT).map(<[Paragraph]>::to_vec));
+impl Genre {
+    /// `name` is for the error.
+    pub fn of(name: &str, samples: &[Sample], weight: usize, language: Language) -> Result<Genre> {
+        let mut genre = Genre { pieces: Vec::new(), weight };
+        for sample in samples {
+            let text = paragraphs(&sample.document, language);
+            let long = pieces(&text, PIECE_WORDS)
+                .into_iter()
+                .filter(|it| word_count(it) >= SHORTEST_PIECE);
+            genre.pieces.extend(long.take(PIECES_A_TEXT).map(<[Paragraph]>::to_vec));
+        }
+        ensure!(
+            !genre.pieces.is_empty(),
+            "{name} has no {} text that is long enough",
+            language.name()
+        );
+        Ok(genre)
     }
-    ensure!(
-        !genre.pieces.is_empty(),
-        "{folder} has no {} text that is long enough",
-        language.name()
-    );
-    Ok(genre)
 }
 
-fn statistics(genres: &[Genre]) -> Vec<u8> {
+/// The bytes of a background file.
+pub fn statistics(genres: &[Genre]) -> Vec<u8> {
     let repeated = genres.iter().flat_map(|genre| std::iter::repeat_n(&genre.pieces, genre.weight));
     let texts: Vec<&[Paragraph]> = repeated.flatten().map(Vec::as_slice).collect();
     let features = commonest_features(&texts);
@@ -121,27 +112,19 @@ fn norms(background: &Background, texts: &[&[Paragraph]]) -> Vec<Norm> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::document::Document;
 
     #[test]
     fn derived_statistics_read_back_and_tell_their_genres_apart() {
-        let folder = tempfile::tempdir().unwrap();
-        let texts = [
-            ("log", "We sailed at dawn and the wind held. "),
-            ("law", "The tenant shall give notice in writing. "),
-        ];
-        let output = folder.path().join("en.bin");
-        let mut arguments = vec!["en".to_owned(), output.display().to_string()];
-        for (name, sentence) in texts {
-            std::fs::write(folder.path().join(name), sentence.repeat(40)).unwrap();
-            arguments.push(folder.path().join(name).display().to_string());
-        }
-        derive_background(&arguments).unwrap();
-
-        let background = Background::parse(&std::fs::read(output).unwrap()).unwrap();
-        let vector = |argument| {
-            background.vector(&read_genre(argument, Language::English).unwrap().pieces[0])
-        };
-        assert!(vector(&arguments[2]).dot(&vector(&arguments[3])) < -0.5);
+        let texts =
+            ["We sailed at dawn and the wind held. ", "The tenant shall give notice in writing. "];
+        let genres = texts.map(|sentence| {
+            let document = Document::parse(sentence.repeat(40), Default::default());
+            Genre::of("", &[Sample { path: "".into(), document }], 1, Language::English).unwrap()
+        });
+        let background = Background::parse(&statistics(&genres)).unwrap();
+        let [log, law] = genres.map(|genre| background.vector(&genre.pieces[0]));
+        assert!(log.dot(&law) < -0.5);
     }
 
     #[test]

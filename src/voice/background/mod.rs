@@ -7,13 +7,13 @@
 #[cfg(any(test, feature = "derive-background"))]
 pub mod derive;
 
+use crate::language::Language;
 use std::sync::LazyLock;
 
 use super::grams::{FeatureMap, each_feature};
 use super::habits::Spread;
 use super::vector::Vector;
 use super::writing::{Paragraph, pieces};
-use crate::text::Language;
 
 /// The rates are fitted to texts of some hundred words, so a longer one is read in pieces.
 const PIECE_WORDS: usize = 2500;

@@ -1,0 +1,269 @@
+//! Text and settings in, findings out. A pure function, shared by the server and the command line.
+
+pub mod keys;
+pub mod quotes;
+pub mod script_keys;
+mod setup;
+pub mod suppression;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use self::setup::Setup;
+use self::suppression::Suppressions;
+use crate::document::{
+    Block, BlockKind, Channel, Document, Kind, MAX_BLOCKS, ParseOptions, Parser,
+};
+use crate::rules::{Finding, Gate, MAX_FINDINGS, Rule, RuleId, Scope, Severity};
+use crate::settings::Settings;
+use crate::text::{MAX_FILE_BYTES, Memo, Span, SpanSet};
+use crate::voice::VoiceMatch;
+use crate::voice::signals::Signals;
+
+#[derive(Debug)]
+pub struct Analysis {
+    pub document: Document,
+    pub setup: Arc<Setup>,
+    /// What the writer is shown, in the order of the text.
+    pub findings: Vec<Finding>,
+    /// What a comment or the config silences. It still fails its gate in an audit.
+    pub accepted: Vec<Finding>,
+    pub suppressions: Suppressions,
+    /// The density of the tells, and their clusters.
+    pub signals: Signals,
+    /// The config makes this file a script, whatever it holds.
+    is_listed_script: bool,
+}
+
+/// Analyses a text once. `path` only decides whether the config lists it as a script.
+pub fn analyze(text: impl Into<String>, setup: &Arc<Setup>, path: Option<&Path>) -> Analysis {
+    Analyzer::new(setup.clone(), path).analyze(text.into())
+}
+
+impl Analysis {
+    /// An empty document with the one finding that says why the real one was not checked.
+    pub fn unchecked(reason: Finding, setup: &Arc<Setup>) -> Analysis {
+        Analysis { findings: vec![reason], ..analyze("", setup, None) }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.setup.settings
+    }
+
+    /// Adds the error of `check --require-audit`, which no comment or config silences.
+    pub fn require_audit(&mut self) {
+        let Some(error) = crate::audit::required(&self.document) else { return };
+        self.findings.retain(|finding| finding.rule.id != error.rule.id);
+        let at = self.findings.partition_point(|finding| finding.span < error.span);
+        self.findings.insert(at, error);
+    }
+
+    /// An analyzer for other versions of the same file.
+    pub fn analyzer(&self) -> Analyzer {
+        Analyzer {
+            is_listed_script: self.is_listed_script,
+            ..Analyzer::new(self.setup.clone(), None)
+        }
+    }
+
+    /// How other versions of the same file are to be parsed.
+    pub fn parse_options(&self) -> ParseOptions<'_> {
+        ParseOptions { is_script: self.is_listed_script, beat_names: &self.settings().beat_names }
+    }
+
+    /// A finding from outside the analysis, such as a judge's note, at the config's severity, and
+    /// whether the config or a comment silences it.
+    pub fn sifted(&self, finding: Finding) -> (Finding, bool) {
+        let severity = self.settings().severity(&finding);
+        let accepted = severity.is_none() || self.suppressions.covers(&finding.rule, finding.span);
+        (Finding { severity: severity.unwrap_or(finding.severity), ..finding }, accepted)
+    }
+
+    /// Everything that fails a deterministic gate, each with whether the writer accepted it.
+    pub fn violations(&self, gate: Gate) -> impl Iterator<Item = (&Finding, bool)> {
+        let shown = self.findings.iter().map(|finding| (finding, false));
+        shown
+            .chain(self.accepted.iter().map(|it| (it, true)))
+            .filter(move |it| it.0.fails_gate(gate))
+    }
+
+    /// Computed on each call, at about the cost of a fresh analysis.
+    pub fn voice_match(&self) -> Option<VoiceMatch> {
+        self.setup.profile.as_ref()?.voice_match(&self.document)
+    }
+
+    /// Fails if the text was past a limit or the analysis failed. The document is empty then.
+    pub fn ensure_checked(&self) -> anyhow::Result<()> {
+        let is_refusal = |rule: &Rule| {
+            rule.is(RuleId::CONFIG_FILE_TOO_LARGE) || rule.is(RuleId::CONFIG_INTERNAL_ERROR)
+        };
+        let reason = self.findings.first().filter(|finding| is_refusal(&finding.rule));
+        reason.map_or(Ok(()), |reason| Err(anyhow::anyhow!("{}", reason.message)))
+    }
+}
+
+/// The text on which the analysis panics in unit tests.
+#[cfg(test)]
+pub const PANICS: &str = "a planted panic";
+
+/// Analyses successive versions of one file, and reuses its work on the blocks that stayed the same.
+pub struct Analyzer {
+    setup: Arc<Setup>,
+    is_listed_script: bool,
+    parser: Parser,
+    scans: Memo<Arc<[Finding]>>,
+}
+
+impl Analyzer {
+    pub fn new(setup: Arc<Setup>, path: Option<&Path>) -> Analyzer {
+        let is_listed_script = path.is_some_and(|path| setup.settings.lists_as_script(path));
+        Analyzer { setup, is_listed_script, parser: Parser::default(), scans: Memo::default() }
+    }
+
+    pub fn has_setup(&self, setup: &Arc<Setup>) -> bool {
+        Arc::ptr_eq(&self.setup, setup)
+    }
+
+    pub fn analyze(&mut self, text: String) -> Analysis {
+        #[cfg(test)]
+        assert_ne!(text, PANICS);
+        self.within_limits(text).unwrap_or_else(|limit| {
+            let found = format!("This file is past the limit of {limit}.");
+            (self.parser, self.scans) = Default::default();
+            Analysis::unchecked(
+                Finding::new(RuleId::CONFIG_FILE_TOO_LARGE, Span::at(0), &found),
+                &self.setup,
+            )
+        })
+    }
+
+    /// The error names the limit that the text is past.
+    fn within_limits(&mut self, text: String) -> Result<Analysis, &'static str> {
+        let setup = self.setup.clone();
+        let settings = &setup.settings;
+        if text.len() > MAX_FILE_BYTES {
+            return Err("10 MB");
+        }
+        let options =
+            ParseOptions { is_script: self.is_listed_script, beat_names: &settings.beat_names };
+        let document = self.parser.parse(text, options);
+        if document.blocks.len() > MAX_BLOCKS {
+            return Err("250,000 paragraphs, list items and table cells");
+        }
+        let mut found = Vec::new();
+        script_keys::check(&document, settings, &mut found);
+        if document.kind == Kind::Persona {
+            found.extend(crate::persona::check(&document));
+        } else {
+            self.scan_blocks(&document, &mut found);
+        }
+        if found.len() > MAX_FINDINGS {
+            return Err("250,000 findings");
+        }
+        if document.kind == Kind::Script {
+            quotes::check(&document, &mut found);
+            found.extend(crate::audit::stale(&document));
+            found.extend(one_sentence_runs(&document));
+        }
+        let suppressions = Suppressions::read(&document, settings, &mut found);
+        let counted =
+            found.iter().filter(|it| it.rule.is_tell() && !suppressions.covers(&it.rule, it.span));
+        let signals = Signals::of(
+            &document,
+            counted.map(|it| (it.span, &*it.rule, settings.shows(&it.rule))),
+        );
+        found.extend(signals.findings(&document));
+        let (findings, accepted) = sift(found, settings, &suppressions);
+        Ok(Analysis {
+            document,
+            setup,
+            findings,
+            accepted,
+            suppressions,
+            signals,
+            is_listed_script: self.is_listed_script,
+        })
+    }
+
+    fn scan_blocks(&mut self, document: &Document, found: &mut Vec<Finding>) {
+        let is_script = document.kind == Kind::Script;
+        let has_process_pillar = script_keys::has_process_pillar(document);
+        let is_educational = script_keys::is_educational(document);
+        for block in document.blocks.iter().filter(|block| block.section != Some(Channel::Unheard))
+        {
+            if found.len() > MAX_FINDINGS {
+                break;
+            }
+            let key = if is_script { !block.id } else { block.id };
+            for hit in self.scans.get(key, || self.setup.scan(block, is_script).into()).iter() {
+                let span = block.source(hit.span);
+                let is_in_scope = match hit.rule.scope {
+                    Scope::Everywhere | Scope::Script => true,
+                    Scope::Close => document.close.overlaps(span),
+                    Scope::ProcessPillar => has_process_pillar,
+                    Scope::Educational => is_educational,
+                };
+                if is_in_scope && !document.protected.overlaps(span) {
+                    found.push(Finding { span, ..hit.clone() });
+                }
+            }
+        }
+        self.scans.forget_unused();
+    }
+}
+
+/// Applies the config's severities and the comments, and leaves one squiggle on each span.
+fn sift(
+    found: Vec<Finding>,
+    settings: &Settings,
+    suppressions: &Suppressions,
+) -> (Vec<Finding>, Vec<Finding>) {
+    let (mut shown, mut accepted) = (Vec::with_capacity(found.len()), Vec::new());
+    for finding in found {
+        match settings.severity(&finding) {
+            Some(severity) => shown.push(Finding { severity, ..finding }),
+            None if finding.rule.gate().is_some() => accepted.push(finding),
+            None => {}
+        }
+    }
+    let is_gate =
+        |finding: &Finding| finding.rule.gate().is_some() && finding.severity != Severity::Hint;
+    let gated: SpanSet = shown.iter().filter(|it| is_gate(it)).map(|it| it.span).collect();
+    shown.retain(|finding| {
+        !(finding.rules().any(|it| it.is_tell()) && gated.overlaps(finding.span))
+    });
+    shown.sort_by_key(|finding| (finding.span, finding.severity));
+    shown.dedup_by(|next, kept| {
+        let is_on_words = |it: &Finding| it.rule.is_tell() || !it.rule.patterns.is_empty();
+        let is_repeat = next.span == kept.span && is_on_words(next) && is_on_words(kept);
+        if is_repeat && is_gate(next) && next.rule.gate() != kept.rule.gate() {
+            kept.twin = Some(next.rule.clone());
+        }
+        is_repeat
+    });
+    accepted.extend(
+        shown.extract_if(.., |it| it.rules().any(|rule| suppressions.covers(rule, it.span))),
+    );
+    (shown, accepted)
+}
+
+/// The live hint for Gate 10 that no single block shows. It is marked on the run's first paragraph.
+fn one_sentence_runs(document: &Document) -> impl Iterator<Item = Finding> + '_ {
+    const SHORTEST_RUN: usize = 5;
+    const LONGEST_SENTENCE: usize = 14;
+    let is_one_liner = |block: &Block| {
+        block.kind == BlockKind::Paragraph
+            && (1..=LONGEST_SENTENCE).contains(&block.words)
+            && !block.in_blockquote
+            && block
+                .passages()
+                .map(|it| (it.channel, it.span))
+                .eq([(Channel::Spoken, block.whole())])
+            && document.sentences_of(block).count() == 1
+    };
+    let runs = document.blocks.chunk_by(move |a, b| is_one_liner(a) && is_one_liner(b));
+    runs.filter(|run| run.len() >= SHORTEST_RUN).map(|run| {
+        let found = format!("{} paragraphs in a row are one short sentence each.", run.len());
+        Finding::new(RuleId::GATE10_ONE_SENTENCE_PARAGRAPHS, run[0].extent(), &found)
+    })
+}

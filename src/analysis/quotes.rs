@@ -1,0 +1,84 @@
+//! Gate 2: every source excerpt stands in the body word for word.
+
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::document::Document;
+use crate::document::sources::{Source, SourceStatus};
+use crate::rules::{Finding, Remedy, RuleId};
+use crate::text::{SpanSet, excerpt};
+
+pub fn check(document: &Document, findings: &mut Vec<Finding>) {
+    for (index, source) in document.sources.iter().enumerate() {
+        let name = &source.name;
+        findings.extend(match &source.status {
+            SourceStatus::Intact(_) => None,
+            SourceStatus::Empty => Some(Finding::new(
+                RuleId::GATE2_EMPTY_EXCERPT,
+                source.span,
+                &format!("Source {name} has no excerpt."),
+            )),
+            SourceStatus::Missing => {
+                let found = format!("The excerpt of source {name} is not in the script.");
+                Some(
+                    Finding::new(RuleId::GATE2_MISSING_QUOTE, source.span, &found)
+                        .fixed_by(Remedy::InsertQuote(index)),
+                )
+            }
+            SourceStatus::Drifted { span, reads } => {
+                let found = format!(
+                    "This differs from source {name}: {}.",
+                    difference(reads, &source.excerpt)
+                );
+                Some(
+                    Finding::new(RuleId::GATE2_DRIFTED_QUOTE, *span, &found)
+                        .fixed_by(Remedy::RestoreQuote(index)),
+                )
+            }
+        });
+    }
+    if document.attributed_quotes.is_empty() || document.frontmatter_problem().is_some() {
+        return;
+    }
+    let placed: SpanSet = document.sources.iter().flat_map(Source::places).copied().collect();
+    let excerpts: String =
+        document.sources.iter().flat_map(|it| it.excerpt.nfc().chain(['\n'])).collect();
+    for quote in document.attributed_quotes.iter().filter(|quote| !placed.overlaps(quote.span)) {
+        let words: String = quote.words.trim_matches(['.', ',', '…', ' ']).nfc().collect();
+        if !excerpts.contains(&words) {
+            findings.push(Finding::new(
+                RuleId::GATE2_UNSOURCED_QUOTE,
+                quote.span,
+                "This quotation is in no source.",
+            ));
+        }
+    }
+}
+
+/// Where two lists of words differ.
+pub fn changes(written: &[&str], exact: &[&str]) -> Vec<DiffOp> {
+    let mut ops = capture_diff_slices(Algorithm::Myers, written, exact);
+    ops.retain(|op| op.tag() != DiffTag::Equal);
+    ops
+}
+
+fn difference(reads: &str, exact: &str) -> String {
+    const SHOWN: usize = 3;
+    let (written, exact): (Vec<&str>, Vec<&str>) =
+        (reads.split(' ').collect(), exact.split(' ').collect());
+    let changes = changes(&written, &exact);
+    let describe = |op: &DiffOp| {
+        let old = excerpt(&written[op.old_range()].join(" "), 60);
+        let new = excerpt(&exact[op.new_range()].join(" "), 60);
+        match op.tag() {
+            DiffTag::Delete => format!("“{old}” was added"),
+            DiffTag::Insert => format!("“{new}” is missing"),
+            _ if old.replace('’', "'") == new.replace('’', "'") => {
+                format!("“{old}” should be “{new}”, with the other kind of apostrophe")
+            }
+            _ => format!("“{old}” should be “{new}”"),
+        }
+    };
+    let more = (changes.len() > SHOWN).then(|| format!("and {} more", changes.len() - SHOWN));
+    changes.iter().take(SHOWN).map(describe).chain(more).collect::<Vec<_>>().join("; ")
+}

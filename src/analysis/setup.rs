@@ -1,0 +1,40 @@
+//! The settings and the voice profile in force for a file, with the patterns that they turn on.
+
+use std::sync::OnceLock;
+
+use crate::document::Prose;
+use crate::rules::Finding;
+use crate::rules::scan::Scanner;
+use crate::settings::Settings;
+use crate::voice::signatures::is_signature;
+use crate::voice::{Profile, conflicts};
+
+#[derive(Debug, Default)]
+pub struct Setup {
+    pub settings: Settings,
+    pub profile: Option<Profile>,
+    /// For prose and for scripts, each built on first need.
+    scanners: [OnceLock<Scanner>; 2],
+}
+
+impl Setup {
+    pub fn new(settings: Settings, profile: Option<Profile>) -> Setup {
+        Setup { settings, profile, scanners: Default::default() }
+    }
+
+    pub fn scanner(&self, is_script: bool) -> &Scanner {
+        let build =
+            || Scanner::new(|rule| self.settings.runs(rule), self.settings.own.clone(), is_script);
+        self.scanners[usize::from(is_script)].get_or_init(build)
+    }
+
+    /// The findings in one block that are not the writer's own voice, with spans of its text.
+    pub(super) fn scan(&self, prose: &Prose, is_script: bool) -> Vec<Finding> {
+        let mut found = self.scanner(is_script).scan(prose);
+        found.retain(|it| !is_signature(prose, it));
+        if let Some(profile) = &self.profile {
+            conflicts::apply(profile, prose, is_script, &mut found);
+        }
+        found
+    }
+}

@@ -1,0 +1,123 @@
+//! The full voice-safety run: Gate 0, then the other judged gates at once.
+
+pub mod calibration;
+mod outcome;
+mod report;
+#[cfg(test)]
+mod tests;
+
+use anyhow::{Result, bail, ensure};
+use futures::stream::{FuturesUnordered, StreamExt};
+
+pub use self::outcome::Outcome;
+use self::outcome::Ruling;
+pub use self::report::{AuditReport, GateReport};
+use super::gates::{Background, GateJudge, applies};
+use super::rewrite::{Target, rewrite};
+use super::{DraftFile, Progress};
+use crate::analysis::Analysis;
+use crate::document::{Draft, Kind};
+use crate::judge::{CacheUse, Judge, NotJudged};
+use crate::rules::Gate;
+use crate::text::plain;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Judges the other gates even if Gate 0 does not pass.
+    pub force: bool,
+    /// Asks again instead of using cached answers.
+    pub fresh: bool,
+}
+
+/// Judges a script. Dropping the future cancels it.
+///
+/// An error says why the document cannot be run at all. A judge's failure is no error: it leaves
+/// its gate not judged.
+pub async fn run(
+    script: DraftFile<'_>,
+    judge: Option<&Judge>,
+    options: Options,
+    progress: impl Fn(Progress),
+) -> Result<Outcome> {
+    ensure_runnable(script.analysis)?;
+    let cache_use = if options.fresh { CacheUse::Fresh } else { CacheUse::Reuse };
+    let judge = judge.map(|judge| judge.for_job(cache_use));
+    let mut outcome = judge_gates(script, judge.as_ref(), options.force, &progress).await;
+    let flat = outcome.findings(Gate::Depth, script.analysis).find(|(_, accepted)| !accepted);
+    if let Some(((flat, _), judge)) = flat.zip(judge).filter(|_| outcome.stopped_at_gate_0()) {
+        progress(Progress {
+            done: 1,
+            total: 2,
+            message: format!("Redrafting for {}", Gate::Depth),
+        });
+        outcome.redraft = Some(rewrite(script, Target::Finding(&flat), &judge).await);
+        outcome.usage = judge.usage();
+    }
+    Ok(outcome)
+}
+
+/// What the cache holds for this very text, so that notes come back when a file is reopened.
+/// It never calls out.
+pub async fn recall(script: DraftFile<'_>, judge: &Judge) -> Option<Outcome> {
+    ensure_runnable(script.analysis).ok()?;
+    let judge = judge.for_job(CacheUse::Only);
+    let outcome = judge_gates(script, Some(&judge), true, |_| {}).await;
+    (outcome.usage.cached > 0).then(|| outcome.recalled())
+}
+
+fn ensure_runnable(analysis: &Analysis) -> Result<()> {
+    analysis.ensure_checked()?;
+    ensure!(
+        analysis.document.kind == Kind::Script,
+        "This is not a script, so nothing was run. To make it one, add a `## Beat 1` heading, or \
+         `pillar_primary` to its frontmatter."
+    );
+    if let Some(problem) = analysis.document.frontmatter_problem() {
+        bail!("The frontmatter cannot be read, so nothing was run or written: {}.", problem.cause);
+    }
+    Ok(())
+}
+
+async fn judge_gates(
+    script: DraftFile<'_>,
+    judge: Option<&Judge>,
+    force: bool,
+    progress: impl Fn(Progress),
+) -> Outcome {
+    let document = &script.analysis.document;
+    let mut waiting: Vec<Gate> =
+        Gate::JUDGED.into_iter().filter(|&it| applies(it, document)).collect();
+    let mut outcome = Outcome::begin(document, &waiting, judge);
+    let Some(judge) = judge else { return outcome };
+    let background = match Background::load(script, judge) {
+        Ok(background) => background,
+        Err(error) => {
+            let cause = NotJudged(plain::line(&format!("{error:#}")));
+            waiting.iter().for_each(|&gate| outcome.rule(gate, Ruling::NotJudged(cause.clone())));
+            return outcome;
+        }
+    };
+    outcome.consider(&background);
+    let draft = Draft::new(document);
+    let judging = GateJudge { judge, draft: &draft, background: &background };
+    let total = waiting.len();
+    let hear = |gate: Gate| async move { (gate, Ruling::of(judging.judge(gate).await, document)) };
+
+    progress(Progress { done: 0, total, message: format!("Judging {}", Gate::Depth) });
+    let (_, depth) = hear(waiting.remove(0)).await;
+    let goes_on = force || depth.is_pass();
+    outcome.rule(Gate::Depth, depth);
+    if goes_on {
+        let mut running: FuturesUnordered<_> = waiting.iter().copied().map(hear).collect();
+        while !waiting.is_empty() {
+            let message = format!("Judging {}", Gate::list(&waiting));
+            progress(Progress { done: total - waiting.len(), total, message });
+            let Some((gate, ruling)) = running.next().await else { break };
+            waiting.retain(|&other| other != gate);
+            outcome.rule(gate, ruling);
+        }
+    }
+    waiting.into_iter().for_each(|gate| outcome.rule(gate, Ruling::Stopped));
+    outcome.usage = judge.usage();
+    outcome
+}

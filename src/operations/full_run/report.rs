@@ -1,0 +1,172 @@
+//! A run as the writer reads it: all eleven gates, in one line or in full.
+
+use std::fmt::Write;
+
+use super::Outcome;
+use super::outcome::Ruling;
+use crate::analysis::Analysis;
+use crate::audit::Status;
+use crate::judge::{HOW_TO_CHOOSE, Usage};
+use crate::operations::links::{LineLink, line_label};
+use crate::rules::{Finding, Gate};
+use crate::text::{LineIndex, Span, plain};
+
+/// Its spans are in the text that it was made for.
+#[derive(Clone, Debug)]
+pub struct AuditReport {
+    /// By gate number.
+    pub gates: Vec<GateReport>,
+    /// Sentences that the writer should read: what went wrong, and what to do next.
+    pub notices: Vec<String>,
+    pub judge: Option<String>,
+    pub usage: Usage,
+}
+
+#[derive(Clone, Debug)]
+pub struct GateReport {
+    pub gate: Gate,
+    pub status: Status,
+    /// Why it was not judged, or does not apply.
+    pub cause: Option<String>,
+    /// Each with whether the writer has accepted it.
+    pub findings: Vec<(Finding, bool)>,
+    /// The passages that speak for the script, and what each shows.
+    pub evidence: Vec<(Span, String)>,
+}
+
+/// Makes the target of a link to a place.
+const MOST_SHOWN: usize = 50;
+
+impl AuditReport {
+    pub(super) fn new(outcome: &Outcome, latest: &Analysis) -> AuditReport {
+        let gate_report = |gate: Gate| GateReport {
+            gate,
+            status: outcome.status_on(gate, latest),
+            cause: cause(outcome, gate),
+            findings: if gate.is_judged() {
+                outcome.findings(gate, latest).collect()
+            } else {
+                latest.violations(gate).map(|(it, accepted)| (it.clone(), accepted)).collect()
+            },
+            evidence: outcome
+                .evidence(gate, &latest.document)
+                .map(|it| (it.0, it.1.into()))
+                .collect(),
+        };
+        AuditReport {
+            gates: Gate::all().map(gate_report).collect(),
+            notices: notices(outcome, latest),
+            judge: outcome.judge.clone(),
+            usage: outcome.usage,
+        }
+    }
+
+    pub fn gate(&self, gate: Gate) -> &GateReport {
+        &self.gates[usize::from(gate.number())]
+    }
+
+    /// "Gate 1 failed; Gate 7 not judged", or "all gates passed".
+    pub fn verdict(&self) -> String {
+        Gate::summary(|gate| self.gate(gate).status)
+    }
+
+    /// "openai/some-model: 4 calls, 3000 tokens in, 200 out", if there was a judge.
+    pub fn cost(&self) -> Option<String> {
+        self.judge.as_ref().map(|judge| format!("{judge}: {}", self.usage))
+    }
+
+    /// One line of plain text: the verdict, the notices and the cost.
+    pub fn summary(&self) -> String {
+        let verdict = format!("Voice-safety: {}.", self.verdict());
+        let cost = self.cost().map(|cost| format!("({cost})"));
+        let parts = [verdict].into_iter().chain(self.notices.iter().cloned()).chain(cost);
+        parts.collect::<Vec<_>>().join(" ")
+    }
+
+    /// The whole report. `text` is the text that it was made for.
+    pub fn markdown(&self, text: &str, link: LineLink) -> String {
+        let mut page = format!("# Voice-safety: {}\n", self.verdict());
+        for line in self.notices.iter().chain(&self.cost()) {
+            let _ = write!(page, "\n{}\n", plain::markdown(line));
+        }
+        let index = LineIndex::new(text);
+        for gate in &self.gates {
+            let _ = write!(page, "\n{}", gate.rendered(text, &index, link));
+        }
+        page
+    }
+}
+
+impl GateReport {
+    /// The gate's result and reasons, as for a hover on its audit key.
+    pub fn markdown(&self, text: &str) -> String {
+        self.rendered(text, &LineIndex::new(text), &|_| None)
+    }
+
+    fn rendered(&self, text: &str, index: &LineIndex, link: LineLink) -> String {
+        let cause = self.cause.as_deref().map(|it| format!(" ({})", plain::markdown(it)));
+        let mut section =
+            format!("**{}**: {}{}\n", self.gate, self.status.label(), cause.unwrap_or_default());
+        let findings = self.findings.iter().map(|(finding, accepted)| {
+            (finding.span, if *accepted { "Accepted. " } else { "" }, &*finding.message)
+        });
+        let evidence = self.evidence.iter().map(|(span, shows)| (*span, "", shows.as_str()));
+        let items: Vec<_> = findings.chain(evidence).collect();
+        for &(span, mark, says) in items.iter().take(MOST_SHOWN) {
+            let place = line_label(index.locate(span.start), link);
+            let says = says.strip_prefix(&format!("Gate {}: ", self.gate.number())).unwrap_or(says);
+            let passage = format!(", “{}”", plain::shortened(&text[span], 80));
+            let passage = if says.starts_with(&passage[2..]) {
+                String::new()
+            } else {
+                plain::markdown(&passage)
+            };
+            let _ = write!(section, "\n- {place}{passage}: {mark}{}", plain::markdown(says));
+        }
+        if items.len() > MOST_SHOWN {
+            let _ = write!(section, "\n- And {} more.", items.len() - MOST_SHOWN);
+        }
+        if items.is_empty() { section } else { section + "\n" }
+    }
+}
+
+/// "Line 7", as a link if there is a target for it.
+fn cause(outcome: &Outcome, gate: Gate) -> Option<String> {
+    let cause = match outcome.rulings.get(&gate) {
+        None if gate == Gate::Tools => "neither pillar is 7",
+        None if gate == Gate::Stake => "the format is not educational",
+        None | Some(Ruling::Judged { .. }) => return None,
+        Some(Ruling::NotJudged(cause)) => &cause.0,
+        Some(Ruling::NotAsked) if outcome.judge.is_none() => "no judge is chosen",
+        Some(Ruling::NotAsked) => "no answer is cached for this text",
+        Some(Ruling::Stopped) => "Gate 0 has to pass first",
+    };
+    Some(cause.to_owned())
+}
+
+fn notices(outcome: &Outcome, latest: &Analysis) -> Vec<String> {
+    let failures = outcome.failures().into_iter();
+    let mut notices: Vec<String> =
+        failures.map(|(gates, cause)| format!("{}: {cause}.", Gate::list(&gates))).collect();
+    if outcome.judge.is_none() {
+        notices.push(HOW_TO_CHOOSE.to_owned());
+    }
+    if outcome.stopped_at_gate_0() {
+        notices.push(
+            "Gate 0 stopped the run: deepen the draft, or override it to judge the rest.".into(),
+        );
+    }
+    notices.extend(outcome.redraft.as_ref().map(|redraft| match redraft {
+        Ok(_) => "A redraft that passes Gate 0 and keeps the facts is on offer.".to_owned(),
+        Err(refusal) => format!("There is no redraft to offer. {refusal}"),
+    }));
+    if let Some(problem) = &outcome.reflection_problem {
+        notices.push(problem.clone());
+    } else if !outcome.has_reflection && outcome.status(Gate::Depth) != Status::NotJudged {
+        notices.push("There is no reflection beside the script, so it was judged alone.".into());
+    }
+    if !outcome.is_current(&latest.document) {
+        notices.push("The text has changed since it was judged.".into());
+    }
+    notices
+}

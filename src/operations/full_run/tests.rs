@@ -1,0 +1,223 @@
+use serde_json::{Value, json};
+
+use super::*;
+use crate::analysis::analyze;
+use crate::audit::{State, Status};
+use crate::judge::Schema;
+use crate::judge::scripted::ScriptedJudge;
+use crate::rules::testing::{analysis, setup};
+use crate::text::apply_edits;
+
+const PAIR: &str = "Tides keep time. Boats keep waiting.";
+const SOURCE: &str = "Wait for it. Watch for it.";
+const SCRIPT: &str = "---\npillar_primary: 7\nformat: educational-talkinghead\nsources:\n  \
+    - text_excerpt: Wait for it. Watch for it.\n---\n\n## Beat 1\n\n*\"Wait for it. Watch for it.\"*\n\n\
+    I open Tidewatch and Excel, then deploy the nets. Stay for the catch.\n\n## Beat 2\n\n\
+    Tides keep time. Boats keep waiting.\n";
+
+fn passing(schema: &Schema, name: &str) -> Value {
+    match schema {
+        Schema::Object(fields) => fields.iter().map(|(key, it)| (*key, passing(it, key))).collect(),
+        Schema::List(_) if name == "tools_named" => json!(["Tidewatch", "Excel"]),
+        Schema::List(_) if name.contains("violations") || name.contains("high") => json!([]),
+        Schema::List(_) => json!([PAIR]),
+        Schema::Boolean => json!(true),
+        Schema::Integer => json!(1),
+        Schema::Text | Schema::OneOf(_) => json!(PAIR),
+    }
+}
+
+/// Passes every gate, but with `changes` laid over the answer to `name`.
+fn answers(name: &'static str, changes: Value) -> ScriptedJudge {
+    ScriptedJudge::new(move |question| {
+        let mut answer = passing(&question.schema, "");
+        if question.name == name {
+            answer.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        }
+        Ok(answer)
+    })
+}
+
+fn violation(evidence: &str) -> Value {
+    json!({"violations": [{"evidence": evidence, "type": "engagement_bait", "pattern": "L2.3",
+        "location": "Beat 1", "reason": "It teases", "fix_advice": "Show it"}]})
+}
+
+async fn judged(analysis: &Analysis, judge: &Judge) -> Outcome {
+    run(DraftFile { analysis, path: None }, Some(judge), Options::default(), |_| {}).await.unwrap()
+}
+
+fn listed(outcome: &Outcome, latest: &Analysis) -> Vec<String> {
+    let notes = outcome.notes(latest).into_iter();
+    notes.map(|it| format!("{}|{}", it.rule.id, &latest.document.text[it.span])).collect()
+}
+
+fn stored(outcome: &Outcome, latest: &Analysis) -> Analysis {
+    latest.analyzer().analyze(apply_edits(&latest.document.text, &outcome.edits(latest).unwrap()))
+}
+
+#[tokio::test]
+async fn each_sub_check_fails_its_gate_where_it_belongs() {
+    let script = analysis(SCRIPT);
+    let flat = format!("gate0/flat-thought|{PAIR}");
+    let no_two_beat = "gate3/no-two-beat|Boats keep waiting.";
+    for (name, changes, note) in [
+        ("gate0", json!({"multi_layer": false, "pass": true}), &*flat),
+        ("gate0", json!({"sits_in_difficulty": false}), &flat),
+        ("gate0", json!({"beyond_clip_thesis": false}), &flat),
+        (
+            "gate0",
+            json!({"registers_preserved": false, "evidence": ""}),
+            "gate0/flat-thought|Beat 1",
+        ),
+        ("gate3", json!({"examples": [], "two_beat_count": 0}), no_two_beat),
+        ("gate3", json!({"examples": [SOURCE]}), no_two_beat),
+        ("gate6", json!({"tools_named": ["Excel", "excel"]}), "gate6/too-few-tools|7"),
+        ("gate6", json!({"combination_present": false}), "gate6/no-combination|7"),
+        ("gate6", json!({"low_stakes_verbs": []}), "gate6/no-plain-verb|7"),
+        ("gate6", json!({"high_stakes_verbs_found": ["deploy"]}), "gate6/grand-verb|deploy"),
+        ("gate7", violation("Stay for the catch."), "gate7/engagement-bait|Stay for the catch."),
+        ("gate8", json!({"stake_present": false}), "gate8/no-stake|educational-talkinghead"),
+        (
+            "gate8",
+            json!({"beyond_clip_insight": false}),
+            "gate8/no-own-insight|educational-talkinghead",
+        ),
+        (
+            "gate8",
+            json!({"endorsement_violations": ["the nets"]}),
+            "gate8/borrowed-endorsement|the nets",
+        ),
+        ("gate10", violation("the catch"), "gate10/vision-gesture|the catch"),
+    ] {
+        let outcome = judged(&script, &answers(name, changes).judge()).await;
+        assert_eq!(listed(&outcome, &script), [note]);
+        let expected = if name == "gate10" { Status::Warned } else { Status::Failed };
+        assert_eq!(outcome.status(Gate::of_rule(name).unwrap()), expected, "{note}");
+    }
+}
+
+#[tokio::test]
+async fn an_answer_without_real_evidence_is_asked_for_twice_and_then_not_judged() {
+    let script = analysis(SCRIPT);
+    for (name, changes) in [
+        ("gate0", json!({"evidence": ""})),
+        ("gate0", json!({"evidence": SOURCE})),
+        ("gate3", json!({"examples": []})),
+        ("gate3", json!({"examples": ["Tides keep time."]})),
+        ("gate6", json!({"tools_named": ["Excel", "Figma"]})),
+        ("gate7", violation("")),
+        ("gate8", json!({"stake_evidence": "I sold my boat."})),
+        ("gate8", json!({"cite_as_evidence_not_endorsement": false})),
+        ("gate10", violation("Nobody wrote this.")),
+    ] {
+        let answers = answers(name, changes);
+        let outcome = judged(&script, &answers.judge()).await;
+        assert_eq!(outcome.status(Gate::of_rule(name).unwrap()), Status::NotJudged, "{name}");
+        assert_eq!(answers.names().iter().filter(|it| **it == name).count(), 2);
+        assert_eq!(listed(&outcome, &script), ["audit/not-judged|---"]);
+    }
+}
+
+#[tokio::test]
+async fn a_source_quote_is_marked_and_never_counts_against_the_writer() {
+    let answers = answers("gate7", violation(SOURCE));
+    let script = analysis(SCRIPT);
+    assert_eq!(
+        judged(&script, &answers.judge()).await.report(&script).verdict(),
+        "all gates passed"
+    );
+    assert!(
+        answers
+            .asked()
+            .iter()
+            .all(|it| it.material.contains('⟦') && !it.material.contains("pillar"))
+    );
+}
+
+#[tokio::test]
+async fn gate_0_stops_the_run_unless_it_is_overridden() {
+    let answers = answers("gate0", json!({"multi_layer": false}));
+    assert!(judged(&analysis(SCRIPT), &answers.judge()).await.stopped_at_gate_0());
+    assert_eq!(answers.names(), ["gate0", "redraft", "redraft"]);
+
+    let (sender, steps) = std::sync::mpsc::channel();
+    let forced = tokio::spawn(async move {
+        let script = DraftFile { analysis: &analysis(SCRIPT), path: None };
+        let options = Options { force: true, fresh: false };
+        run(script, Some(&answers.judge()), options, |it| sender.send(it.done).unwrap()).await
+    });
+    assert_eq!(forced.await.unwrap().unwrap().report(&analysis(SCRIPT)).verdict(), "Gate 0 failed");
+    assert_eq!(steps.iter().collect::<Vec<_>>(), [0, 1, 2, 3, 4, 5]);
+}
+
+#[tokio::test]
+async fn a_second_run_or_a_reopening_makes_no_call_and_no_edit() {
+    let cache = tempfile::tempdir().unwrap();
+    let answers = answers("gate7", violation("Stay for the catch."));
+    let (script, judge) = (analysis(SCRIPT), answers.judge_caching_in(cache.path()));
+    assert!(recall(DraftFile { analysis: &script, path: None }, &judge).await.is_none());
+    let first = stored(&judged(&script, &judge).await, &script);
+    assert_eq!(State::of(&first.document).summary(), "Gate 7 failed");
+    let earlier = analysis(&first.document.text.replace("time: \"2", "time: \"1"));
+
+    assert_eq!(judged(&earlier, &judge).await.edits(&earlier).unwrap(), []);
+    let recalled = recall(DraftFile { analysis: &earlier, path: None }, &judge).await.unwrap();
+    assert_eq!(listed(&recalled, &earlier), ["gate7/engagement-bait|Stay for the catch."]);
+    assert_eq!(answers.names().len(), 6);
+}
+
+#[tokio::test]
+async fn what_was_typed_during_a_run_is_kept_checked_and_makes_the_audit_stale() {
+    let outcome =
+        judged(&analysis(SCRIPT), &answers("gate7", violation("the catch")).judge()).await;
+    let typed = SCRIPT.replace("I open", "A seamless day.\n\n## Beat 1b\n\nI open");
+    let after = stored(&outcome, &analysis(&typed));
+    let text = &after.document.text;
+    assert!(text.contains("banned_vocab_check: violations") && text.contains("-->\n## Beat 1b"));
+    assert_eq!(State::of(&after.document), State::Stale);
+    assert_eq!(listed(&outcome, &after), ["gate7/engagement-bait|the catch"]);
+    assert!(listed(&outcome, &analysis(&typed.replace("the catch", "tea"))).is_empty());
+}
+
+#[tokio::test]
+async fn a_suppressed_hit_is_an_accepted_violation() {
+    let text = SCRIPT.replace("catch.", "catch! <!-- voicegate-disable-line gate1 gate7 -->");
+    let script = analyze(text, &setup("[audit]\nanti_brain_rot_check = true"), None);
+    let outcome = judged(&script, &answers("gate7", violation("the catch")).judge()).await;
+    let text = stored(&outcome, &script).document.text;
+    assert!(
+        text.contains("banned_vocab_check: violations")
+            && text.contains("anti_brain_rot_check: violations")
+    );
+    assert_eq!((text.matches("accepted: true").count(), text.matches("<!--").count()), (2, 1));
+    assert!(listed(&outcome, &script).is_empty());
+}
+
+#[tokio::test]
+async fn an_audit_key_and_a_passing_passage_give_their_reasons() {
+    let script = analysis(SCRIPT);
+    let outcome = judged(&script, &answers("gate10", violation("the catch")).judge()).await;
+    let after = stored(&outcome, &script);
+    let text = &after.document.text;
+    let (gate, _) =
+        crate::audit::gate_at(&after.document, text.find("l2_warning").unwrap()).unwrap();
+    assert!(outcome.report(&after).gate(gate).markdown(text).contains("It teases. Show it."));
+    assert!(crate::audit::explain(&after.document, gate).contains("It teases."));
+    let hovers = outcome.evidence_at(&after.document, text.find("Boats").unwrap());
+    assert!(hovers.iter().any(|(_, note)| note.starts_with("**Gate 3")));
+}
+
+#[tokio::test]
+async fn prose_and_broken_frontmatter_are_refused_before_any_call() {
+    let answers = answers("", json!({}));
+    for (text, reason) in
+        [("A post.", "## Beat 1"), ("---\npillar_primary: [\n---\nHi.", "cannot be read")]
+    {
+        let script = DraftFile { analysis: &analysis(text), path: None };
+        let refusal =
+            run(script, Some(&answers.judge()), Options::default(), |_| {}).await.unwrap_err();
+        assert!(refusal.to_string().contains(reason));
+    }
+    assert!(answers.names().is_empty());
+}

@@ -1,0 +1,66 @@
+//! Gate 7: no unpaid cliffhanger, staged feeling or engagement bait.
+
+use serde::Deserialize;
+
+use super::{GateJudge, GateVerdict, advice_or};
+use crate::judge::{NotJudged, Schema};
+use crate::rules::RuleId;
+
+/// Each type's name in the schema, its rule, and how a note calls it.
+const TRICKS: [(&str, RuleId, &str); 3] = [
+    (
+        "cliffhanger_without_payoff",
+        RuleId::GATE7_UNPAID_CLIFFHANGER,
+        "A cliffhanger with no payoff",
+    ),
+    (
+        "performative_vulnerability",
+        RuleId::GATE7_STAGED_VULNERABILITY,
+        "Vulnerability put on as a hook",
+    ),
+    ("engagement_bait", RuleId::GATE7_ENGAGEMENT_BAIT, "Engagement bait"),
+];
+
+#[derive(Deserialize)]
+struct Answer {
+    violations: Vec<Violation>,
+}
+
+#[derive(Deserialize)]
+struct Violation {
+    evidence: String,
+    r#type: String,
+    location: String,
+    reason: String,
+    fix_advice: String,
+}
+
+pub async fn judge(judging: GateJudge<'_>) -> Result<GateVerdict, NotJudged> {
+    let violation = Schema::object([
+        ("evidence", Schema::Text),
+        ("type", Schema::one_of(TRICKS.map(|trick| trick.0))),
+        ("location", Schema::Text),
+        ("reason", Schema::Text),
+        ("fix_advice", Schema::Text),
+    ]);
+    let schema = Schema::object([("violations", Schema::list(violation))]);
+    let question = judging.question("gate7", include_str!("prompts/gate7.txt"), None, schema);
+    judging.judge.ask_checked(&question, |answer| verdict(judging, answer)).await
+}
+
+fn verdict(judging: GateJudge, answer: Answer) -> Result<GateVerdict, String> {
+    let mut verdict = GateVerdict::default();
+    for violation in answer.violations {
+        let trick = TRICKS.iter().find(|trick| trick.0 == violation.r#type);
+        let (_, rule, name) = trick.ok_or("`type` is not one of the three tricks")?;
+        let label = violation.location.trim_matches(['#', ' ']);
+        let beat = judging.document().beats.iter().find(|beat| beat.title.starts_with(label));
+        let near = beat.map(|beat| beat.span).unwrap_or_default();
+        let place = judging.draft.find_near(&violation.evidence, near)?;
+        if place.is_own {
+            let advice = advice_or(&violation.fix_advice, "Deliver what it promises, or cut it");
+            verdict.fault(*rule, place.span, &format!("{name}. {}", violation.reason), advice);
+        }
+    }
+    Ok(verdict)
+}

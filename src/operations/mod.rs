@@ -1,0 +1,32 @@
+//! One typed function for each thing that a user can ask for. Prompts are text files beside them.
+
+pub mod full_run;
+pub mod gates;
+pub mod links;
+pub mod meaning;
+pub mod persona;
+pub mod pin;
+pub mod profile;
+pub mod review;
+pub mod rewrite;
+
+use std::path::Path;
+
+use crate::analysis::Analysis;
+
+/// A draft as it was analysed, and where it lies.
+#[derive(Clone, Copy)]
+pub struct DraftFile<'a> {
+    pub analysis: &'a Analysis,
+    /// An untitled document has none, and so no reflection.
+    pub path: Option<&'a Path>,
+}
+
+/// Sent as a step of a long operation starts or ends.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Progress {
+    pub done: usize,
+    pub total: usize,
+    /// Such as "Judging Gates 3 and 7".
+    pub message: String,
+}

@@ -1,0 +1,84 @@
+//! Which personas review.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::document::{Document, Kind, ParseOptions};
+use crate::persona::Persona;
+use crate::project::file::read_text;
+use crate::project::personas::files_in;
+use crate::settings::Settings;
+use crate::text::plain;
+
+#[derive(Clone, Debug, Default)]
+pub struct Panel {
+    pub personas: Vec<Persona>,
+    /// Persona files that cannot review, each with the cause. They are reported, never skipped.
+    pub unusable: Vec<(String, String)>,
+}
+
+impl Panel {
+    /// With no `names`: every persona in the config's folder, or else the built-in ones.
+    /// A name is looked for in the folder first.
+    pub fn choose(settings: &Settings, names: &[String]) -> Result<Panel> {
+        let mut panel = Panel::default();
+        if let Some(folder) = &settings.persona_folder {
+            let resolved = crate::project::inside_project(settings, folder)
+                .context("cannot read the personas")?;
+            files_in(&resolved)?.iter().for_each(|file| panel.add_file(file, settings));
+            ensure!(
+                !names.is_empty() || panel.names().next().is_some(),
+                "there is no persona in {}; `voicegate persona new NAME` starts one",
+                resolved.display()
+            );
+        }
+        if settings.persona_folder.is_none() || !names.is_empty() {
+            let mut built_in = Persona::built_in();
+            built_in.retain(|persona| !panel.has(&persona.name));
+            panel.personas.extend(built_in);
+        }
+        if let Some(unknown) = names.iter().find(|name| !panel.has(name)) {
+            let known: Vec<&str> = panel.names().collect();
+            anyhow::bail!(
+                "there is no persona “{}”; there are: {}",
+                plain::line(unknown),
+                known.join(", ")
+            );
+        }
+        let is_chosen =
+            |name: &str| names.is_empty() || names.iter().any(|it| it.eq_ignore_ascii_case(name));
+        panel.personas.retain(|persona| is_chosen(&persona.name));
+        panel.unusable.retain(|(name, _)| is_chosen(name));
+        Ok(panel)
+    }
+
+    fn add_file(&mut self, file: &Path, settings: &Settings) {
+        let stem = plain::shortened(&file.file_stem().unwrap_or_default().to_string_lossy(), 60);
+        let read = || {
+            let text = read_text(&crate::project::inside_project(settings, file)?)?;
+            // A README may share the folder.
+            if Document::parse(&text, ParseOptions::default()).kind != Kind::Persona {
+                return Ok(None);
+            }
+            let persona = Persona::parse(&text, &stem)?;
+            ensure!(!self.has(&persona.name), "another persona is called {} too", persona.name);
+            Ok(Some(persona))
+        };
+        match read() {
+            Ok(persona) => self.personas.extend(persona),
+            Err(error) => {
+                self.unusable.push((stem, plain::line(&format!("{}: {error:#}", file.display()))))
+            }
+        }
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        let usable = self.personas.iter().map(|persona| persona.name.as_str());
+        usable.chain(self.unusable.iter().map(|(name, _)| name.as_str()))
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.names().any(|known| known.eq_ignore_ascii_case(name))
+    }
+}

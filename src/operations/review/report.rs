@@ -1,0 +1,269 @@
+//! A review as the writer reads it, and as JSON.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::{Dimension, Review};
+use crate::operations::links::{LineLink, line_label};
+use crate::operations::rewrite::Rewritten;
+use crate::text::{LineIndex, Span, plain};
+use crate::voice::signals::DENSITY_LIMIT;
+
+const MOST_FLAGS_OF_A_FAMILY: usize = 50;
+
+impl Review {
+    /// One line of plain text.
+    pub fn summary(&self) -> String {
+        let verdict = self.verdict.map_or("no verdict", |it| it.name());
+        let label = if self.has_profile { "" } else { " (profile-less)" };
+        let cause = self.not_judged.as_ref().map(|cause| format!(" Nothing was scored: {cause}"));
+        format!(
+            "Voice review{label}: {verdict}, as {}.{}",
+            self.because(),
+            cause.unwrap_or_default()
+        )
+    }
+
+    fn because(&self) -> String {
+        if self.verdict.is_some() { format!("it has {}", self.signal) } else { self.signal.clone() }
+    }
+
+    /// The whole report. `text` is the text that was reviewed.
+    pub fn markdown(&self, text: &str, link: LineLink) -> String {
+        let page = Page { text, index: LineIndex::new(text), link };
+        let verdict = self.verdict.map_or("none", |it| it.name());
+        let cost =
+            self.judge.as_ref().map(|it| format!("{}: {}.\n", plain::markdown(it), self.usage));
+        let sections = [
+            ("Profile", self.basis()),
+            ("Fingerprint", self.fingerprint(&page)),
+            ("Diagnostic scores", self.score_table(&page)),
+            ("Generic or flattened patterns", self.flag_list(&page)),
+            ("Positive register", self.register(&page)),
+            ("Density signal", self.density_list()),
+            (
+                "Cluster warnings",
+                or_none(
+                    self.clusters
+                        .iter()
+                        .map(|it| format!("- {}: {}\n", page.line(it.paragraph), it.contents()))
+                        .collect(),
+                ),
+            ),
+            ("Verdict", format!("**{verdict}**, as {}.\n", self.because())),
+            ("Targeted rewrites", self.rewrite_list(&page)),
+            ("Judge", cost.unwrap_or_default()),
+        ];
+        let sections = sections
+            .iter()
+            .filter(|it| !it.1.is_empty())
+            .map(|(title, body)| format!("\n## {title}\n\n{body}"));
+        format!(
+            "# Voice review: {}\n{}",
+            self.verdict.map_or("no verdict", |it| it.name()),
+            sections.collect::<String>()
+        )
+    }
+
+    fn basis(&self) -> String {
+        let mut lines = vec![match self.has_profile {
+            true => "`Voice_Profile.md` is loaded.".to_owned(),
+            false => "MISSING: this is a profile-less scan for tells. `voicegate profile build` makes a profile.".to_owned(),
+        }];
+        lines.extend(
+            self.voice_match
+                .iter()
+                .map(|it| plain::markdown(&format!("{} {}", it.summary(), it.reasons.join("; ")))),
+        );
+        lines.extend(self.not_judged.iter().map(|it| {
+            format!("Only the mechanical half ran, so there is no PASS. {}", plain::markdown(&it.0))
+        }));
+        lines.join("\n\n") + "\n"
+    }
+
+    fn fingerprint(&self, page: &Page) -> String {
+        let most: String = self
+            .assessment
+            .most_like
+            .iter()
+            .map(|&it| format!("1. {}\n", page.quote(it)))
+            .collect();
+        let least = self
+            .assessment
+            .least_like
+            .iter()
+            .map(|(span, why)| format!("1. {}: {}\n", page.quote(*span), plain::markdown(why)));
+        match self.is_voice_scored() {
+            true => format!(
+                "Most like you:\n\n{}\nLeast like you:\n\n{}",
+                or_none(most),
+                or_none(least.collect())
+            ),
+            false => NOT_JUDGED.to_owned(),
+        }
+    }
+
+    fn score_table(&self, page: &Page) -> String {
+        let row = |dimension: Dimension| {
+            let cells = match self.assessment.scores.iter().find(|it| it.dimension == dimension) {
+                Some(it) => format!(
+                    "{} | {} | {}",
+                    it.value,
+                    page.quote(it.evidence),
+                    plain::markdown(&it.reason)
+                ),
+                None => "not scored | |".to_owned(),
+            };
+            format!("| {}. {} | {cells} |\n", dimension.number(), dimension.title())
+        };
+        format!(
+            "| Dimension | Score | Evidence | Why |\n|---|---|---|---|\n{}",
+            Dimension::ALL.map(row).concat()
+        )
+    }
+
+    fn flag_list(&self, page: &Page) -> String {
+        let mut families: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+        self.flags.iter().for_each(|it| families.entry(&it.family).or_default().push(it));
+        let groups = families.iter().map(|(family, flags)| {
+            let items = flags.iter().take(MOST_FLAGS_OF_A_FAMILY).map(|it| {
+                let source =
+                    it.rule.as_ref().map_or("the judge".to_owned(), |rule| format!("`{rule}`"));
+                format!("- {}: {} ({source})\n", page.quote(it.span), plain::markdown(&it.says))
+            });
+            let rest = flags
+                .len()
+                .checked_sub(MOST_FLAGS_OF_A_FAMILY + 1)
+                .map(|it| format!("- And {} more.\n", it + 1));
+            format!("**{family}**\n\n{}", items.chain(rest).collect::<String>())
+        });
+        or_none(groups.collect::<Vec<_>>().join("\n"))
+    }
+
+    fn register(&self, page: &Page) -> String {
+        let items = self.assessment.markers.iter().map(|(marker, span)| {
+            let shown =
+                span.map_or("absent".to_owned(), |span| format!("present in {}", page.quote(span)));
+            format!("- {}: {shown}\n", plain::markdown(marker.trim_end_matches('.')))
+        });
+        if self.is_voice_scored() { or_none(items.collect()) } else { NOT_JUDGED.to_owned() }
+    }
+
+    fn density_list(&self) -> String {
+        let density = self.density;
+        format!(
+            "- Flagged constructions: {}\n- Words: {}\n- Density: {:.2} per 100 words\n- Threshold: above \
+             {DENSITY_LIMIT}.0, from 150 words and 3 constructions on\n- Density warning: {}\n",
+            density.hits,
+            density.words,
+            density.per_100_words(),
+            if density.warns() { "YES" } else { "NO" }
+        )
+    }
+
+    fn rewrite_list(&self, page: &Page) -> String {
+        let item = |Rewritten { span, result, .. }: &Rewritten| match result {
+            Err(refusal) => {
+                format!("{}: {}\n", page.quote(*span), plain::markdown(&refusal.to_string()))
+            }
+            Ok(it) => {
+                let [title, before, after] =
+                    [&it.title, &it.before, &it.after].map(|it| plain::markdown(it));
+                let after = if after.is_empty() { "(cut)" } else { &after };
+                let warnings: String = it
+                    .warnings
+                    .iter()
+                    .map(|it| format!("- Look at this: {}\n", plain::markdown(it)))
+                    .collect();
+                format!(
+                    "{}, {}: {title}\n\n- Before: {before}\n- After: {after}\n{warnings}",
+                    page.line(it.span),
+                    it.status().name()
+                )
+            }
+        };
+        let rest = (self.rewrites_left_over > 0).then(|| {
+            format!("{} more are left to `voicegate rewrite`.\n", self.rewrites_left_over)
+        });
+        self.rewrites.iter().map(item).chain(rest).collect::<Vec<_>>().join("\n")
+    }
+
+    fn is_voice_scored(&self) -> bool {
+        self.assessment.scores.iter().any(|it| it.dimension.is_voice())
+    }
+
+    pub fn json(&self, text: &str) -> Value {
+        let index = LineIndex::new(text);
+        let place = |span: Span| json!({"text": &text[span], "start": index.locate(span.start), "end": index.locate(span.end)});
+        let assessment = &self.assessment;
+        let score = |dimension: Dimension| {
+            let score = assessment.scores.iter().find(|it| it.dimension == dimension);
+            json!({
+                "dimension": dimension.number(),
+                "name": dimension.title(),
+                "score": score.map(|it| it.value),
+                "evidence": score.map(|it| place(it.evidence)),
+                "reason": score.map(|it| &it.reason),
+            })
+        };
+        let flags = self.flags.iter().map(|it| json!({"family": it.family, "rule": it.rule, "tell": it.says, "quote": place(it.span)}));
+        let markers = assessment.markers.iter().map(|(marker, span)| json!({"marker": marker, "present": span.is_some(), "quote": span.map(place)}));
+        let least_like = assessment
+            .least_like
+            .iter()
+            .map(|(span, reason)| json!({"quote": place(*span), "reason": reason}));
+        let clusters = self.clusters.iter().map(|it| {
+            json!({"start": index.locate(it.paragraph.start), "antitheses": it.antitheses.len(), "triplets": it.triplets.len()})
+        });
+        json!({
+            "version": 1,
+            "verdict": self.verdict,
+            "signal": self.signal,
+            "profile": if self.has_profile { "loaded" } else { "profile-less" },
+            "not_judged": self.not_judged.as_ref().map(|it| &it.0),
+            "voice_match": self.voice_match,
+            "most_like": Value::from_iter(assessment.most_like.iter().map(|&it| json!({"quote": place(it)}))),
+            "least_like": Value::from_iter(least_like),
+            "scores": Dimension::ALL.map(score),
+            "flags": Value::from_iter(flags),
+            "positive_register": Value::from_iter(markers),
+            "density": {
+                "hits": self.density.hits,
+                "words": self.density.words,
+                "per_100_words": self.density.per_100_words(),
+                "warning": self.density.warns(),
+            },
+            "clusters": Value::from_iter(clusters),
+            "rewrites": Value::from_iter(self.rewrites.iter().map(|it| it.json(&index))),
+            "judge": self.judge,
+            "usage": self.usage,
+        })
+    }
+}
+
+const NOT_JUDGED: &str = "Not judged: this takes a profile and a judge.\n";
+
+fn or_none(list: String) -> String {
+    if list.is_empty() { "None.\n".to_owned() } else { list }
+}
+
+struct Page<'a> {
+    text: &'a str,
+    index: LineIndex<'a>,
+    link: LineLink<'a>,
+}
+
+impl Page<'_> {
+    fn line(&self, span: Span) -> String {
+        line_label(self.index.locate(span.start), self.link)
+    }
+
+    fn quote(&self, span: Span) -> String {
+        format!(
+            "{} ({})",
+            plain::markdown(&format!("“{}”", plain::shortened(&self.text[span], 200))),
+            self.line(span)
+        )
+    }
+}

@@ -1,0 +1,136 @@
+//! What the writer is offered, or why they are not.
+
+use std::fmt;
+
+use serde_json::{Value, json};
+
+use super::draft::NewDraft;
+use crate::document::Document;
+use crate::fixes::set_value;
+use crate::judge::NotJudged;
+use crate::operations::pin::Pin;
+use crate::preserve::Status;
+use crate::text::{Edit, LineIndex, Span};
+
+#[derive(Clone, Debug)]
+pub struct Proposal {
+    /// What was corrected, as a plain line.
+    pub title: String,
+    /// In the text that the proposal was made for.
+    pub span: Span,
+    /// The source of `span`, and what is to replace it.
+    pub before: String,
+    pub after: String,
+    /// Plain lines. With any, the status is REVIEW.
+    pub warnings: Vec<String>,
+    pub(super) anchor: Anchor,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Anchor {
+    Passage(Pin),
+    /// A frontmatter key, the value that it had, and the one that it is to get.
+    Value {
+        key: &'static str,
+        old: Option<String>,
+        new: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Refusal {
+    /// There is nothing here that a model may rewrite, so it was not asked.
+    Declined(String),
+    /// What was still wrong after the one repair.
+    Failed(Vec<String>),
+    NotJudged(NotJudged),
+}
+
+impl Proposal {
+    /// A new draft in the place of its brief, for a document that has no folder to put it in.
+    pub fn of_draft(document: &Document, brief: Span, draft: NewDraft) -> Proposal {
+        let span =
+            Span::new(brief.start.max(document.body_start), brief.end.max(document.body_start));
+        Proposal {
+            title: "A draft in the place of this brief".to_owned(),
+            span,
+            before: document.text[span].to_owned(),
+            after: draft.text,
+            warnings: draft.warnings,
+            anchor: Anchor::Passage(Pin::new(document, span)),
+        }
+    }
+
+    /// PASS or REVIEW: what fails is never proposed.
+    pub fn status(&self) -> Status {
+        if self.warnings.is_empty() { Status::Pass } else { Status::Review }
+    }
+
+    /// The edit that accepts the proposal in `latest`. There is none once its passage has changed.
+    pub fn edit(&self, latest: &Document) -> Option<Edit> {
+        match &self.anchor {
+            Anchor::Passage(pin) => {
+                // A pin falls back on an earlier copy of its text, which is not the one to replace.
+                let span = pin.find(latest).filter(|&span| Pin::new(latest, span) == *pin)?;
+                Some(Edit::replace(span, &self.after))
+            }
+            Anchor::Value { key, old, new } => {
+                let is_as_it_was = latest.value(key).and_then(|it| it.text()) == old.as_deref();
+                set_value(latest, key, new).filter(|_| is_as_it_was)
+            }
+        }
+    }
+}
+
+/// What came of one finding or selection.
+#[derive(Debug)]
+pub struct Rewritten {
+    pub rule: Option<String>,
+    pub span: Span,
+    pub result: Result<Proposal, Refusal>,
+}
+
+impl Rewritten {
+    pub fn json(&self, index: &LineIndex) -> Value {
+        let proposal = self.result.as_ref().ok();
+        let span = proposal.map_or(self.span, |it| it.span);
+        let has_failed = matches!(self.result, Err(Refusal::Failed(_)));
+        json!({
+            "rule": self.rule,
+            "status": proposal.map(Proposal::status).or(has_failed.then_some(Status::Fail)),
+            "start": index.locate(span.start),
+            "end": index.locate(span.end),
+            "before": proposal.map(|it| &it.before),
+            "after": proposal.map(|it| &it.after),
+            "correction": proposal.map(|it| &it.title),
+            "warnings": proposal.map_or(&[][..], |it| &it.warnings),
+            "refusal": self.result.as_ref().err().map(Refusal::to_string),
+        })
+    }
+}
+
+impl From<NotJudged> for Refusal {
+    fn from(cause: NotJudged) -> Refusal {
+        Refusal::NotJudged(cause)
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Refusal::Declined(reason) => formatter.write_str(reason),
+            Refusal::Failed(objections) => {
+                write!(
+                    formatter,
+                    "The model's text was refused after one repair. {}",
+                    objections.join(" ")
+                )
+            }
+            Refusal::NotJudged(cause) => {
+                write!(formatter, "The judge gave no usable answer: {cause}")
+            }
+        }
+    }
+}
+
+impl std::error::Error for Refusal {}

@@ -1,0 +1,82 @@
+//! A voice profile on disk.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::file::{TextFile, read_text, write_atomically};
+use crate::settings::ConfigError;
+use crate::text::line_ending;
+use crate::voice::corrections::Correction;
+use crate::voice::profile::{
+    AUTHORING_FILE, FINGERPRINT_FILE, PROFILE_FILE, RULES_FILE, is_profile_file,
+};
+use crate::voice::sections::{HEAD, gap_after, with_section};
+use crate::voice::{Fingerprint, Profile};
+
+/// The profile in `folder`, if it holds any file of one.
+pub fn load(folder: &Path) -> Result<Option<Profile>, ConfigError> {
+    let fault = |name: &str, error: anyhow::Error| ConfigError {
+        file: folder.join(name),
+        line: error.downcast_ref::<serde_json::Error>().map(|it| it.line()).filter(|&it| it > 0),
+        cause: format!("{error:#}"),
+    };
+    let read = |name: &str| read_part(&folder.join(name)).map_err(|error| fault(name, error));
+    let fingerprint = read(FINGERPRINT_FILE)?.map(|json| Fingerprint::from_json(&json));
+    let fingerprint = fingerprint.transpose().map_err(|error| fault(FINGERPRINT_FILE, error))?;
+    let (markers, rules, authoring) =
+        (read(PROFILE_FILE)?, read(RULES_FILE)?, read(AUTHORING_FILE)?);
+    let exists =
+        fingerprint.is_some() || [&markers, &rules, &authoring].iter().any(|it| it.is_some());
+    Ok(exists.then(|| Profile::new(folder.to_owned(), markers, rules, authoring, fingerprint)))
+}
+
+/// Appends a correction to the `Voice_Profile.md` of `folder`, which is created if need be.
+pub fn record(folder: &Path, correction: &Correction) -> Result<()> {
+    edit_profile(folder, |profile| format!("{profile}{}", correction.appendix(profile)))
+}
+
+/// Puts a section into the `Voice_Profile.md` of `folder`, which is created if need be.
+pub fn write_section(folder: &Path, name: &str, body: &str) -> Result<()> {
+    edit_profile(folder, |profile| with_section(profile, name, body))
+}
+
+/// Adds the writer's own words to the end of the profile, outside any section.
+pub fn append(folder: &Path, text: &str) -> Result<()> {
+    edit_profile(folder, |it| {
+        format!("{it}{}{}", gap_after(it), text.replace('\n', line_ending(it)))
+    })
+}
+
+fn edit_profile(folder: &Path, edit: impl Fn(&str) -> String) -> Result<()> {
+    let path = folder.join(PROFILE_FILE);
+    refuse_foreign_link(&path).with_context(|| format!("cannot write {}", path.display()))?;
+    if !path.exists() {
+        return write_atomically(&path, &edit(HEAD));
+    }
+    let file = TextFile::read(&path)?;
+    let edited = edit(&file.text);
+    if edited == file.text { Ok(()) } else { file.replace(&edited) }
+}
+
+/// A profile is written to and goes into prompts, so a link in a cloned folder must not pass
+/// another file off as one.
+pub fn refuse_foreign_link(path: &Path) -> Result<()> {
+    if path.is_symlink() {
+        let target = dunce::canonicalize(path).context("it links to a file that does not exist")?;
+        ensure!(
+            is_profile_file(&target),
+            "it links to {}, which is no profile file",
+            target.display()
+        );
+    }
+    Ok(())
+}
+
+fn read_part(path: &Path) -> Result<Option<String>> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    refuse_foreign_link(path)?;
+    read_text(path).map(Some).map_err(|error| anyhow::anyhow!("{}", error.root_cause()))
+}

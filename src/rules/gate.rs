@@ -1,0 +1,99 @@
+//! The eleven gates.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+/// In the order of their numbers, from 0. JSON has the number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Gate {
+    Depth,
+    BannedWords,
+    Quotes,
+    TwoBeat,
+    Close,
+    Pillar,
+    Tools,
+    Bait,
+    Stake,
+    StockPatterns,
+    Style,
+}
+
+impl Gate {
+    pub const JUDGED: [Gate; 6] =
+        [Gate::Depth, Gate::TwoBeat, Gate::Tools, Gate::Bait, Gate::Stake, Gate::Style];
+
+    pub fn all() -> impl Iterator<Item = Gate> {
+        use Gate::*;
+        [
+            Depth,
+            BannedWords,
+            Quotes,
+            TwoBeat,
+            Close,
+            Pillar,
+            Tools,
+            Bait,
+            Stake,
+            StockPatterns,
+            Style,
+        ]
+        .into_iter()
+    }
+
+    pub fn numbered(number: u8) -> Option<Gate> {
+        Gate::all().nth(number.into())
+    }
+
+    /// The gate of a rule id such as `gate7/bait`, or of a bare family such as `gate7`.
+    pub fn of_rule(id: &str) -> Option<Gate> {
+        Gate::numbered(id.strip_prefix("gate")?.split('/').next()?.parse().ok()?)
+    }
+
+    pub fn number(self) -> u8 {
+        self as u8
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Gate::Depth => "depth of thought",
+            Gate::BannedWords => "banned words",
+            Gate::Quotes => "verbatim quotes",
+            Gate::TwoBeat => "two-beat",
+            Gate::Close => "promise close",
+            Gate::Pillar => "pillar declared",
+            Gate::Tools => "tools named",
+            Gate::Bait => "no bait",
+            Gate::Stake => "own stake",
+            Gate::StockPatterns => "stock patterns",
+            Gate::Style => "smoothed-over style",
+        }
+    }
+
+    pub fn is_judged(self) -> bool {
+        Gate::JUDGED.contains(&self)
+    }
+
+    /// "Gate 3" or "Gates 3, 7 and 10".
+    pub fn list(gates: &[Gate]) -> String {
+        let numbers: Vec<String> = gates.iter().map(|gate| gate.number().to_string()).collect();
+        match numbers.split_last() {
+            None => "no gates".to_owned(),
+            Some((only, [])) => format!("Gate {only}"),
+            Some((last, rest)) => format!("Gates {} and {last}", rest.join(", ")),
+        }
+    }
+}
+
+impl fmt::Display for Gate {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Gate {} ({})", self.number(), self.title())
+    }
+}
+
+impl Serialize for Gate {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u8(self.number())
+    }
+}

@@ -1,0 +1,142 @@
+//! What a project's `voicegate.toml` means.
+
+mod file;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ignore::gitignore::Gitignore;
+
+pub use self::file::{ConfigError, FILE_NAME, TEMPLATE, with_allowed_word};
+use crate::rules::{Finding, OwnRules, Rule, Severity, Tier, catalog};
+use crate::voice::signals::counts_at_any_tier;
+
+/// Everything that decides what a file is checked for.
+#[derive(Debug)]
+pub struct Settings {
+    /// The `voicegate.toml` in force. Its folder is the project.
+    pub file: Option<PathBuf>,
+    pub tier: Tier,
+    /// By rule id or by the part before its slash. `None` is off.
+    severities: HashMap<String, Option<Severity>>,
+    pub own: Arc<OwnRules>,
+    scripts: Gitignore,
+    excluded: Gitignore,
+    pub beat_names: Vec<String>,
+    pub words_per_minute: u32,
+    pub brand: Brand,
+    /// The folder of the voice profile, as the config names it.
+    pub profile_folder: Option<PathBuf>,
+    /// The folder of persona files, as the config names it.
+    pub persona_folder: Option<PathBuf>,
+    /// Whether the audit has a key for Gate 7.
+    pub records_gate_7: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Brand {
+    /// The creator's name, or "the writer".
+    pub creator: String,
+    pub ventures: Vec<String>,
+    /// The name of each pillar from the first on; empty where it has none.
+    pub pillars: Vec<String>,
+    /// As the config names them. Read them through `project::inside_project`.
+    pub canon: Vec<PathBuf>,
+}
+
+impl Settings {
+    pub fn root(&self) -> Option<&Path> {
+        self.file.as_deref()?.parent()
+    }
+
+    pub fn lists_as_script(&self, path: &Path) -> bool {
+        self.matches(&self.scripts, path)
+    }
+
+    pub fn excludes(&self, path: &Path) -> bool {
+        self.matches(&self.excluded, path)
+    }
+
+    fn matches(&self, globs: &Gitignore, path: &Path) -> bool {
+        let relative = self.root().and_then(|root| path.strip_prefix(root).ok());
+        relative.is_some_and(|path| globs.matched_path_or_any_parents(path, false).is_ignore())
+    }
+
+    /// The severity at which a finding is shown, if it is.
+    pub fn severity(&self, finding: &Finding) -> Option<Severity> {
+        self.shows(&finding.rule)
+            .then(|| self.chosen(&finding.rule).flatten().unwrap_or(finding.severity))
+    }
+
+    /// A severity for one rule by its id turns it on whatever the tier.
+    pub fn shows(&self, rule: &Rule) -> bool {
+        let is_in_tier = rule.tier.is_none_or(|tier| tier <= self.tier);
+        self.chosen(rule) != Some(None) && (is_in_tier || self.severities.contains_key(&rule.id))
+    }
+
+    /// Whether a rule's patterns are matched. A gate that is off still counts in the audit.
+    pub fn runs(&self, rule: &Rule) -> bool {
+        self.shows(rule)
+            || rule.gate().is_some()
+            || counts_at_any_tier(rule) && self.chosen(rule) != Some(None)
+    }
+
+    fn chosen(&self, rule: &Rule) -> Option<Option<Severity>> {
+        if self.severities.is_empty() {
+            return None;
+        }
+        self.severities.get(&rule.id).or_else(|| self.severities.get(rule.group())).copied()
+    }
+
+    /// Whether `selector` names a rule or a group of them.
+    pub fn knows(&self, selector: &str) -> bool {
+        catalog::find(selector).is_some()
+            || catalog::is_group(selector)
+            || self.own.patterns.iter().any(|own| own.rule.id == selector)
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            file: None,
+            tier: Tier::default(),
+            severities: HashMap::new(),
+            own: Arc::default(),
+            scripts: Gitignore::empty(),
+            excluded: Gitignore::empty(),
+            beat_names: Vec::new(),
+            words_per_minute: 150,
+            brand: Brand::default(),
+            profile_folder: None,
+            persona_folder: None,
+            records_gate_7: false,
+        }
+    }
+}
+
+impl Brand {
+    /// "pillar 7: Process Transparency"
+    pub fn pillar_label(&self, number: usize) -> String {
+        match self.pillars.get(number - 1).filter(|name| !name.is_empty()) {
+            Some(name) => format!("pillar {number}: {name}"),
+            None => format!("pillar {number}"),
+        }
+    }
+}
+
+impl Default for Brand {
+    fn default() -> Brand {
+        let pillars =
+            ["", "", "", "", "Startup Realness", "Co-Founder Bridge", "Process Transparency"];
+        Brand {
+            creator: "the writer".to_owned(),
+            ventures: Vec::new(),
+            pillars: pillars.map(str::to_owned).into(),
+            canon: Vec::new(),
+        }
+    }
+}
