@@ -11,6 +11,7 @@ pub mod fuzzing;
 mod judge;
 mod language;
 mod lsp;
+mod mcp;
 mod operations;
 mod persona;
 mod preserve;

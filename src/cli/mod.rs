@@ -1,5 +1,6 @@
 //! The command line. Each command has a file with its `Args` and its `run`.
 
+mod agents;
 mod audit;
 mod check;
 mod doctor;
@@ -65,6 +66,8 @@ enum Command {
     Verify(verify::Args),
     /// Have reviewer personas read a draft
     Persona(persona::Args),
+    #[command(flatten)]
+    Agents(agents::Command),
     /// Show which config, profile and judge are in force, and test the judge
     Doctor(doctor::Args),
     /// List the rules, or explain one
@@ -112,6 +115,7 @@ pub fn run() -> ExitCode {
         Command::Draft(args) => draft::run(&args, overrides),
         Command::Verify(args) => verify::run(&args, overrides),
         Command::Persona(args) => persona::run(&args, overrides),
+        Command::Agents(command) => agents::run(&command, overrides),
         Command::Doctor(args) => doctor::run(&args, overrides),
         Command::Rule(args) => rule::run(&args, overrides),
         Command::Init => init::run(),

@@ -1,5 +1,7 @@
 //! One typed function for each thing that a user can ask for. Prompts are text files beside them.
 
+pub mod agents;
+pub mod doctor;
 pub mod full_run;
 pub mod gates;
 pub mod links;
@@ -9,6 +11,7 @@ pub mod pin;
 pub mod profile;
 pub mod review;
 pub mod rewrite;
+pub mod verify;
 
 use std::path::Path;
 

@@ -1,0 +1,1 @@
+//! What a drafting agent asks for.

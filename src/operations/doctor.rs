@@ -1,0 +1,1 @@
+//! Checks the set-up and the judge.

@@ -1,0 +1,1 @@
+//! Holds a version of a draft against an earlier one.
