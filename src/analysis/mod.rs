@@ -2,6 +2,7 @@
 
 pub mod keys;
 pub mod quotes;
+mod scanning;
 pub mod script_keys;
 mod setup;
 pub mod suppression;
@@ -9,14 +10,15 @@ pub mod suppression;
 use std::path::Path;
 use std::sync::Arc;
 
+use self::scanning::Scans;
 pub use self::setup::Setup;
 use self::suppression::Suppressions;
 use crate::document::{
     Block, BlockKind, Channel, Document, Kind, MAX_BLOCKS, ParseOptions, Parser,
 };
-use crate::rules::{Finding, Gate, MAX_FINDINGS, Rule, RuleId, Scope, Severity};
+use crate::rules::{Finding, Gate, MAX_FINDINGS, Rule, RuleId, Severity};
 use crate::settings::Settings;
-use crate::text::{MAX_FILE_BYTES, Memo, Span, SpanSet};
+use crate::text::{MAX_FILE_BYTES, Span, SpanSet};
 use crate::voice::VoiceMatch;
 use crate::voice::signals::Signals;
 
@@ -111,13 +113,13 @@ pub struct Analyzer {
     setup: Arc<Setup>,
     is_listed_script: bool,
     parser: Parser,
-    scans: Memo<Arc<[Finding]>>,
+    scans: Scans,
 }
 
 impl Analyzer {
     pub fn new(setup: Arc<Setup>, path: Option<&Path>) -> Analyzer {
         let is_listed_script = path.is_some_and(|path| setup.settings.lists_as_script(path));
-        Analyzer { setup, is_listed_script, parser: Parser::default(), scans: Memo::default() }
+        Analyzer { setup, is_listed_script, parser: Parser::default(), scans: Scans::default() }
     }
 
     pub fn has_setup(&self, setup: &Arc<Setup>) -> bool {
@@ -155,7 +157,7 @@ impl Analyzer {
         if document.kind == Kind::Persona {
             found.extend(crate::persona::check(&document));
         } else {
-            self.scan_blocks(&document, &mut found);
+            self.scans.scan(&setup, &document, &mut found);
         }
         if found.len() > MAX_FINDINGS {
             return Err("250,000 findings");
@@ -183,32 +185,6 @@ impl Analyzer {
             signals,
             is_listed_script: self.is_listed_script,
         })
-    }
-
-    fn scan_blocks(&mut self, document: &Document, found: &mut Vec<Finding>) {
-        let is_script = document.kind == Kind::Script;
-        let has_process_pillar = script_keys::has_process_pillar(document);
-        let is_educational = script_keys::is_educational(document);
-        for block in document.blocks.iter().filter(|block| block.section != Some(Channel::Unheard))
-        {
-            if found.len() > MAX_FINDINGS {
-                break;
-            }
-            let key = if is_script { !block.id } else { block.id };
-            for hit in self.scans.get(key, || self.setup.scan(block, is_script).into()).iter() {
-                let span = block.source(hit.span);
-                let is_in_scope = match hit.rule.scope {
-                    Scope::Everywhere | Scope::Script => true,
-                    Scope::Close => document.close.overlaps(span),
-                    Scope::ProcessPillar => has_process_pillar,
-                    Scope::Educational => is_educational,
-                };
-                if is_in_scope && !document.protected.overlaps(span) {
-                    found.push(Finding { span, ..hit.clone() });
-                }
-            }
-        }
-        self.scans.forget_unused();
     }
 }
 

@@ -50,6 +50,15 @@ impl Block {
             .map(|&passage| Passage { channel: self.section.unwrap_or(passage.channel), ..passage })
     }
 
+    /// The first passage that a span of the block's text overlaps.
+    pub fn passage_at(&self, local: Span) -> Option<Passage> {
+        let all = &self.cues.passages;
+        let passage = all.get(all.partition_point(|it| it.span.end <= local.start))?;
+        let channel = self.section.unwrap_or(passage.channel);
+        (channel != Channel::Unheard && passage.span.overlaps(local))
+            .then_some(Passage { channel, ..*passage })
+    }
+
     pub fn has_beat_label(&self) -> bool {
         self.cues.labels.iter().any(|label| label.kind == LabelKind::Beat)
     }

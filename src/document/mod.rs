@@ -173,6 +173,11 @@ impl Document {
         passages.chain((!is_script).then(|| block.whole()))
     }
 
+    /// Whether any of a span of a block's text counts.
+    pub fn counts(&self, block: &Block, local: Span) -> bool {
+        self.kind != Kind::Script || block.passage_at(local).is_some()
+    }
+
     /// The parts of a block's text that count and are the writer's own prose: no quote, code or URL.
     pub fn own_prose(&self, block: &Block) -> Vec<Span> {
         let quotes = self.protected.overlapping(block.extent()).map(|span| block.local(span));
