@@ -1,19 +1,17 @@
-use std::path::PathBuf;
-
 use anyhow::Result;
 use clap::ValueEnum;
-use rayon::prelude::*;
 
-use super::output::report::{FileReport, FilesReport};
-use super::output::{self, github, sarif, snippets};
-use super::{Exit, inputs};
+use super::output::{self, concise, github, report, sarif, snippets};
+use super::{Exit, Files};
+use crate::analysis::Analysis;
+use crate::operations::check::{FileReport, Options, check};
 use crate::project::{Overrides, Resolver};
 use crate::rules::{Severity, Tier};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files, or folders to search for markdown; `-` is standard input [default: .]
-    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    files: Files,
     #[arg(long, value_enum, default_value_t)]
     format: CheckFormat,
     /// How many tells to show; each tier includes those before it
@@ -32,9 +30,13 @@ pub struct Args {
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 enum CheckFormat {
+    /// Each finding in its line, with the reason and the advice
     #[default]
     Text,
+    /// One line for each finding
+    Concise,
     Json,
+    /// SARIF 2.1.0, for code scanning
     Sarif,
     /// Annotations for GitHub Actions
     Github,
@@ -42,45 +44,34 @@ enum CheckFormat {
 
 pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let resolver = Resolver::new(Overrides { tier: args.tier, ..overrides });
-    let check = |input: &inputs::Input| -> Result<(FileReport, String)> {
-        let (_, mut analysis) = input.open(&resolver)?;
-        if args.require_audit {
-            analysis.require_audit();
-        }
-        let has_fixes = matches!(args.format, CheckFormat::Json | CheckFormat::Sarif);
-        let report = FileReport::new(input.name(), &analysis, has_fixes);
-        let text = match args.format {
-            CheckFormat::Text => {
-                snippets::render(&report.path, &analysis.document.text, &analysis.findings)
-                    + &report.voice_match_text()
-            }
-            _ => String::new(),
-        };
-        Ok((report, text))
+    let options = Options {
+        requires_audit: args.require_audit,
+        lists_fixes: matches!(args.format, CheckFormat::Json | CheckFormat::Sarif),
     };
-    let inputs = inputs::collect(&args.paths, &resolver);
-    let results: Vec<_> = inputs.par_iter().map(check).collect();
-
-    let (mut report, mut text) = (FilesReport::default(), String::new());
-    for (input, result) in inputs.iter().zip(results) {
-        match result {
-            Ok((file, snippets)) => {
-                report.files.push(file);
-                text += &snippets;
-            }
-            Err(error) => report.add_error(input.name(), &error),
+    let show = |file: &FileReport, analysis: &Analysis| match args.format {
+        CheckFormat::Text => {
+            snippets::render(&file.path, &analysis.document.text, &analysis.findings)
+                + &report::voice_match(file)
         }
-    }
+        CheckFormat::Concise => concise::render(file, analysis),
+        CheckFormat::Json | CheckFormat::Sarif | CheckFormat::Github => String::new(),
+    };
+    let (checked, shown) = check(&args.files.collect(&resolver), &resolver, options, show);
+    report::print_errors(&checked.errors);
     match args.format {
-        CheckFormat::Text => output::print(&(text + &report.summary()))?,
-        CheckFormat::Json => output::print_json(&report)?,
-        CheckFormat::Sarif => output::print_json(&sarif::log(&report))?,
-        CheckFormat::Github => output::print(&github::annotations(&report))?,
+        CheckFormat::Text | CheckFormat::Concise => {
+            output::print(&(shown.concat() + &report::summary(&checked)))?;
+        }
+        CheckFormat::Json => output::print_json(&checked)?,
+        CheckFormat::Sarif => output::print_json(&sarif::log(&checked))?,
+        CheckFormat::Github => output::print_verbatim(&github::annotations(&checked))?,
     }
     let failing = if args.strict { Severity::Warning } else { Severity::Error };
-    Ok(match () {
-        () if !report.errors.is_empty() => Exit::Unable,
-        () if !args.exit_zero && report.findings().any(|it| it.severity <= failing) => Exit::Failed,
-        () => Exit::Passed,
+    Ok(if !checked.errors.is_empty() {
+        Exit::Unable
+    } else if !args.exit_zero && checked.findings().any(|it| it.severity <= failing) {
+        Exit::Failed
+    } else {
+        Exit::Passed
     })
 }

@@ -7,7 +7,6 @@ mod doctor;
 mod draft;
 mod fix;
 mod init;
-mod inputs;
 pub mod output;
 mod persona;
 mod profile;
@@ -16,16 +15,15 @@ mod rewrite;
 mod rule;
 mod verify;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
-use crate::analysis::{Analysis, analyze};
 use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer};
-use crate::project::file::TextFile;
+use crate::operations::inputs;
 use crate::project::{Overrides, Resolver};
 use crate::rules::Tier;
 
@@ -133,14 +131,24 @@ pub fn run() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-/// Reads a file and analyses it under the settings that apply to it.
-fn open(path: &Path, resolver: &Resolver) -> Result<(TextFile, Analysis)> {
-    let file = TextFile::read(path)?;
-    let settings = resolver.for_file(path)?;
-    let path = Resolver::absolute(path);
-    let mut analysis = analyze(file.text.as_str(), &settings, Some(&path));
-    crate::project::personas::check_neighbours(&mut analysis, &path);
-    Ok((file, analysis))
+/// The files that `check` and `fix` work on.
+#[derive(clap::Args)]
+struct Files {
+    /// Files, or folders to search for markdown; `-` is standard input [default: .]
+    paths: Vec<PathBuf>,
+    /// Skip named files too if the config excludes them
+    #[arg(long)]
+    force_exclude: bool,
+}
+
+impl Files {
+    fn collect(&self, resolver: &Resolver) -> Vec<inputs::Input> {
+        let mut found = inputs::collect(&self.paths, resolver);
+        if self.force_exclude {
+            found.retain(|input| !input.is_excluded(resolver));
+        }
+        found
+    }
 }
 
 fn required_judge() -> Result<Judge> {

@@ -12,7 +12,8 @@ use tower_lsp_server::{Client, LanguageServer};
 
 use super::editor::Editor;
 use super::open_document::{OpenDocument, Snapshot, locked};
-use super::server::{Server, file_path};
+use super::server::Server;
+use super::uris::file_path;
 use super::{actions, beats, commands, completion, hover, lenses};
 
 /// Not every editor watches files for a server, so the server looks itself.

@@ -14,6 +14,7 @@ mod open_document;
 mod positions;
 mod server;
 mod transport;
+mod uris;
 
 use crate::project::Overrides;
 use std::sync::atomic::Ordering;

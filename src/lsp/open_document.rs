@@ -25,6 +25,8 @@ pub struct OpenDocument {
     pub path: Option<PathBuf>,
     /// Receivers wake on every change.
     pub state: watch::Sender<State>,
+    /// The text as it was opened.
+    pub opened: Rope,
     /// The text that the writer pinned for `verify`.
     pub baseline: Mutex<Option<Rope>>,
     /// The last proposal, in an editor that cannot ask about it.
@@ -72,7 +74,7 @@ impl OpenDocument {
     ) -> OpenDocument {
         let (rope, notes) = (Rope::from_str(text), Notes::default());
         let state = watch::Sender::new(State {
-            rope,
+            rope: rope.clone(),
             version,
             revision: 0,
             setup,
@@ -83,6 +85,7 @@ impl OpenDocument {
             uri,
             path,
             state,
+            opened: rope,
             baseline: Mutex::default(),
             proposal: Mutex::default(),
             worker: Mutex::default(),

@@ -13,6 +13,7 @@ use super::commands::Jobs;
 use super::diagnostics;
 use super::editor::Editor;
 use super::open_document::{OpenDocument, locked};
+use super::uris::{self, file_path};
 use crate::analysis::Setup;
 use crate::project::{Overrides, Resolver};
 use crate::settings::ConfigError;
@@ -105,7 +106,7 @@ impl Server {
         locked(&self.configs).reported.retain(|file, _| {
             let is_broken = self.resolver.for_file(file).is_err_and(|error| error.file == *file);
             if !is_broken {
-                Uri::from_file_path(file).inspect(diagnostics::clear);
+                uris::of_file(file).inspect(diagnostics::clear);
             }
             is_broken
         });
@@ -144,18 +145,13 @@ impl Server {
                     != Some(&error)
                 {
                     self.editor.show(MessageType::ERROR, &error.to_string());
-                    Uri::from_file_path(&error.file)
+                    uris::of_file(&error.file)
                         .inspect(|uri| diagnostics::publish_config_error(uri, &error));
                 }
                 configs.last_good.entry(error.file).or_default().clone()
             }
         }
     }
-}
-
-pub fn file_path(uri: &Uri) -> Option<PathBuf> {
-    let is_file = uri.scheme().as_str().eq_ignore_ascii_case("file");
-    uri.to_file_path().filter(|_| is_file).map(|path| path.into_owned())
 }
 
 /// One file's URI can be encoded in several ways.

@@ -1,9 +1,12 @@
 //! One typed function for each thing that a user can ask for. Prompts are text files beside them.
 
 pub mod agents;
+pub mod check;
 pub mod doctor;
+pub mod fix;
 pub mod full_run;
 pub mod gates;
+pub mod inputs;
 pub mod links;
 pub mod meaning;
 pub mod persona;

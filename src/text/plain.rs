@@ -27,6 +27,22 @@ pub fn lines(text: &str) -> String {
     text.chars().filter(|&c| matches!(c, '\n' | '\t') || is_visible(c)).collect()
 }
 
+/// Like [`lines`], but what is taken out leaves a mark, and CRLF stays.
+pub fn printable(text: &str) -> String {
+    let shown = |(at, character): (usize, char)| match character {
+        '\n' | '\t' | '\u{feff}' => character,
+        '\r' if text[at..].starts_with("\r\n") => character,
+        _ if is_visible(character) => character,
+        _ => char::REPLACEMENT_CHARACTER,
+    };
+    text.char_indices().map(shown).collect()
+}
+
+/// A name, such as a file's, with its spaces as they are and a mark for each control character.
+pub fn printable_line(text: &str) -> String {
+    text.replace(|character| !is_visible(character), "\u{fffd}")
+}
+
 /// One line that markdown renders as it is: no link, image, HTML, emphasis or block of its own.
 pub fn markdown(text: &str) -> String {
     let line = shortened(text, 4 * LONGEST_LINE);
@@ -68,7 +84,7 @@ pub fn yaml(text: &str) -> String {
 }
 
 /// Rules out terminal escapes, marks that reorder text, and what YAML forbids.
-fn is_visible(character: char) -> bool {
+pub fn is_visible(character: char) -> bool {
     !character.is_control()
         && !matches!(
             character,

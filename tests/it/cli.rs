@@ -35,7 +35,7 @@ fn each_format_names_the_place_and_the_rule() {
     assert!(
         text.contains("my, draft.md:5:5")
             && text.contains("^^^^^^^^")
-            && text.ends_with("Found 2 errors in 1 file.\n"),
+            && text.ends_with("Found 2 errors in 1 file (1 read as a script, 0 as prose).\n"),
         "{text}"
     );
     let github = sandbox.run(&["check", "--format", "github"]).stdout;
@@ -154,4 +154,70 @@ fn init_writes_a_config_that_loads_and_never_overwrites_one() {
 #[test]
 fn completions_know_the_commands() {
     assert!(Sandbox::new().run(&["completions", "fish"]).stdout.contains("exit-zero"));
+}
+
+#[test]
+fn the_concise_format_has_one_line_for_each_finding() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.md", FLAWED).write("b.md", "A quiet post.\n");
+    let output = sandbox.run(&["check", "--format", "concise"]);
+    let lines: Vec<&str> = output.stdout.lines().collect();
+    assert_eq!((output.code, lines.len()), (1, 3), "{output:?}");
+    assert!(lines[0].starts_with("a.md:5:5: error: “seamless”"), "{output:?}");
+    assert!(lines[0].ends_with(" [gate1/banned-word]"), "{output:?}");
+    assert_eq!(lines[2], "Found 2 errors in 2 files (1 read as a script, 1 as prose).");
+}
+
+#[test]
+fn force_exclude_holds_named_files_to_the_config() {
+    let sandbox = Sandbox::new();
+    sandbox.write("voicegate.toml", "exclude = ['archive/']").write("archive/old.md", FLAWED);
+    assert_eq!(sandbox.run(&["check", "archive/old.md"]).code, 1);
+    for command in ["check", "fix"] {
+        assert_eq!(sandbox.run(&[command, "--force-exclude", "archive/old.md"]).code, 0);
+    }
+    assert_eq!(sandbox.read("archive/old.md"), FLAWED);
+}
+
+#[cfg(unix)]
+#[test]
+fn no_draft_name_or_config_acts_on_the_terminal_or_the_log() {
+    const ACTIVE: &str = "\u{1b}[8m\u{1b}]0;title\u{7}\u{9b}2J";
+    let sandbox = Sandbox::new().with_env([("CLICOLOR_FORCE", "1".to_owned())]);
+    let name = format!("a{ACTIVE}\n::warning::b.md");
+    sandbox.write(&name, format!("{FLAWED}::error::c {ACTIVE} Go!\n"));
+    sandbox.write("broken/voicegate.toml", r#""\u001b[8m\u001b]0;\n::error::d" = 1"#);
+    sandbox.write("broken/e.md", FLAWED);
+    for command in ["check", "check --format concise", "check --format json", "fix --diff"] {
+        let output = sandbox.run(&command.split(' ').collect::<Vec<_>>());
+        let all = output.stdout + &output.stderr;
+        assert!(all.contains("voicegate.toml:1") && all.contains("\u{1b}[1m"), "{all:?}");
+        for active in ["\u{1b}[8m", "\u{1b}]", "\u{7}", "\u{9b}"] {
+            assert!(!all.contains(active), "{command}: {all:?}");
+        }
+        assert!(!all.lines().any(|line| line.trim_start().starts_with("::")), "{command}: {all}");
+    }
+    let output = sandbox.run(&["check", "--format", "github"]);
+    assert!(output.stdout.lines().all(|line| line.starts_with("::error file=")), "{output:?}");
+    assert!(!output.stdout.contains('\u{1b}') && !output.stderr.contains("\n::"), "{output:?}");
+}
+
+#[test]
+fn sarif_escapes_brackets_and_keeps_to_githubs_limit() {
+    let sandbox = Sandbox::new();
+    sandbox.write("[a].md", "Dear [Your Name], thanks.\n");
+    let absolute = sandbox.path("[a].md");
+    let log = sandbox.run(&["check", "--format", "sarif", absolute.to_str().unwrap()]).json();
+    let result = &log["runs"][0]["results"][0];
+    assert!(result["message"]["text"].as_str().unwrap().contains(r"\[Your Name\]"), "{result}");
+    let uri = &result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"];
+    assert!(uri.as_str().unwrap().ends_with("/%5Ba%5D.md"), "{uri}");
+
+    sandbox.write("voicegate.toml", "[[patterns]]\nname = 'x'\nmatch = 'x'\nmessage = 'X.'");
+    sandbox.write("many.md", format!("{}Dear [Your Name].", "An x.\n\n".repeat(25_001)));
+    let run = &sandbox.run(&["check", "--format", "sarif", "many.md"]).json()["runs"][0];
+    assert_eq!(run["results"].as_array().unwrap().len(), 25_000);
+    assert_eq!(run["results"][0]["level"], "error");
+    let notice = &run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"];
+    assert!(notice.as_str().unwrap().starts_with("Only the 25000 gravest"), "{notice}");
 }

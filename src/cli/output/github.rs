@@ -1,7 +1,8 @@
 //! Workflow commands that GitHub Actions shows as annotations.
 
-use super::report::FilesReport;
+use crate::operations::check::FilesReport;
 use crate::rules::Severity;
+use crate::text::plain;
 
 pub fn annotations(report: &FilesReport) -> String {
     let mut text = String::new();
@@ -33,7 +34,7 @@ pub fn annotations(report: &FilesReport) -> String {
 }
 
 fn data(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    plain::printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"))
 }
 
 fn property(text: &str) -> String {

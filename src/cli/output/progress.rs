@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 
+use crate::text::plain;
+
 pub struct Spinner(ProgressBar);
 
 impl Spinner {
@@ -14,7 +16,7 @@ impl Spinner {
     }
 
     pub fn say(&self, message: &str) {
-        self.0.set_message(message.to_owned());
+        self.0.set_message(plain::line(message));
     }
 }
 

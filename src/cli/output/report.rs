@@ -1,175 +1,82 @@
-//! The report of `check`. Its JSON fields are a promise: add to them, never change them.
+//! The report of `check` in words.
 
-use std::sync::Arc;
+use std::collections::HashSet;
 
-use rayon::prelude::*;
-use serde::{Serialize, Serializer};
-
-use crate::analysis::Analysis;
 use crate::document::Kind;
-use crate::fixes::{FINDINGS_PER_THREAD, fixes};
-use crate::rules::{Finding, Fix, Rule, Severity};
-use crate::text::{Edit, LineColumn, LineIndex, count};
-use crate::voice::VoiceMatch;
+use crate::operations::check::{FileError, FileReport};
+pub use crate::operations::check::{FilesReport, FindingReport};
+use crate::rules::Severity;
+use crate::text::{count, plain};
 
-/// What a command made of each file, and the files that it could not handle.
-#[derive(Serialize)]
-pub struct FilesReport<File = FileReport> {
-    version: u32,
-    pub files: Vec<File>,
-    pub errors: Vec<FileError>,
-}
-
-#[derive(Serialize)]
-pub struct FileError {
-    pub path: String,
-    pub message: String,
-}
-
-#[derive(Serialize)]
-pub struct FileReport {
-    pub path: String,
-    kind: Kind,
-    words: usize,
-    pub voice_match: Option<VoiceMatch>,
-    pub findings: Vec<FindingReport>,
-}
-
-#[derive(Serialize)]
-pub struct FindingReport {
-    #[serde(serialize_with = "rule_id")]
-    pub rule: Arc<Rule>,
-    pub severity: Severity,
-    pub message: Arc<str>,
-    pub text: String,
-    pub start: LineColumn,
-    pub end: LineColumn,
-    pub fixes: Vec<FixReport>,
-}
-
-#[derive(Serialize)]
-pub struct FixReport {
-    pub title: String,
-    safe: bool,
-    pub edits: Vec<EditReport>,
-}
-
-#[derive(Serialize)]
-pub struct EditReport {
-    pub start: LineColumn,
-    pub end: LineColumn,
-    pub text: String,
-}
-
-impl<File> Default for FilesReport<File> {
-    fn default() -> Self {
-        FilesReport { version: 1, files: Vec::new(), errors: Vec::new() }
+/// Files that share a broken config share its message, which is printed once.
+pub fn print_errors(errors: &[FileError]) {
+    let mut printed = HashSet::new();
+    for error in errors.iter().filter(|error| printed.insert(&error.message)) {
+        super::print_error(&error.message);
     }
 }
 
 impl<File> FilesReport<File> {
-    /// Records why a file could not be handled, and prints the cause unless that was done already.
+    /// For a command that works through its files slowly: prints the cause at once.
     pub fn add_error(&mut self, path: String, error: &anyhow::Error) {
-        let message = format!("{error:#}");
-        if self.errors.iter().all(|earlier| earlier.message != message) {
-            super::print_error(&message);
+        let error = FileError::new(path, error);
+        if self.errors.iter().all(|earlier| earlier.message != error.message) {
+            super::print_error(&error.message);
         }
-        self.errors.push(FileError { path, message });
+        self.errors.push(error);
     }
 }
 
-impl FilesReport {
-    pub fn findings(&self) -> impl Iterator<Item = &FindingReport> {
-        self.files.iter().flat_map(|file| &file.findings)
+/// "Found 2 errors, 1 warning in 3 files (1 read as a script, 2 as prose)."
+pub fn summary(report: &FilesReport) -> String {
+    let unread = match report.errors.len() {
+        0 => String::new(),
+        number => format!(" Not checked: {}.", count(number, "file")),
+    };
+    if report.files.is_empty() {
+        let said = if unread.is_empty() { "There is no markdown file to check." } else { &unread };
+        return format!("{}\n", said.trim_start());
     }
-
-    pub fn summary(&self) -> String {
-        let kinds = [
-            (Severity::Error, "error"),
-            (Severity::Warning, "warning"),
-            (Severity::Info, "note"),
-            (Severity::Hint, "hint"),
-        ];
-        let counts = kinds.map(|(severity, noun)| {
-            (self.findings().filter(|it| it.severity == severity).count(), noun)
-        });
-        let found: Vec<String> =
-            counts.iter().filter(|it| it.0 > 0).map(|it| count(it.0, it.1)).collect();
-        let files = count(self.files.len(), "file");
-        let unread = match self.errors.len() {
-            0 => String::new(),
-            number => format!(" Not checked: {}.", count(number, "file")),
-        };
-        match () {
-            () if self.files.is_empty() && unread.is_empty() => {
-                "There is no markdown file to check.\n".to_owned()
-            }
-            () if self.files.is_empty() => format!("{}\n", unread.trim_start()),
-            () if found.is_empty() => format!("Nothing found in {files}.{unread}\n"),
-            () => format!("Found {} in {files}.{unread}\n", found.join(", ")),
+    let nouns = [
+        (Severity::Error, "error"),
+        (Severity::Warning, "warning"),
+        (Severity::Info, "note"),
+        (Severity::Hint, "hint"),
+    ];
+    let mut found = Vec::new();
+    for (severity, noun) in nouns {
+        match report.findings().filter(|it| it.severity == severity).count() {
+            0 => {}
+            number => found.push(count(number, noun)),
         }
     }
+    let found = if found.is_empty() {
+        "Nothing found".to_owned()
+    } else {
+        format!("Found {}", found.join(", "))
+    };
+    let files = count(report.files.len(), "file");
+    format!("{found} in {files} ({}).{unread}\n", readings(&report.files))
 }
 
-impl FileReport {
-    pub fn new(path: String, analysis: &Analysis, with_fixes: bool) -> FileReport {
-        let document = &analysis.document;
-        let index = LineIndex::new(&document.text);
-        let finding = |finding: &Finding| {
-            let offered = if with_fixes { fixes(analysis, finding) } else { Vec::new() };
-            let fixes = offered.into_iter().map(|fix| FixReport::new(fix, &index)).collect();
-            FindingReport { fixes, ..FindingReport::new(finding, &document.text, &index) }
-        };
-        let findings =
-            analysis.findings.par_iter().with_min_len(FINDINGS_PER_THREAD).map(finding).collect();
-        FileReport {
-            path,
-            kind: document.kind,
-            words: document.words(),
-            voice_match: analysis.voice_match(),
-            findings,
-        }
-    }
-
-    /// The voice match with a line for each reason, or nothing.
-    pub fn voice_match_text(&self) -> String {
-        let Some(found) = &self.voice_match else { return String::new() };
-        let reasons: String =
-            found.reasons.iter().map(|reason| format!("  - {reason}\n")).collect();
-        format!("{}: {}\n{reasons}\n", self.path, found.summary())
-    }
+/// Only scripts get the gates, so a script that was read as prose has to show.
+fn readings(files: &[FileReport]) -> String {
+    let number = |kind| files.iter().filter(|file| file.kind == kind).count();
+    let scripts = match number(Kind::Script) {
+        1 => "1 read as a script".to_owned(),
+        number => format!("{number} read as scripts"),
+    };
+    let personas = match number(Kind::Persona) {
+        0 => String::new(),
+        1 => ", 1 as a persona".to_owned(),
+        number => format!(", {number} as personas"),
+    };
+    format!("{scripts}, {} as prose{personas}", number(Kind::Prose))
 }
 
-impl FindingReport {
-    /// Without fixes.
-    pub fn new(finding: &Finding, text: &str, index: &LineIndex) -> FindingReport {
-        FindingReport {
-            rule: finding.rule.clone(),
-            severity: finding.severity,
-            message: finding.message.clone(),
-            text: text[finding.span].to_owned(),
-            start: index.locate(finding.span.start),
-            end: index.locate(finding.span.end),
-            fixes: Vec::new(),
-        }
-    }
-}
-
-impl FixReport {
-    fn new(fix: Fix, index: &LineIndex) -> FixReport {
-        let edit = |Edit { span, text }| EditReport {
-            start: index.locate(span.start),
-            end: index.locate(span.end),
-            text,
-        };
-        FixReport {
-            title: fix.title,
-            safe: fix.is_safe,
-            edits: fix.edits.into_iter().map(edit).collect(),
-        }
-    }
-}
-
-fn rule_id<S: Serializer>(rule: &Arc<Rule>, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&rule.id)
+/// The voice match with a line for each reason, or nothing.
+pub fn voice_match(file: &FileReport) -> String {
+    let Some(found) = &file.voice_match else { return String::new() };
+    let reasons: String = found.reasons.iter().map(|reason| format!("  - {reason}\n")).collect();
+    format!("{}: {}\n{reasons}\n", plain::printable_line(&file.path), found.summary())
 }

@@ -2,19 +2,41 @@
 
 use std::collections::BTreeMap;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
+use url::Url;
 
-use super::report::{FileReport, FilesReport, FindingReport, FixReport};
+use crate::operations::check::{FileReport, FilesReport, FindingReport, FixReport};
+use crate::operations::links::strict_uri;
 use crate::rules::{Rule, Severity};
 use crate::text::LineColumn;
 
+/// GitHub refuses a run with more.
+const MOST_RESULTS: usize = 25_000;
+const ESCAPED_IN_PATHS: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
 pub fn log(report: &FilesReport) -> Value {
+    let mut found: Vec<(&FileReport, &FindingReport)> = report
+        .files
+        .iter()
+        .flat_map(|file| file.findings.iter().map(move |it| (file, it)))
+        .collect();
+    let mut notices: Vec<Value> = report
+        .errors
+        .iter()
+        .map(|it| json!({"level": "error", "message": message(&it.message)}))
+        .collect();
+    if found.len() > MOST_RESULTS {
+        let left_out =
+            format!("Only the {MOST_RESULTS} gravest of {} findings are listed.", found.len());
+        notices.push(json!({"level": "warning", "message": message(&left_out)}));
+        found.sort_by_key(|(_, finding)| finding.severity);
+        found.truncate(MOST_RESULTS);
+    }
     let rules: BTreeMap<&str, &Rule> =
-        report.findings().map(|it| (it.rule.id.as_str(), &*it.rule)).collect();
-    let results =
-        report.files.iter().flat_map(|file| file.findings.iter().map(|it| result(file, it)));
-    let failures =
-        report.errors.iter().map(|it| json!({"level": "error", "message": {"text": it.message}}));
+        found.iter().map(|(_, it)| (it.rule.id.as_str(), &*it.rule)).collect();
+    let results = found.iter().map(|(file, finding)| result(file, finding));
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -27,7 +49,7 @@ pub fn log(report: &FilesReport) -> Value {
             "columnKind": "unicodeCodePoints",
             "invocations": [{
                 "executionSuccessful": report.errors.is_empty(),
-                "toolExecutionNotifications": failures.collect::<Value>(),
+                "toolExecutionNotifications": notices,
             }],
             "results": results.collect::<Value>(),
         }],
@@ -50,7 +72,7 @@ fn result(file: &FileReport, finding: &FindingReport) -> Value {
             json!({"deletedRegion": region(edit.start, edit.end), "insertedContent": {"text": edit.text}})
         });
         json!({
-            "description": {"text": fix.title},
+            "description": message(&fix.title),
             "artifactChanges": [{"artifactLocation": artifact, "replacements": replacements.collect::<Value>()}],
         })
     };
@@ -61,7 +83,7 @@ fn result(file: &FileReport, finding: &FindingReport) -> Value {
             Severity::Warning => "warning",
             Severity::Info | Severity::Hint => "note",
         },
-        "message": {"text": finding.message},
+        "message": message(&finding.message),
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region(finding.start, finding.end)}}],
         "fixes": finding.fixes.iter().map(fix).collect::<Value>(),
     })
@@ -71,16 +93,18 @@ fn region(start: LineColumn, end: LineColumn) -> Value {
     json!({"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column})
 }
 
+/// In SARIF's messages brackets make a link, and braces a placeholder.
+fn message(text: &str) -> Value {
+    let unlinked = text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]");
+    json!({"text": unlinked.replace('{', "{{").replace('}', "}}")})
+}
+
 fn uri(path: &str) -> String {
-    if let Ok(url) = reqwest::Url::from_file_path(path) {
-        return url.into();
+    match Url::from_file_path(path) {
+        Ok(url) => strict_uri(url.as_str()),
+        Err(()) => {
+            let relative = path.replace(std::path::MAIN_SEPARATOR, "/");
+            utf8_percent_encode(&relative, ESCAPED_IN_PATHS).to_string()
+        }
     }
-    let encoded = path.replace(std::path::MAIN_SEPARATOR, "/").into_bytes().into_iter().map(
-        |byte| match byte {
-            b'/' | b'-' | b'.' | b'_' | b'~' => char::from(byte).to_string(),
-            _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-            _ => format!("%{byte:02X}"),
-        },
-    );
-    encoded.collect()
 }

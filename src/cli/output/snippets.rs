@@ -2,15 +2,19 @@
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
+use super::terminal::with_own_colors;
 use crate::rules::{Finding, Severity};
-use crate::text::{LineIndex, Span};
+use crate::text::{LineIndex, Span, plain};
 
 /// How much of a long line is shown on each side of a finding.
 const MARGIN: usize = 40;
 const LONGEST_SPAN: usize = 400;
 
 pub fn render(path: &str, text: &str, findings: &[Finding]) -> String {
-    let index = LineIndex::new(text);
+    if findings.is_empty() {
+        return String::new();
+    }
+    let (index, path) = (LineIndex::new(text), &plain::printable_line(path));
     let is_plain = anstream::AutoStream::choice(&std::io::stdout()) == anstream::ColorChoice::Never;
     let renderer = if is_plain { Renderer::plain() } else { Renderer::styled() }.term_width(200);
     let render = |finding: &Finding| {
@@ -24,18 +28,21 @@ pub fn render(path: &str, text: &str, findings: &[Finding]) -> String {
         let span =
             Span::new(start, text.floor_char_boundary(finding.span.end.min(start + LONGEST_SPAN)));
         let (lead, trail) = context(text, span, &index);
-        let source =
-            format!("{lead}{}{trail}", text[span].replace("\r\n", "\n").replace('\r', "\n"));
+        let words = text[span].replace("\r\n", "\n").replace('\r', "\n");
+        let [lead, words, trail] = [lead, words, trail].map(|it| plain::printable(&it));
+        let source = format!("{lead}{words}{trail}");
         let place = index.locate(start);
         let marked = AnnotationKind::Primary.span(lead.len()..source.len() - trail.len());
         let snippet = Snippet::source(source).path(path).line_start(place.line).annotation(marked);
         let (found, rest) = finding.message_parts();
-        let group = level.primary_title(found).id(finding.rule.id.as_str()).element(snippet);
+        let [found, rest, id] = [found, rest, &finding.rule.id].map(plain::printable);
+        let group = level.primary_title(found).id(id).element(snippet);
         let group = group.elements((!rest.is_empty()).then(|| Level::HELP.no_name().message(rest)));
         // The renderer counts the column from where the line was cut.
         let origin = |column: usize| format!("{path}:{}:{column}", place.line);
         let shown_column = lead.chars().count() + 1;
-        renderer.render(&[group]).replacen(&origin(shown_column), &origin(place.column), 1) + "\n\n"
+        let rendered = with_own_colors(&renderer.render(&[group]));
+        rendered.replacen(&origin(shown_column), &origin(place.column), 1) + "\n\n"
     };
     findings.iter().map(render).collect()
 }

@@ -162,6 +162,11 @@ impl Call {
             .show(if is_good { MessageType::INFO } else { MessageType::WARNING }, summary);
         json!({"summary": summary})
     }
+
+    /// Tells the writer the outcome in one sentence, with a way to the document's report.
+    fn conclude(&self, is_good: bool, headline: &str) {
+        self.done(is_good, headline);
+    }
 }
 
 async fn chosen_judge(server: &Server) -> Result<Option<Judge>> {

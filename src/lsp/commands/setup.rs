@@ -8,7 +8,8 @@ use tower_lsp_server::ls_types::{MessageType, Range, Uri};
 
 use super::{Call, Job, chosen_judge};
 use crate::judge::HOW_TO_CHOOSE;
-use crate::lsp::server::{Server, file_path};
+use crate::lsp::server::Server;
+use crate::lsp::uris::file_path;
 use crate::operations::profile::build;
 use crate::project::file::{TextFile, write_atomically};
 use crate::settings::{FILE_NAME, with_allowed_word};

@@ -1,4 +1,4 @@
-//! Turns the paths on the command line into the files to read.
+//! Turns the paths that a user names into the files to read.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -9,6 +9,8 @@ use ignore::WalkBuilder;
 use crate::analysis::{Analysis, analyze};
 use crate::project::Resolver;
 use crate::project::file::{TextFile, read_stdin};
+use crate::project::personas::check_neighbours;
+use crate::voice::profile::is_profile_file;
 
 const MARKDOWN: [&str; 4] = ["md", "markdown", "mdown", "mkd"];
 
@@ -51,14 +53,19 @@ fn walk<'a>(folder: &Path, resolver: &'a Resolver) -> impl Iterator<Item = Input
         if !MARKDOWN.contains(&extension.as_str()) || !path.is_file() {
             return None;
         }
-        // A broken config is reported when the file is opened.
-        // A profile names wordings in order to ban them, and is no draft.
-        let is_excluded = crate::voice::profile::is_profile_file(&path)
-            || resolver
-                .for_file(&path)
-                .is_ok_and(|it| it.settings.excludes(&Resolver::absolute(&path)));
-        (!is_excluded).then(|| Input::File(path.strip_prefix(".").unwrap_or(&path).to_owned()))
+        let input = Input::File(path.strip_prefix(".").unwrap_or(&path).to_owned());
+        (!input.is_excluded(resolver)).then_some(input)
     })
+}
+
+/// Reads a file and analyses it under the settings that apply to it.
+pub fn open(path: &Path, resolver: &Resolver) -> Result<(TextFile, Analysis)> {
+    let file = TextFile::read(path)?;
+    let setup = resolver.for_file(path)?;
+    let path = Resolver::absolute(path);
+    let mut analysis = analyze(file.text.as_str(), &setup, Some(&path));
+    check_neighbours(&mut analysis, &path);
+    Ok((file, analysis))
 }
 
 impl Input {
@@ -76,10 +83,19 @@ impl Input {
         }
     }
 
+    /// Whether a search of its folder would leave it out, by `exclude` or as part of a profile,
+    /// which names wordings in order to ban them. A broken config is reported on opening.
+    pub fn is_excluded(&self, resolver: &Resolver) -> bool {
+        let Input::File(path) = self else { return false };
+        let setup = resolver.for_file(path);
+        is_profile_file(path)
+            || setup.is_ok_and(|it| it.settings.excludes(&Resolver::absolute(path)))
+    }
+
     /// The analysis, and the file unless the input is standard input.
     pub fn open(&self, resolver: &Resolver) -> Result<(Option<TextFile>, Analysis)> {
         let (file, analysis) = match self {
-            Input::File(path) => super::open(path, resolver).map(|(file, it)| (Some(file), it))?,
+            Input::File(path) => open(path, resolver).map(|(file, it)| (Some(file), it))?,
             Input::Stdin => {
                 (None, analyze(read_stdin()?, &resolver.for_file(Path::new("-"))?, None))
             }

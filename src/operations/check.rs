@@ -1,0 +1,194 @@
+//! Every check that needs no model. The JSON fields are a promise: add to them, never change them.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+
+use super::inputs::Input;
+use crate::analysis::Analysis;
+use crate::document::Kind;
+use crate::fixes::{FINDINGS_PER_THREAD, fixes};
+use crate::project::Resolver;
+use crate::rules::{Finding, Fix, Rule, Severity};
+use crate::text::{Edit, LineColumn, LineIndex};
+use crate::voice::VoiceMatch;
+
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    /// A script needs a current audit with every gate judged.
+    pub requires_audit: bool,
+    /// Working out the fixes costs more than finding what they mend.
+    pub lists_fixes: bool,
+}
+
+/// Checks each input. `show` sees its report beside the analysis, which is too large to keep, and
+/// what it gives comes back in the order of the files.
+pub fn check<Shown: Send>(
+    inputs: &[Input],
+    resolver: &Resolver,
+    options: Options,
+    show: impl Fn(&FileReport, &Analysis) -> Shown + Sync,
+) -> (FilesReport, Vec<Shown>) {
+    let FilesReport { version, files, errors } = FilesReport::of_each(inputs, |input| {
+        let (_, mut analysis) = input.open(resolver)?;
+        if options.requires_audit {
+            analysis.require_audit();
+        }
+        let report = FileReport::new(input.name(), &analysis, options.lists_fixes);
+        let shown = show(&report, &analysis);
+        Ok((report, shown))
+    });
+    let (files, shown) = files.into_iter().unzip();
+    (FilesReport { version, files, errors }, shown)
+}
+
+/// What a command made of each file, and the files that it could not handle.
+#[derive(Serialize, JsonSchema)]
+pub struct FilesReport<File = FileReport> {
+    version: u32,
+    pub files: Vec<File>,
+    pub errors: Vec<FileError>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct FileError {
+    pub path: String,
+    pub message: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct FileReport {
+    pub path: String,
+    #[schemars(with = "String")]
+    pub kind: Kind,
+    pub words: usize,
+    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
+    pub voice_match: Option<VoiceMatch>,
+    pub findings: Vec<FindingReport>,
+}
+
+/// Lines and columns start at 1 and count characters. `end` is exclusive.
+#[derive(Serialize, JsonSchema)]
+pub struct FindingReport {
+    #[serde(serialize_with = "rule_id")]
+    #[schemars(with = "String")]
+    pub rule: Arc<Rule>,
+    #[schemars(with = "String")]
+    pub severity: Severity,
+    pub message: Arc<str>,
+    pub text: String,
+    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
+    pub start: LineColumn,
+    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
+    pub end: LineColumn,
+    /// The best comes first.
+    pub fixes: Vec<FixReport>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct FixReport {
+    pub title: String,
+    /// It cannot change meaning or grammar, so it may be applied unread.
+    safe: bool,
+    pub edits: Vec<EditReport>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct EditReport {
+    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
+    pub start: LineColumn,
+    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
+    pub end: LineColumn,
+    pub text: String,
+}
+
+impl<File> Default for FilesReport<File> {
+    fn default() -> Self {
+        FilesReport { version: 1, files: Vec::new(), errors: Vec::new() }
+    }
+}
+
+impl<File: Send> FilesReport<File> {
+    /// Does `work` for all inputs at once. One that fails does not stop the others.
+    pub fn of_each(inputs: &[Input], work: impl Fn(&Input) -> Result<File> + Sync) -> Self {
+        let results: Vec<Result<File>> = inputs.par_iter().map(&work).collect();
+        let mut report = FilesReport::default();
+        for (input, result) in inputs.iter().zip(results) {
+            match result {
+                Ok(file) => report.files.push(file),
+                Err(error) => report.errors.push(FileError::new(input.name(), &error)),
+            }
+        }
+        report
+    }
+}
+
+impl FilesReport {
+    pub fn findings(&self) -> impl Iterator<Item = &FindingReport> {
+        self.files.iter().flat_map(|file| &file.findings)
+    }
+}
+
+impl FileError {
+    pub fn new(path: String, error: &anyhow::Error) -> FileError {
+        FileError { path, message: format!("{error:#}") }
+    }
+}
+
+impl FileReport {
+    pub fn new(path: String, analysis: &Analysis, with_fixes: bool) -> FileReport {
+        let document = &analysis.document;
+        let index = LineIndex::new(&document.text);
+        let finding = |finding: &Finding| {
+            let offered = if with_fixes { fixes(analysis, finding) } else { Vec::new() };
+            let fixes = offered.into_iter().map(|fix| FixReport::new(fix, &index)).collect();
+            FindingReport { fixes, ..FindingReport::new(finding, &document.text, &index) }
+        };
+        let findings =
+            analysis.findings.par_iter().with_min_len(FINDINGS_PER_THREAD).map(finding).collect();
+        FileReport {
+            path,
+            kind: document.kind,
+            words: document.words(),
+            voice_match: analysis.voice_match(),
+            findings,
+        }
+    }
+}
+
+impl FindingReport {
+    /// Without fixes.
+    pub fn new(finding: &Finding, text: &str, index: &LineIndex) -> FindingReport {
+        FindingReport {
+            rule: finding.rule.clone(),
+            severity: finding.severity,
+            message: finding.message.clone(),
+            text: text[finding.span].to_owned(),
+            start: index.locate(finding.span.start),
+            end: index.locate(finding.span.end),
+            fixes: Vec::new(),
+        }
+    }
+}
+
+impl FixReport {
+    fn new(fix: Fix, index: &LineIndex) -> FixReport {
+        let edit = |Edit { span, text }| EditReport {
+            start: index.locate(span.start),
+            end: index.locate(span.end),
+            text,
+        };
+        FixReport {
+            title: fix.title,
+            safe: fix.is_safe,
+            edits: fix.edits.into_iter().map(edit).collect(),
+        }
+    }
+}
+
+fn rule_id<S: Serializer>(rule: &Arc<Rule>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&rule.id)
+}
