@@ -3,8 +3,8 @@
 use std::sync::OnceLock;
 
 use crate::document::Prose;
-use crate::rules::Finding;
 use crate::rules::scan::Scanner;
+use crate::rules::{Finding, Rule};
 use crate::settings::Settings;
 use crate::voice::signatures::is_signature;
 use crate::voice::{Profile, conflicts};
@@ -23,8 +23,10 @@ impl Setup {
     }
 
     pub fn scanner(&self, is_script: bool) -> &Scanner {
-        let build =
-            || Scanner::new(|rule| self.settings.runs(rule), self.settings.own.clone(), is_script);
+        let settings = &self.settings;
+        let runs =
+            |rule: &Rule| settings.runs(rule) && (is_script || settings.holds_for_prose(rule));
+        let build = || Scanner::new(runs, settings.own.clone(), is_script);
         self.scanners[usize::from(is_script)].get_or_init(build)
     }
 

@@ -1,12 +1,18 @@
 //! All that is known of English and German. The words are data: `lists/` for plain lists, and
 //! `facts/` for the figures, names and stances that the preservation check reads.
 
+mod normal;
+mod phrases;
 mod sentences;
+mod tokens;
 mod votes;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::normal::{normalized, plain_character, stem, wording_key};
+pub use self::phrases::Phrases;
 pub use self::sentences::sentences;
+pub use self::tokens::{Token, tokens};
 pub use self::votes::LanguageVotes;
 
 /// A module for each file in `lists/`, with a [`WordList`] for each of its entries. `build.rs`
@@ -36,6 +42,7 @@ impl Language {
 }
 
 /// Words or phrases, as they are spelled in their list.
+#[derive(Debug)]
 pub struct WordList {
     entries: &'static [&'static str],
     holds: fn(&str) -> bool,

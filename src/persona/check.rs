@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::examples::Examples;
-use super::{BASELINE_BANS, BannedPhrases, gist, phrases};
+use super::{BASELINE_BANS, gist, phrases};
 use crate::document::frontmatter::{Entry, Value};
 use crate::document::{BlockKind, Document};
+use crate::language::Phrases;
 use crate::rules::{Finding, Remedy, RuleId};
 use crate::text::{count, excerpt};
 
@@ -109,7 +110,7 @@ fn too_few_examples(document: &Document, examples: Option<&Examples>) -> Option<
 
 fn banned_in_examples(document: &Document, examples: &Examples) -> Vec<Finding> {
     let phrases = phrases(document, "banned_phrases");
-    let banned = BannedPhrases::new(phrases.iter().map(|(phrase, _)| phrase.as_str()));
+    let banned = Phrases::new(phrases.iter().map(|(phrase, _)| phrase.as_str()));
     let speech = examples.good.iter().flat_map(|example| &example.speech);
     let uses = speech.flat_map(|&speech| {
         banned.find(&document.text[speech]).into_iter().map(move |(span, phrase)| {

@@ -1,6 +1,5 @@
 //! Reviewer personas: markdown files with a voice kit in the frontmatter and examples in the body.
 
-mod banned;
 mod check;
 mod examples;
 #[cfg(test)]
@@ -8,11 +7,12 @@ mod tests;
 
 use anyhow::{Result, bail};
 
-pub use self::banned::BannedPhrases;
 pub use self::check::{absent_bans, check};
 pub use self::examples::Examples;
 use crate::document::frontmatter::{Node, Value};
 use crate::document::{Document, Kind, ParseOptions};
+pub use crate::language::Phrases as BannedPhrases;
+use crate::language::normalized;
 use crate::rules::Severity;
 use crate::text::{Span, plain};
 
@@ -92,6 +92,6 @@ pub fn phrases(document: &Document, key: &str) -> Vec<(String, Span)> {
 
 /// A phrase without its case, spacing and punctuation, for telling whether two are the same.
 pub fn gist(phrase: &str) -> String {
-    let letters: String = phrase.chars().filter(|c| c.is_alphanumeric()).collect();
-    if letters.is_empty() { phrase.to_owned() } else { letters.to_lowercase() }
+    let letters: String = normalized(phrase).chars().filter(|c| c.is_alphanumeric()).collect();
+    if letters.is_empty() { phrase.to_owned() } else { letters }
 }

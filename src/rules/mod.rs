@@ -14,7 +14,8 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 
-pub use custom::{OwnPattern, OwnRules, stem};
+pub use crate::language::wording_key as stem;
+pub use custom::{OwnPattern, OwnRules};
 pub use finding::{Finding, Fix, Mend, Remedy};
 pub use gate::Gate;
 pub use pattern::Replacement;

@@ -66,10 +66,6 @@ const GUARD_REACH: usize = 240;
 const SHORT_SENTENCES: usize = 90;
 
 impl Pattern {
-    pub fn of_regex(regex: String, keyword: String) -> Pattern {
-        Pattern { keywords: vec![keyword], regex: regex.into(), ..Pattern::default() }
-    }
-
     /// Reports each hit in `folded` as a span of the text that was folded. Given that text, it
     /// works out the replacements too.
     pub fn find(

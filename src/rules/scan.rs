@@ -8,17 +8,19 @@ use aho_corasick::AhoCorasick;
 use super::detectors::{self, Detector};
 use super::fold::{Folded, fold};
 use super::pattern::Pattern;
-use super::{Finding, Mend, OwnRules, Remedy, Replacement, Rule, RuleId, Scope, catalog};
+use super::{Finding, Mend, OwnRules, Remedy, Replacement, Rule, RuleId, catalog};
 use crate::document::{BlockKind, MarkKind, Prose};
 use crate::text::words::words;
-use crate::text::{Span, excerpt};
+use crate::text::{Span, SpanSet, excerpt};
 
 /// The patterns in force for scripts, or for other prose, under one set of settings.
 #[derive(Debug)]
 pub struct Scanner {
     is_script: bool,
     own: Arc<OwnRules>,
-    patterns: Vec<(&'static Arc<Rule>, Source)>,
+    patterns: Vec<(&'static Arc<Rule>, &'static Pattern)>,
+    /// The rule under which the writer's own banned words are reported.
+    banned: &'static Arc<Rule>,
     keywords: AhoCorasick,
     /// For each keyword, the index of its pattern.
     keyword_owners: Vec<usize>,
@@ -26,42 +28,18 @@ pub struct Scanner {
     detectors: Vec<(&'static Arc<Rule>, Detector)>,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Source {
-    BuiltIn(&'static Pattern),
-    /// An index into the writer's banned words.
-    Banned(usize),
-}
-
-impl Source {
-    fn pattern(self, own: &OwnRules) -> &Pattern {
-        match self {
-            Source::BuiltIn(pattern) => pattern,
-            Source::Banned(index) => &own.banned[index],
-        }
-    }
-}
-
 impl Scanner {
     /// `runs` says which of the built-in rules are in force.
     pub fn new(runs: impl Fn(&Rule) -> bool, own: Arc<OwnRules>, is_script: bool) -> Scanner {
-        let in_force = || {
-            let rules = catalog::all().iter().filter(|rule| runs(rule));
-            rules.filter(move |rule| is_script || rule.scope == Scope::Everywhere)
-        };
-        let banned = catalog::rule(if is_script {
-            RuleId::GATE1_BANNED_WORD
-        } else {
-            RuleId::VOICE_BANNED_WORD
-        });
-        let own_words = (0..own.banned.len()).map(|index| (banned, Source::Banned(index)));
-        let built_in = in_force()
-            .flat_map(|rule| rule.patterns.iter().map(move |it| (rule, Source::BuiltIn(it))));
-        let patterns: Vec<_> = built_in.chain(own_words).collect();
+        let in_force = || catalog::all().iter().filter(|rule| runs(rule));
+        let gate = catalog::rule(RuleId::GATE1_BANNED_WORD);
+        let banned = if runs(gate) { gate } else { catalog::rule(RuleId::VOICE_BANNED_WORD) };
+        let patterns: Vec<_> =
+            in_force().flat_map(|rule| rule.patterns.iter().map(move |it| (rule, it))).collect();
 
         let (mut keywords, mut keyword_owners, mut without_keywords) = (vec![], vec![], vec![]);
-        for (index, (_, source)) in patterns.iter().enumerate() {
-            let needed = &source.pattern(&own).keywords;
+        for (index, (_, pattern)) in patterns.iter().enumerate() {
+            let needed = &pattern.keywords;
             keywords.extend(needed.iter().map(|keyword| fold(keyword)));
             keyword_owners.resize(keywords.len(), index);
             without_keywords.extend(needed.is_empty().then_some(index));
@@ -73,6 +51,7 @@ impl Scanner {
             is_script,
             own,
             patterns,
+            banned,
             keywords: keywords.expect("the keywords fit an automaton"),
             keyword_owners,
             without_keywords,
@@ -125,8 +104,7 @@ impl Scanner {
         owners.chain(self.without_keywords.iter().copied()).for_each(|index| is_due[index] = true);
 
         let mut found = Vec::new();
-        for (&(rule, source), _) in self.patterns.iter().zip(is_due).filter(|it| it.1) {
-            let pattern = source.pattern(&self.own);
+        for (&(rule, pattern), _) in self.patterns.iter().zip(is_due).filter(|it| it.1) {
             // In a title a dash only separates, and nobody speaks it.
             if pattern.mend == Some(Mend::Dash) && matches!(kind, BlockKind::Heading(_)) {
                 continue;
@@ -135,6 +113,19 @@ impl Scanner {
                 found.push(Hit { rule, pattern: Some(pattern), span, replacements });
             });
         }
+        let built_in = found.len();
+        for (span, _) in self.own.banned.find(text) {
+            let is_built_in =
+                |it: &Hit| Arc::ptr_eq(it.rule, self.banned) && it.span.overlaps(span);
+            if !found[..built_in].iter().any(is_built_in) {
+                let replacements = Vec::new();
+                found.push(Hit { rule: self.banned, pattern: None, span, replacements });
+            }
+        }
+        let own_words: SpanSet = found[built_in..].iter().map(|it| it.span).collect();
+        found.retain(|it| {
+            !it.rule.is_tell() || !own_words.overlapping(it.span).any(|own| own == it.span)
+        });
         for &(rule, detect) in &self.detectors {
             let spans = detect(folded, kind).into_iter().map(|span| folded.original(span));
             found.extend(spans.map(|span| Hit {

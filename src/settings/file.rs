@@ -13,7 +13,7 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::{Brand, Settings};
-use crate::rules::{OwnPattern, OwnRules, Severity, Tier, catalog};
+use crate::rules::{Gate, OwnPattern, OwnRules, Severity, Tier, catalog};
 use crate::text::{LineIndex, line_ending, with_plain_line_ends};
 
 pub const FILE_NAME: &str = "voicegate.toml";
@@ -44,6 +44,7 @@ struct ProjectFile {
     tier: Tier,
     scripts: Vec<Spanned<String>>,
     exclude: Vec<Spanned<String>>,
+    prose_gates: Vec<Spanned<i64>>,
     beat_names: Vec<String>,
     words_per_minute: Option<NonZeroU32>,
     profile: Option<Spanned<PathBuf>>,
@@ -138,6 +139,8 @@ impl ProjectFile {
             file: Some(file.to_owned()),
             tier: self.tier,
             own: OwnRules::new(&self.words.banned, &self.words.allowed, patterns).into(),
+            prose_gates: self.prose_gates.iter().map(prose_gate).collect::<Result<_, _>>()?,
+            names_pillars: !self.brand.pillars.is_empty(),
             scripts: globs(&self.scripts)?,
             excluded: globs(&self.exclude)?,
             beat_names: self
@@ -180,6 +183,15 @@ impl ProjectFile {
         }
         Ok(settings)
     }
+}
+
+fn prose_gate(number: &Spanned<i64>) -> Result<Gate, Fault> {
+    let gates = [Gate::BannedWords, Gate::StockPatterns];
+    let gate = gates.into_iter().find(|gate| i64::from(gate.number()) == *number.get_ref());
+    gate.ok_or_else(|| {
+        let cause = format!("only {} and {} can hold for prose", gates[0], gates[1]);
+        (number.span(), cause)
+    })
 }
 
 fn own_pattern(entry: PatternEntry) -> Result<OwnPattern, Fault> {
@@ -225,18 +237,37 @@ fn project_path(path: Spanned<PathBuf>) -> Result<PathBuf, Fault> {
 
 /// The text of a config with one more allowed word, and everything else as it was.
 pub fn with_allowed_word(text: &str, word: &str) -> anyhow::Result<String> {
+    with_table_edited(text, "words", |words| {
+        let allowed = words.entry("allowed").or_insert(toml_edit::value(toml_edit::Array::new()));
+        let allowed = allowed.as_array_mut().context("`allowed` is not a list")?;
+        if !allowed.iter().any(|it| it.as_str() == Some(word)) {
+            allowed.push(word);
+        }
+        Ok(())
+    })
+}
+
+/// The text of a config with a rule or a whole gate turned off, and everything else as it was.
+pub fn with_rule_off(text: &str, selector: &str) -> anyhow::Result<String> {
+    with_table_edited(text, "rules", |rules| {
+        let level = rules.entry(selector).or_insert(toml_edit::value("off"));
+        let level = level.as_value_mut().with_context(|| format!("`{selector}` is not a level"))?;
+        let comments = level.decor().clone();
+        *level = "off".into();
+        *level.decor_mut() = comments;
+        Ok(())
+    })
+}
+
+fn with_table_edited(
+    text: &str,
+    name: &str,
+    edit: impl FnOnce(&mut dyn toml_edit::TableLike) -> anyhow::Result<()>,
+) -> anyhow::Result<String> {
     let body = text.trim_start_matches('\u{feff}');
     let mut config: toml_edit::DocumentMut = body.replace("\r\n", "\n").parse()?;
-    let words = config.entry("words").or_insert(toml_edit::table());
-    let words = words.as_table_like_mut().context("`words` is not a table")?;
-    let allowed = words.entry("allowed").or_insert(toml_edit::value(toml_edit::Array::new()));
-    let allowed = allowed.as_array_mut().context("`allowed` is not a list")?;
-    if !allowed.iter().any(|it| it.as_str() == Some(word)) {
-        allowed.push(word);
-    }
-    Ok(format!(
-        "{}{}",
-        &text[..text.len() - body.len()],
-        config.to_string().replace('\n', line_ending(text))
-    ))
+    let table = config.entry(name).or_insert(toml_edit::table());
+    edit(table.as_table_like_mut().with_context(|| format!("`{name}` is not a table"))?)?;
+    let mark = &text[..text.len() - body.len()];
+    Ok(format!("{mark}{}", config.to_string().replace('\n', line_ending(text))))
 }

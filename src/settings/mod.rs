@@ -10,8 +10,8 @@ use std::sync::Arc;
 
 use ignore::gitignore::Gitignore;
 
-pub use self::file::{ConfigError, FILE_NAME, TEMPLATE, with_allowed_word};
-use crate::rules::{Finding, OwnRules, Rule, Severity, Tier, catalog};
+pub use self::file::{ConfigError, FILE_NAME, TEMPLATE, with_allowed_word, with_rule_off};
+use crate::rules::{Finding, Gate, OwnRules, Rule, Scope, Severity, Tier, catalog};
 use crate::voice::signals::counts_at_any_tier;
 
 /// Everything that decides what a file is checked for.
@@ -23,6 +23,9 @@ pub struct Settings {
     /// By rule id or by the part before its slash. `None` is off.
     severities: HashMap<String, Option<Severity>>,
     pub own: Arc<OwnRules>,
+    /// The gates that hold outside scripts too.
+    pub prose_gates: Vec<Gate>,
+    names_pillars: bool,
     scripts: Gitignore,
     excluded: Gitignore,
     pub beat_names: Vec<String>,
@@ -84,6 +87,17 @@ impl Settings {
             || counts_at_any_tier(rule) && self.chosen(rule) != Some(None)
     }
 
+    /// Whether a rule's patterns are matched in a document that is no script.
+    pub fn holds_for_prose(&self, rule: &Rule) -> bool {
+        rule.scope == Scope::Everywhere
+            || rule.gate().is_some_and(|gate| self.prose_gates.contains(&gate))
+    }
+
+    /// Whether the config lists pillars of its own.
+    pub fn names_pillars(&self) -> bool {
+        self.names_pillars
+    }
+
     fn chosen(&self, rule: &Rule) -> Option<Option<Severity>> {
         if self.severities.is_empty() {
             return None;
@@ -106,6 +120,8 @@ impl Default for Settings {
             tier: Tier::default(),
             severities: HashMap::new(),
             own: Arc::default(),
+            prose_gates: Vec::new(),
+            names_pillars: false,
             scripts: Gitignore::empty(),
             excluded: Gitignore::empty(),
             beat_names: Vec::new(),

@@ -1,7 +1,8 @@
 use std::path::Path;
 
-use super::{Settings, TEMPLATE, with_allowed_word};
-use crate::rules::testing::setup;
+use super::{Settings, TEMPLATE, with_allowed_word, with_rule_off};
+use crate::analysis::analyze;
+use crate::rules::testing::{listed, setup};
 
 fn error(text: &str) -> String {
     Settings::from_toml(text, Path::new("voicegate.toml")).unwrap_err().to_string()
@@ -55,4 +56,33 @@ fn allowing_a_word_keeps_the_rest_of_the_file() {
     let before = "\u{feff}# mine\r\n[words]\r\nallowed = ['a'] # few\r\n";
     assert_eq!(with_allowed_word(before, "b").unwrap(), before.replace("['a']", "['a', \"b\"]"));
     assert_eq!(with_allowed_word("", "b").unwrap(), "[words]\nallowed = [\"b\"]\n");
+}
+
+#[test]
+fn turning_a_gate_off_keeps_the_rest_of_the_file() {
+    let before = "[rules]\ngate5 = 'hint' # for now\n";
+    assert_eq!(with_rule_off(before, "gate5").unwrap(), before.replace("'hint'", "\"off\""));
+    assert_eq!(with_rule_off("", "gate5").unwrap(), "[rules]\ngate5 = \"off\"\n");
+}
+
+#[test]
+fn pillars_are_named_only_by_a_config() {
+    assert!(!setup("").settings.names_pillars());
+    assert!(setup("brand.pillars = ['Craft']").settings.names_pillars());
+}
+
+#[test]
+fn prose_gates_hold_for_a_post_but_not_for_its_quotations() {
+    let post = "The kiln has synergy — it fired!\n\n> So revolutionary!\n\nPre-order now.\n";
+    let found = |gates| {
+        listed(&analyze(
+            post,
+            &setup(&format!("prose_gates = {gates}\nwords.banned = ['synergy']")),
+            None,
+        ))
+    };
+    assert_eq!(found("[]"), ["voice/banned-word|synergy"]);
+    assert_eq!(found("[1]"), ["gate1/banned-word|synergy", "gate1/exclamation-mark|!"]);
+    assert_eq!(found("[9]"), ["voice/banned-word|synergy", "gate9/em-dash|—"]);
+    assert!(error("prose_gates = [4]").contains(":1: only Gate 1 (banned words) and Gate 9"));
 }

@@ -1,0 +1,100 @@
+//! Text as words and marks.
+
+use super::{WordList, normalized};
+use crate::text::Span;
+use crate::text::words::is_word_character;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub text: &'a str,
+    pub span: Span,
+}
+
+/// The words and marks of `span`. "isn't" is "is" and "n't", and "it's" is "it" and "'s". A figure
+/// such as "4.50" or "9:30" is one token, and so are a hyphenated word and a run of one mark.
+pub fn tokens(text: &str, span: Span) -> Vec<Token<'_>> {
+    let (mut found, mut at) = (Vec::with_capacity(span.len() / 4), span.start);
+    while let Some(first) = text[at..span.end].chars().next() {
+        let rest = &text[at..span.end];
+        if first != '\n' && first.is_whitespace() {
+            at += first.len_utf8();
+            continue;
+        }
+        let is_clitic = matches!(first, '\'' | '’') && text[..at].ends_with(is_word_character);
+        let length = match negation_length(rest) {
+            Some(length) => length,
+            None if is_word_character(first) || is_clitic => word_length(rest, first.len_utf8()),
+            None => rest.len() - rest.trim_start_matches(first).len(),
+        };
+        found.push(Token { text: &rest[..length], span: Span::new(at, at + length) });
+        at += length;
+    }
+    found
+}
+
+fn negation_length(text: &str) -> Option<usize> {
+    match text.as_bytes() {
+        [b'n' | b'N', b'\'', b't' | b'T', ..] => Some(3),
+        [b'n' | b'N', 0xe2, 0x80, 0x99, b't' | b'T', ..] => Some(5),
+        _ => None,
+    }
+}
+
+fn word_length(text: &str, from: usize) -> usize {
+    let mut end = from;
+    while let Some(character) = text[end..].chars().next() {
+        let after = &text[end + character.len_utf8()..];
+        let goes_on = match character {
+            'n' | 'N' => negation_length(&text[end..]).is_none(),
+            '-' | '\u{ad}' => after.starts_with(is_word_character),
+            ',' | '.' | ':' => after.starts_with(|c: char| c.is_ascii_digit()),
+            _ => is_word_character(character),
+        };
+        if !goes_on {
+            break;
+        }
+        end += character.len_utf8();
+    }
+    end
+}
+
+impl Token<'_> {
+    /// From this token to the end of a later one.
+    pub fn through(&self, last: &Token) -> Span {
+        Span::new(self.span.start, last.span.end)
+    }
+
+    pub fn is(&self, word: &str) -> bool {
+        self.text.eq_ignore_ascii_case(word)
+            || !self.text.is_ascii() && normalized(self.text) == normalized(word)
+    }
+
+    pub fn is_in(&self, list: &WordList) -> bool {
+        list.contains(&normalized(self.text))
+    }
+
+    pub fn is_word(&self) -> bool {
+        self.text.ends_with(is_word_character)
+    }
+
+    pub fn is_capitalized(&self) -> bool {
+        self.text.starts_with(char::is_uppercase)
+    }
+
+    pub fn has_digit(&self) -> bool {
+        self.text.contains(|c: char| c.is_ascii_digit())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn contractions_part_and_figures_hold_together() {
+        let text = "It isn’t Jörg's 4.50, well-off... at 9:30";
+        let found: Vec<_> =
+            tokens(text, Span::new(0, text.len())).iter().map(|it| it.text).collect();
+        assert_eq!(found.join("|"), "It|is|n’t|Jörg|'s|4.50|,|well-off|...|at|9:30");
+    }
+}
