@@ -100,7 +100,7 @@ fn project_checks(setup: &Setup) -> Vec<Check> {
 
 fn user_checks(environment: &Environment) -> [Check; 2] {
     let homeless = || "none, as there is no home folder".to_owned();
-    let config = environment.config_file().map_or_else(homeless, |file| {
+    let config = crate::project::user::config_file().map_or_else(homeless, |file| {
         format!("{}{}", file.display(), if file.exists() { "" } else { " (not there yet)" })
     });
     let cache = environment.cache_folder().map_or_else(homeless, |it| it.display().to_string());

@@ -185,9 +185,9 @@ fn start(name: &str, resolver: &Resolver) -> Result<Done> {
     let settings = &resolver.for_file(Path::new(&name))?.settings;
     let (folder, advice) = match settings.root().zip(settings.persona_folder.as_ref()) {
         Some((root, folder)) => {
-            std::fs::create_dir_all(root.join(folder))
-                .context("cannot make the folder of personas")?;
-            (crate::project::inside_project(settings, folder)?, "")
+            let folder = crate::project::Project::at(root)?.resolve(folder)?;
+            std::fs::create_dir_all(&folder).context("cannot make the folder of personas")?;
+            (folder, "")
         }
         None => {
             (PathBuf::new(), " To have it review, name its folder as `personas` in voicegate.toml.")

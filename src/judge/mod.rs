@@ -2,9 +2,10 @@
 //!
 //! Every call is a `Send` future, and dropping it cancels the call.
 
-mod cache;
+mod endpoint;
 mod providers;
 mod question;
+mod reply;
 mod schema;
 #[cfg(any(test, feature = "fuzzing"))]
 #[cfg_attr(not(test), expect(dead_code, reason = "the fuzzers need only a part"))]
@@ -15,28 +16,37 @@ mod tests;
 mod usage;
 pub mod user_config;
 
-use crate::text::plain;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
+use schemars::JsonSchema;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::sync::Semaphore;
+use xxhash_rust::xxh3::xxh3_128;
 
-use self::cache::Cache;
 use self::providers::Provider;
-pub use self::providers::{end_commands, end_commands_on_interrupt};
+pub use self::providers::{
+    AgentAnswers, EditorModels, ModelAnswer, ModelRequest, OpenQuestion, end_commands,
+    end_commands_on_interrupt,
+};
 pub use self::question::{Question, fenced, fill};
-pub use self::schema::{Schema, json_in};
+pub use self::reply::json_in;
+pub use self::schema::Schema;
+use self::settings::Transport;
 pub use self::settings::{JudgeLayer, JudgeSettings};
 pub use self::usage::Usage;
 use self::user_config::{Environment, UserConfig};
+use crate::project::Store;
+use crate::text::plain;
 
 /// The one line that a writer with no judge is shown.
-pub const HOW_TO_CHOOSE: &str = "No judge is chosen: set `provider` and `model` under [judge] in \
-    your user config (`voicegate doctor` shows where), or VOICEGATE_PROVIDER and VOICEGATE_MODEL.";
+pub const HOW_TO_CHOOSE: &str = "No judge is chosen: set `provider` under [judge] in your user \
+    config (`voicegate doctor` shows where), or VOICEGATE_PROVIDER. With a subscription and no \
+    key, it is claude-cli, codex-cli or gemini-cli.";
 
 /// A handle on the chosen model. Clones share the bound on parallel calls and the token count.
 #[derive(Clone)]
@@ -49,7 +59,7 @@ pub struct Judge {
 struct Shared {
     settings: JudgeSettings,
     provider: Provider,
-    cache: Option<Cache>,
+    cache: Option<Store>,
     slots: Semaphore,
     canon: Vec<PathBuf>,
 }
@@ -71,17 +81,53 @@ pub struct NotJudged(pub String);
 impl Judge {
     /// The judge that the user chose, if any. It reads the user's config and sends nothing.
     pub fn choose(editor: &JudgeLayer) -> Result<Option<Self>> {
-        let environment = Environment::of_process();
-        let config = UserConfig::load(&environment)?;
-        let settings = JudgeSettings::resolve(&config.judge, &environment, editor)?;
-        let cache = environment.cache_folder().map(|folder| Cache::new(folder.join("answers")));
-        Ok(settings.map(|settings| Self::new(settings, Provider::default(), cache, config.canon)))
+        Self::with_provider(editor, |_| Provider::default())
+    }
+
+    /// Like [`Judge::choose`], in an editor that has models of its own.
+    pub fn choose_in_editor(
+        editor: &JudgeLayer,
+        models: impl EditorModels,
+    ) -> Result<Option<Self>> {
+        Self::with_provider(editor, |settings| match settings.transport {
+            Transport::Editor => Provider::of_editor(models),
+            _ => Provider::default(),
+        })
+    }
+
+    /// The agent called `client` as the judge. Nothing is sent, and nothing is cached.
+    pub fn agent(client: &str, answers: &AgentAnswers) -> Result<Self> {
+        let settings = JudgeSettings::in_process(Transport::Agent, client);
+        let canon = UserConfig::load()?.canon;
+        Ok(Self::new(settings, Provider::answered_by(answers.clone()), None, canon))
+    }
+
+    /// The models that the chosen service offers. No model has to be chosen yet.
+    pub async fn list_models(editor: &JudgeLayer) -> Result<Vec<String>> {
+        let judge = Self::choose(&editor.with_any_model())?.context(HOW_TO_CHOOSE)?;
+        let Transport::Http(endpoint) = &judge.settings().transport else {
+            bail!("{} has no list of models", judge.settings().provider());
+        };
+        let names = judge.shared.provider.list_models(endpoint, judge.settings()).await;
+        let names = names.map_err(|error| judge.not_judged(&format!("{error:#}")))?;
+        Ok(names.iter().map(|name| plain::line(name)).collect())
+    }
+
+    fn with_provider(
+        editor: &JudgeLayer,
+        provider: impl FnOnce(&JudgeSettings) -> Provider,
+    ) -> Result<Option<Self>> {
+        let config = UserConfig::load()?;
+        let settings = JudgeSettings::resolve(&config.judge, &Environment::of_process(), editor)?;
+        let Some(settings) = settings else { return Ok(None) };
+        let provider = provider(&settings);
+        Ok(Some(Self::new(settings, provider, Store::in_cache("answers"), config.canon)))
     }
 
     fn new(
         settings: JudgeSettings,
         provider: Provider,
-        cache: Option<Cache>,
+        cache: Option<Store>,
         canon: Vec<PathBuf>,
     ) -> Self {
         let slots = Semaphore::new(settings.parallel);
@@ -96,6 +142,10 @@ impl Judge {
 
     pub fn settings(&self) -> &JudgeSettings {
         &self.shared.settings
+    }
+
+    pub fn is_agent(&self) -> bool {
+        self.settings().transport == Transport::Agent
     }
 
     /// The canon files that the user's own config names.
@@ -114,14 +164,19 @@ impl Judge {
 
     /// Asks one small question past the cache, and says in a line how that went.
     pub async fn probe(&self) -> Result<String, NotJudged> {
+        #[derive(Deserialize, JsonSchema)]
+        struct Answer {
+            #[expect(dead_code, reason = "any answer that fits shows that the judge works")]
+            ready: bool,
+        }
         let question = Question {
             name: "probe",
             instructions: "Answer with a JSON object whose field `ready` is true.".into(),
             material: "Are you ready?".into(),
-            schema: Schema::object([("ready", Schema::Boolean)]),
+            schema: Schema::of::<Answer>(),
         };
         let (judge, start) = (self.for_job(CacheUse::Fresh), std::time::Instant::now());
-        judge.ask::<Value>(&question).await?;
+        judge.ask::<Answer>(&question).await?;
         let seconds = start.elapsed().as_secs_f32();
         Ok(format!("{} answered in {seconds:.1} s ({})", self.name(), judge.usage()))
     }
@@ -144,10 +199,10 @@ impl Judge {
         check: impl Fn(Answer) -> Result<Accepted, String>,
     ) -> Result<Accepted, NotJudged> {
         let accept = |value: &Value| {
-            question.schema.validate(value)?;
+            let value = question.schema.fitted(value)?;
             check(Answer::deserialize(value).map_err(|error| error.to_string())?)
         };
-        let key = Cache::key(self.settings(), question);
+        let key = self.cache_key(question);
         let cache = self.shared.cache.as_ref();
         let readable = cache.filter(|_| self.cache_use != CacheUse::Fresh);
         if let Some(accepted) = readable.and_then(|cache| accept(&cache.read(key)?).ok()) {
@@ -160,19 +215,33 @@ impl Judge {
         let take = |reply: &str| {
             let value = json_in(reply)?;
             let accepted = accept(&value)?;
-            if let Some(cache) = cache {
-                cache.write(key, value);
+            if let Some(Err(error)) = cache.map(|cache| cache.write(key, &value)) {
+                tracing::warn!("cannot cache an answer: {error}");
             }
             Ok::<_, String>(accepted)
         };
         // Held over both attempts, so that a local server still has the prompt for the second.
         let _slot = self.shared.slots.acquire().await;
-        let objection = match take(&self.call(question).await?) {
+        let first = self.call(question).await?;
+        let objection = match take(&first) {
             Ok(accepted) => return Ok(accepted),
             Err(objection) => plain::line(&objection),
         };
-        let reply = self.call(&question.again(&objection)).await?;
+        let reply = self.call(&question.again(&first, &objection)).await?;
         take(&reply).map_err(|objection| self.not_judged(&format!("asked twice, but {objection}")))
+    }
+
+    fn cache_key(&self, question: &Question) -> u128 {
+        let settings = self.settings();
+        let endpoint = match &settings.transport {
+            Transport::Http(endpoint) => json!(endpoint.url.as_str()),
+            Transport::Command(words) | Transport::Subscription(_, words) => json!(words),
+            Transport::Editor | Transport::Agent => Value::Null,
+        };
+        let Question { name, instructions, material, schema } = question;
+        let judge = json!([settings.provider(), endpoint, settings.model]);
+        let parts = json!([judge, name, schema.to_json(), instructions, material]);
+        xxh3_128(parts.to_string().as_bytes())
     }
 
     async fn call(&self, question: &Question) -> Result<String, NotJudged> {

@@ -17,11 +17,31 @@ pub struct Question {
 }
 
 impl Question {
-    pub(super) fn again(&self, objection: &str) -> Self {
+    /// The instructions, and the schema in words for a model that is not held to it.
+    pub(super) fn instructions_with_schema(&self) -> String {
+        format!(
+            "{}\n\nReply with one JSON object that fits this schema, and nothing else:\n{}",
+            self.instructions,
+            self.schema.to_json()
+        )
+    }
+
+    /// All of it as one text, for a judge with no system prompt.
+    pub(super) fn as_one_prompt(&self) -> String {
+        format!("{}\n\n{}", self.instructions_with_schema(), self.material)
+    }
+
+    /// The same question with the first answer and what was wrong with it, so that the model can
+    /// mend one field instead of starting over.
+    pub(super) fn again(&self, first_answer: &str, objection: &str) -> Self {
+        const LONGEST_SHOWN: usize = 6000;
+        let first_answer = &first_answer[..first_answer.floor_char_boundary(LONGEST_SHOWN)];
         let material = format!(
-            "{}\nYour first answer was rejected: {objection}. Answer again in full, as one JSON \
-             object, and copy every quote letter for letter.\n",
-            self.material
+            "{}\n{}\nYour first answer was rejected: {objection}. Mend that and keep the rest. \
+             Answer again in full, as one JSON object with no words around it, and copy every \
+             quote letter for letter.\n",
+            self.material,
+            fenced("first-answer", first_answer)
         );
         Self { material, ..self.clone() }
     }

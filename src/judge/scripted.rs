@@ -3,15 +3,15 @@
 use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use anyhow::{Result, anyhow};
+use futures::future::{BoxFuture, ready};
 use serde_json::Value;
 
-use super::cache::Cache;
-use super::providers::Provider;
+use super::providers::{Provider, Respondent};
 use super::settings::Transport;
 use super::{Judge, JudgeSettings, Question};
+use crate::project::Store;
 
 type Respond = dyn Fn(&Question) -> Result<Value> + Send + Sync;
 
@@ -39,7 +39,7 @@ impl ScriptedJudge {
     }
 
     pub fn judge_caching_in(&self, folder: &Path) -> Judge {
-        self.judge_with(Some(Cache::new(folder.to_owned())))
+        self.judge_with(Some(Store::new(folder.to_owned())))
     }
 
     pub fn asked(&self) -> Vec<Question> {
@@ -51,25 +51,20 @@ impl ScriptedJudge {
         self.asked().iter().map(|question| question.name).collect()
     }
 
-    pub(super) fn answer(&self, question: &Question) -> Result<String> {
-        self.asked.lock().unwrap().push(question.clone());
-        Ok((self.respond)(question)?.to_string())
-    }
-
-    fn judge_with(&self, cache: Option<Cache>) -> Judge {
-        let mut provider = Provider::default();
-        provider.script = Some(self.clone());
-        Judge::new(command_settings(&["scripted"]), provider, cache, Vec::new())
+    fn judge_with(&self, cache: Option<Store>) -> Judge {
+        let settings =
+            JudgeSettings::in_process(Transport::Command(vec!["scripted".into()]), "scripted");
+        Judge::new(settings, Provider::answered_by(self.clone()), cache, Vec::new())
     }
 }
 
-pub(super) fn command_settings(words: &[&str]) -> JudgeSettings {
-    JudgeSettings {
-        transport: Transport::Command(words.iter().map(|&word| word.into()).collect()),
-        model: "scripted".into(),
-        timeout: Duration::from_secs(30),
-        parallel: 4,
-        max_tokens: 1000,
-        chosen_in: "a test",
+impl Respondent for ScriptedJudge {
+    fn respond(
+        &self,
+        _: &JudgeSettings,
+        question: &Question,
+    ) -> BoxFuture<'static, Result<String>> {
+        self.asked.lock().unwrap().push(question.clone());
+        Box::pin(ready((self.respond)(question).map(|answer| answer.to_string())))
     }
 }

@@ -1,14 +1,18 @@
 //! Which judge the user chose: the config file, under the environment, under the editor.
 
-use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use reqwest::Url;
 use serde::Deserialize;
 
-use crate::judge::user_config::Environment;
+use super::endpoint::{Api, Endpoint, Key};
+use super::providers::Subscription;
+use super::user_config::Environment;
+use crate::project::user::expand_home;
+
+/// Stands for the model that a program or an editor picks by itself.
+const DEFAULT_MODEL: &str = "default";
 
 /// A complete choice of judge.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,25 +31,13 @@ pub struct JudgeSettings {
 pub enum Transport {
     Http(Endpoint),
     Command(Vec<String>),
+    /// With the words that start the program.
+    Subscription(Subscription, Vec<String>),
+    /// The editor's own models.
+    Editor,
+    /// The agent that drafted answers for itself. No setting chooses this.
+    Agent,
 }
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Endpoint {
-    pub api: Api,
-    pub url: Url,
-    pub key: Option<Key>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Api {
-    Anthropic,
-    OpenAi,
-    Ollama,
-}
-
-/// An API key, which `Debug` does not show.
-#[derive(Clone, PartialEq, Deserialize)]
-pub struct Key(pub(super) String);
 
 /// What one source says about the judge. Null and blank values count as unset.
 ///
@@ -105,25 +97,34 @@ impl JudgeSettings {
         chosen_in: &'static str,
     ) -> Result<Self> {
         let provider = layer.provider.as_deref().unwrap_or_default();
-        let (transport, model) = if provider == "command" {
-            let command = layer.command.context("it needs a `command` (or VOICEGATE_COMMAND)")?;
-            let words = command.words(environment)?;
+        let command = layer.command.map(CommandLine::words).transpose()?;
+        let (transport, model) = if let Some(api) = Api::named(provider) {
+            let endpoint = Endpoint::new(api, layer.base_url, layer.api_key, environment)?;
+            let model = layer.model.context("it needs a `model` (or VOICEGATE_MODEL)")?;
+            (Transport::Http(endpoint), model)
+        } else if let Some(program) = Subscription::named(provider) {
+            let words = command.unwrap_or_else(|| vec![program.executable().to_owned()]);
+            (Transport::Subscription(program, words), layer.model.unwrap_or(DEFAULT_MODEL.into()))
+        } else if provider == "editor" {
+            (Transport::Editor, layer.model.unwrap_or(DEFAULT_MODEL.into()))
+        } else if provider == "command" {
+            let words = command.context("it needs a `command` (or VOICEGATE_COMMAND)")?;
             let program = Path::new(&words[0]).file_name().unwrap_or_default();
             let model = layer.model.unwrap_or_else(|| program.to_string_lossy().into_owned());
             (Transport::Command(words), model)
         } else {
-            let api = Api::named(provider).with_context(|| {
-                format!("the provider {provider:?} is none of anthropic, openai, ollama or command")
-            })?;
-            let endpoint = Endpoint::new(api, layer.base_url, layer.api_key, environment)?;
-            let model = layer.model.context("it needs a `model` (or VOICEGATE_MODEL)")?;
-            (Transport::Http(endpoint), model)
+            bail!(
+                "the provider {provider:?} is none of anthropic, openai, ollama, claude-cli, \
+                 codex-cli, gemini-cli, editor or command"
+            );
         };
-        let hosted = matches!(&transport, Transport::Http(endpoint) if endpoint.is_vendors_own());
         // Ollama answers one call at a time by default, and the queue would eat the time-out.
         let parallel = layer.parallel.unwrap_or(if provider == "ollama" { 1 } else { 4 });
-        let timeout = layer.timeout.unwrap_or(if hosted { 120 } else { 300 });
-        let max_tokens = layer.max_tokens.unwrap_or(if hosted { 16_000 } else { 4096 });
+        // Most models think before they answer, and the thinking counts against both limits.
+        let timeout = layer.timeout.unwrap_or(600);
+        // Ollama holds the whole context in memory, and is asked not to think.
+        let max_tokens =
+            layer.max_tokens.unwrap_or(if provider == "ollama" { 8192 } else { 16_000 });
         ensure!(
             parallel > 0 && timeout > 0 && max_tokens > 0,
             "`timeout`, `parallel` and `max_tokens` must be 1 or more"
@@ -138,10 +139,30 @@ impl JudgeSettings {
         })
     }
 
+    /// For a judge that answers from within this process.
+    pub(super) fn in_process(transport: Transport, model: &str) -> Self {
+        Self {
+            transport,
+            model: model.to_owned(),
+            timeout: Duration::from_secs(30),
+            parallel: 4,
+            max_tokens: 1000,
+            chosen_in: "the call",
+        }
+    }
+
+    /// The model, unless the choice is left to the program or the editor.
+    pub fn named_model(&self) -> Option<&str> {
+        (self.model != DEFAULT_MODEL).then_some(&self.model)
+    }
+
     pub fn provider(&self) -> &'static str {
         match &self.transport {
             Transport::Http(endpoint) => endpoint.api.name(),
             Transport::Command(_) => "command",
+            Transport::Subscription(program, _) => program.provider(),
+            Transport::Editor => "editor",
+            Transport::Agent => "agent",
         }
     }
 
@@ -149,19 +170,26 @@ impl JudgeSettings {
     pub fn destination(&self) -> String {
         match &self.transport {
             Transport::Http(endpoint) => endpoint.to_string(),
-            Transport::Command(words) => words[0].clone(),
+            Transport::Command(words) | Transport::Subscription(_, words) => words[0].clone(),
+            Transport::Editor => "the editor's models".to_owned(),
+            Transport::Agent => "the agent".to_owned(),
         }
     }
 
     pub fn key(&self) -> Option<&Key> {
         match &self.transport {
             Transport::Http(endpoint) => endpoint.key.as_ref(),
-            Transport::Command(_) => None,
+            _ => None,
         }
     }
 }
 
 impl JudgeLayer {
+    /// The same, but complete without a model, so that a service can be asked which it has.
+    pub(super) fn with_any_model(&self) -> Self {
+        Self { model: Some(DEFAULT_MODEL.into()), ..self.clone() }
+    }
+
     fn from_environment(environment: &Environment) -> Result<Self> {
         let text = |name: &str| environment.get(name).map(str::to_owned);
         let number = |name: &str| {
@@ -231,7 +259,7 @@ impl JudgeLayer {
 
 impl CommandLine {
     /// The program and its arguments: never empty.
-    fn words(self, environment: &Environment) -> Result<Vec<String>> {
+    fn words(self) -> Result<Vec<String>> {
         let words = match self {
             Self::Words(words) => words,
             Self::Line(line) => {
@@ -240,83 +268,7 @@ impl CommandLine {
             }
         };
         ensure!(!words.is_empty(), "`command` names no program");
-        Ok(words.iter().map(|word| environment.expand_home(word).display().to_string()).collect())
-    }
-}
-
-impl Endpoint {
-    fn new(
-        api: Api,
-        url: Option<String>,
-        key: Option<Key>,
-        environment: &Environment,
-    ) -> Result<Self> {
-        let url = Url::parse(url.as_deref().unwrap_or(api.default_url()))
-            .ok()
-            .filter(|url| matches!(url.scheme(), "http" | "https"))
-            .context("`base_url` must be an address that starts with http:// or https://")?;
-        let mut endpoint = Self { api, url, key };
-        if endpoint.key.is_none() && endpoint.is_vendors_own() {
-            let (_, variable) = api.vendor();
-            let Some(key) = environment.get(variable) else {
-                bail!("it needs a key: set {variable}, VOICEGATE_API_KEY or `api_key`");
-            };
-            endpoint.key = Some(Key(key.to_owned()));
-        }
-        let is_typable = |key: &Key| key.0.bytes().all(|byte| (b' '..=b'~').contains(&byte));
-        ensure!(
-            endpoint.key.as_ref().is_none_or(is_typable),
-            "the key holds a line break or a character outside ASCII; paste it again"
-        );
-        Ok(endpoint)
-    }
-
-    pub fn is_vendors_own(&self) -> bool {
-        self.url.origin().ascii_serialization() == self.api.vendor().0
-    }
-}
-
-impl fmt::Display for Endpoint {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let origin = self.url.origin().ascii_serialization();
-        write!(formatter, "{origin}{}", self.url.path().trim_end_matches('/'))
-    }
-}
-
-impl Api {
-    fn named(name: &str) -> Option<Self> {
-        [Self::Anthropic, Self::OpenAi, Self::Ollama].into_iter().find(|api| api.name() == name)
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Anthropic => "anthropic",
-            Self::OpenAi => "openai",
-            Self::Ollama => "ollama",
-        }
-    }
-
-    fn default_url(self) -> &'static str {
-        match self {
-            Self::Anthropic => "https://api.anthropic.com",
-            Self::OpenAi => "https://api.openai.com/v1",
-            Self::Ollama => "http://127.0.0.1:11434",
-        }
-    }
-
-    /// The vendor's own origin, and the key variable that may go there and nowhere else.
-    fn vendor(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Anthropic => ("https://api.anthropic.com", "ANTHROPIC_API_KEY"),
-            Self::OpenAi => ("https://api.openai.com", "OPENAI_API_KEY"),
-            Self::Ollama => ("https://ollama.com", "OLLAMA_API_KEY"),
-        }
-    }
-}
-
-impl fmt::Debug for Key {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("[key]")
+        Ok(words.iter().map(|word| expand_home(word).display().to_string()).collect())
     }
 }
 

@@ -3,12 +3,18 @@ use serde_json::json;
 use super::scripted::ScriptedJudge;
 use super::*;
 
+#[derive(schemars::JsonSchema)]
+#[expect(dead_code, reason = "only its schema is needed")]
+struct Quoted {
+    quote: String,
+}
+
 fn question(material: &str) -> Question {
     Question {
         name: "probe",
         instructions: "Quote the draft.".into(),
         material: material.into(),
-        schema: Schema::object([("quote", Schema::Text)]),
+        schema: Schema::of::<Quoted>(),
     }
 }
 
@@ -26,7 +32,8 @@ async fn a_rejected_answer_is_asked_for_once_more_with_the_objection() {
     let judge = script.judge();
     let answer = tokio::spawn(async move { quote(&judge, "oat loaf").await }).await.unwrap();
     assert_eq!(answer.unwrap(), "oat");
-    assert!(script.asked()[1].material.contains("rye is not in the draft"));
+    let again = &script.asked()[1].material;
+    assert!(again.contains("rye is not in the draft") && again.contains(r#"{"quote":"rye"}"#));
 }
 
 #[tokio::test]
@@ -61,13 +68,13 @@ mod command {
 
     use super::*;
 
+    fn command_settings(words: &[&str]) -> JudgeSettings {
+        let words = words.iter().map(|&word| word.into()).collect();
+        JudgeSettings::in_process(Transport::Command(words), "a program")
+    }
+
     fn shell(line: &str) -> Judge {
-        Judge::new(
-            scripted::command_settings(&["sh", "-c", line]),
-            Provider::default(),
-            None,
-            Vec::new(),
-        )
+        Judge::new(command_settings(&["sh", "-c", line]), Provider::default(), None, Vec::new())
     }
 
     #[tokio::test]
@@ -105,7 +112,7 @@ mod command {
 
     #[tokio::test]
     async fn a_program_that_hangs_times_out() {
-        let mut settings = scripted::command_settings(&["sleep", "20"]);
+        let mut settings = command_settings(&["sleep", "20"]);
         settings.timeout = Duration::from_millis(50);
         let judge = Judge::new(settings, Provider::default(), None, Vec::new());
         assert!(quote(&judge, "oat").await.unwrap_err().0.contains("timed out"));

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use crate::judge::JudgeLayer;
 use crate::project::file::read_text;
+use crate::project::user;
 use crate::text::with_plain_line_ends;
 
 /// The contents of `config.toml` in the user's configuration folder.
@@ -33,15 +34,15 @@ struct UserBrand {
 
 impl UserConfig {
     /// Reads the file. Having none is fine.
-    pub fn load(environment: &Environment) -> Result<Self> {
-        let Some(path) = environment.config_file() else { return Ok(Self::default()) };
+    pub fn load() -> Result<Self> {
+        let Some(path) = user::config_file() else { return Ok(Self::default()) };
         if !path.exists() {
             return Ok(Self::default());
         }
-        Self::parse(&with_plain_line_ends(&read_text(&path)?), &path, environment)
+        Self::parse(&with_plain_line_ends(&read_text(&path)?), &path)
     }
 
-    fn parse(text: &str, path: &Path, environment: &Environment) -> Result<Self> {
+    fn parse(text: &str, path: &Path) -> Result<Self> {
         // The parser's own rendering quotes the faulty line, which may hold the key.
         let file: UserFile = toml::from_str(text).map_err(|error| {
             let start = error.span().map_or(0, |span| span.start);
@@ -49,7 +50,7 @@ impl UserConfig {
             anyhow!("{}:{line}: {}", path.display(), error.message())
         })?;
         let folder = path.parent().unwrap_or(path);
-        let canon = file.brand.canon.iter().map(|name| folder.join(environment.expand_home(name)));
+        let canon = file.brand.canon.iter().map(|name| folder.join(user::expand_home(name)));
         Ok(Self { judge: file.judge, canon: canon.collect() })
     }
 }
@@ -70,37 +71,8 @@ impl Environment {
         self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
     }
 
-    pub fn config_file(&self) -> Option<PathBuf> {
-        Some(self.folder("XDG_CONFIG_HOME", "APPDATA", ".config")?.join("config.toml"))
-    }
-
     pub fn cache_folder(&self) -> Option<PathBuf> {
-        self.folder("XDG_CACHE_HOME", "LOCALAPPDATA", ".cache")
-    }
-
-    /// Replaces a leading `~/` with the home folder.
-    pub fn expand_home(&self, path: &str) -> PathBuf {
-        match (path.strip_prefix("~/"), self.home()) {
-            (Some(rest), Some(home)) => home.join(rest),
-            _ => path.into(),
-        }
-    }
-
-    fn folder(&self, xdg: &str, windows: &str, under_home: &str) -> Option<PathBuf> {
-        let base = self
-            .absolute(xdg)
-            .or_else(|| self.absolute(windows).filter(|_| cfg!(windows)))
-            .or_else(|| Some(self.home()?.join(under_home)))?;
-        Some(base.join("voicegate"))
-    }
-
-    fn home(&self) -> Option<PathBuf> {
-        self.absolute("HOME").or_else(|| self.absolute("USERPROFILE"))
-    }
-
-    /// A relative path would resolve inside the open project, which is not trusted.
-    fn absolute(&self, name: &str) -> Option<PathBuf> {
-        self.get(name).map(PathBuf::from).filter(|path| path.is_absolute())
+        user::cache_folder()
     }
 }
 
@@ -115,26 +87,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn xdg_wins_over_home_unless_it_is_relative() {
-        let file = |xdg| {
-            Environment::from_iter([("HOME", "/home/w"), ("XDG_CONFIG_HOME", xdg)]).config_file()
-        };
-        assert_eq!(file("/etc/w"), Some("/etc/w/voicegate/config.toml".into()));
-        assert_eq!(file("repo"), Some("/home/w/.config/voicegate/config.toml".into()));
-    }
-
-    #[test]
     fn canon_paths_start_from_the_config_folder_or_home() {
-        let environment = Environment::from_iter([("HOME", "/home/w")]);
         let text = "[brand]\ncanon = ['voice.md', '~/brand/rules.md']";
-        let config = UserConfig::parse(text, Path::new("/c/config.toml"), &environment).unwrap();
-        assert_eq!(config.canon, ["/c/voice.md", "/home/w/brand/rules.md"].map(PathBuf::from));
+        let config = UserConfig::parse(text, Path::new("/c/config.toml")).unwrap();
+        assert_eq!(
+            config.canon,
+            ["/c/voice.md".into(), user::home().unwrap().join("brand/rules.md")]
+        );
     }
 
     #[test]
     fn a_syntax_error_names_the_line_without_quoting_the_key() {
         let text = "[judge]\napi_key = \"sk-private\n";
-        let parsed = UserConfig::parse(text, Path::new("config.toml"), &Environment::default());
+        let parsed = UserConfig::parse(text, Path::new("config.toml"));
         let message = parsed.err().unwrap().to_string();
         assert!(message.starts_with("config.toml:2: "), "{message}");
         assert!(!message.contains("sk-private"), "{message}");

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use crate::analysis::Setup;
+use crate::project::Project;
 use crate::project::file::read_text;
 use crate::rules::Tier;
 use crate::settings::{ConfigError, FILE_NAME, Settings};
@@ -144,10 +145,10 @@ impl Resolver {
             return Ok(None);
         };
         profile::FILES.iter().for_each(|name| _ = cache.watch(&folder.join(name)));
-        if named.is_none() && configured.is_some() && folder.exists() {
+        if named.is_none() && configured.is_some() {
             let config = origin.config.as_deref().unwrap_or(folder);
-            crate::project::inside_project(settings, folder)
-                .map_err(|error| fault(config, format!("{error:#}")))?;
+            let inside = Project::of(settings).and_then(|project| project.resolve(folder));
+            inside.map_err(|error| fault(config, format!("{error:#}")))?;
         }
         match super::profile::load(folder)? {
             None if named.is_some() => Err(fault(

@@ -4,10 +4,15 @@
 pub mod background;
 mod boundary;
 mod discovery;
+mod encoding;
 pub mod file;
 pub mod personas;
 pub mod profile;
 pub mod samples;
+mod store;
+pub mod user;
+pub mod walk;
 
-pub use self::boundary::inside_project;
+pub use self::boundary::Project;
 pub use self::discovery::{Overrides, Resolver};
+pub use self::store::Store;

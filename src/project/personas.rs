@@ -12,6 +12,7 @@ use crate::analysis::Analysis;
 use crate::document::{Document, Kind, ParseOptions};
 use crate::persona::{gist, phrases};
 use crate::project::file::read_text;
+use crate::project::walk::is_markdown;
 use crate::rules::{Finding, RuleId};
 use crate::text::{Span, excerpt};
 
@@ -55,13 +56,8 @@ pub fn check_neighbours(analysis: &mut Analysis, path: &Path) {
 pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
     let entries = folder.read_dir().with_context(|| format!("cannot list {}", folder.display()))?;
-    let is_markdown = |path: &PathBuf| {
-        let extension = path.extension().unwrap_or_default();
-        ["md", "markdown"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-            && path.is_file()
-    };
-    let mut files: Vec<PathBuf> =
-        entries.filter_map(|it| Some(it.ok()?.path())).filter(is_markdown).collect();
+    let paths = entries.filter_map(|it| Some(it.ok()?.path()));
+    let mut files: Vec<PathBuf> = paths.filter(|it| is_markdown(it) && it.is_file()).collect();
     files.sort();
     Ok(files)
 }

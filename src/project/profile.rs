@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use super::Project;
 use super::file::{TextFile, read_text, write_atomically};
 use crate::settings::ConfigError;
 use crate::text::line_ending;
@@ -63,7 +64,10 @@ fn edit_profile(folder: &Path, edit: impl Fn(&str) -> String) -> Result<()> {
 /// another file off as one.
 pub fn refuse_foreign_link(path: &Path) -> Result<()> {
     if path.is_symlink() {
-        let target = dunce::canonicalize(path).context("it links to a file that does not exist")?;
+        let path = std::path::absolute(path)?;
+        let target = Project::around(path.parent().unwrap_or(&path))?.file(&path).context(
+            "a link cannot bring in a profile from elsewhere; name its folder with `--profile`",
+        )?;
         ensure!(
             is_profile_file(&target),
             "it links to {}, which is no profile file",
@@ -78,5 +82,6 @@ fn read_part(path: &Path) -> Result<Option<String>> {
         return Ok(None);
     }
     refuse_foreign_link(path)?;
+    ensure!(path.is_file(), "it is not a regular file");
     read_text(path).map(Some).map_err(|error| anyhow::anyhow!("{}", error.root_cause()))
 }

@@ -60,7 +60,7 @@ fn each_provider_is_asked_in_its_own_format() {
     assert!(anthropic.body.get("temperature").is_none() && anthropic.body["max_tokens"].is_u64());
     assert_eq!(
         (&ollama.body["truncate"], &ollama.body["options"]["num_ctx"]),
-        (&json!(false), &json!(8192))
+        (&json!(false), &json!(16384))
     );
     assert!(first_calls.iter().all(|call| call.schema()["additionalProperties"] == false));
 }
@@ -180,7 +180,7 @@ fn a_silently_truncated_prompt_is_noticed() {
         );
         assert_not_judged(&sandbox, "the prompt was truncated");
     }
-    assert_eq!(judge.calls()[1].body["options"]["num_ctx"], 16384);
+    assert_eq!(judge.calls()[1].body["options"]["num_ctx"], 32768);
 }
 
 #[test]

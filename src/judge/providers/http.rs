@@ -1,17 +1,17 @@
-//! One JSON POST, with a time-out, retries, a cap on the reply and no redirects.
+//! One JSON request, with a time-out, retries, a cap on the reply and no redirects.
 
-use std::net::IpAddr;
+use std::fmt;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 use reqwest::header::{HeaderMap, RETRY_AFTER};
-use reqwest::{Client, RequestBuilder, StatusCode, Url, redirect};
+use reqwest::{Client, RequestBuilder, redirect};
 use serde_json::Value;
 
 use super::{LONGEST_REPLY, oversize, timed_out};
-use crate::judge::JudgeSettings;
-use crate::judge::settings::{Api, Endpoint};
+use crate::judge::endpoint::{Api, Endpoint};
+use crate::judge::{JudgeSettings, Question};
 
 const BACK_OFF: [Duration; 2] = [Duration::from_millis(500), Duration::from_millis(1500)];
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
@@ -28,9 +28,19 @@ pub struct Server<'a> {
 }
 
 struct Response {
-    status: StatusCode,
+    status: u16,
     retry_after: Option<Duration>,
-    body: Vec<u8>,
+    /// Null if it is not JSON.
+    body: Value,
+}
+
+/// A request that the server turned down.
+#[derive(Debug)]
+pub struct Rejection {
+    pub status: u16,
+    /// The server's own words.
+    pub cause: String,
+    message: String,
 }
 
 impl Http {
@@ -39,14 +49,14 @@ impl Http {
         endpoint: &'a Endpoint,
         settings: &'a JudgeSettings,
     ) -> Result<Server<'a>> {
-        match self.0.get_or_init(|| client_for(&endpoint.url)) {
+        match self.0.get_or_init(|| client_for(endpoint)) {
             Ok(client) => Ok(Server { client, endpoint, settings }),
             Err(error) => bail!("cannot set up the connection: {}", root_cause(error)),
         }
     }
 }
 
-fn client_for(url: &Url) -> reqwest::Result<Client> {
+fn client_for(endpoint: &Endpoint) -> reqwest::Result<Client> {
     // This fails only when a provider is installed already.
     #[allow(
         deprecated,
@@ -58,10 +68,9 @@ fn client_for(url: &Url) -> reqwest::Result<Client> {
         // A redirect would carry the draft, and some key headers, to another host.
         .redirect(redirect::Policy::none())
         .connect_timeout(CONNECT_TIMEOUT);
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    if host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback()) {
+    if endpoint.is_local() {
         builder = builder.no_proxy();
-        if url.scheme() == "http" {
+        if endpoint.url.scheme() == "http" {
             // A local model must work on a machine with no certificates.
             builder = builder.tls_certs_only([]);
         }
@@ -75,32 +84,58 @@ impl Server<'_> {
         self.endpoint.url.path().trim_end_matches('/')
     }
 
-    pub async fn post(&self, path: &str, body: &Value) -> Result<Value> {
+    /// The system prompt. Only the two vendors can be relied on to enforce a schema.
+    pub fn instructions(&self, question: &Question) -> String {
+        if self.endpoint.is_vendors_own() && self.endpoint.api != Api::Ollama {
+            question.instructions.clone()
+        } else {
+            question.instructions_with_schema()
+        }
+    }
+
+    pub async fn get(&self, path: &str, query: Option<&str>) -> Result<Value> {
+        const PATIENCE: Duration = Duration::from_secs(20);
         let mut url = self.endpoint.url.clone();
         url.set_path(path);
+        url.set_query(query.or(self.endpoint.url.query()));
+        self.send(|| self.client.get(url.clone()).timeout(PATIENCE), |_| false).await
+    }
+
+    /// `is_to_repeat` picks out a successful reply that asks for another try.
+    pub async fn post(
+        &self,
+        path: &str,
+        body: &Value,
+        is_to_repeat: fn(&Value) -> bool,
+    ) -> Result<Value> {
+        let mut url = self.endpoint.url.clone();
+        url.set_path(path);
+        self.send(|| self.client.post(url.clone()).json(body), is_to_repeat).await
+    }
+
+    async fn send(
+        &self,
+        request: impl Fn() -> RequestBuilder,
+        is_to_repeat: fn(&Value) -> bool,
+    ) -> Result<Value> {
         let mut back_off = BACK_OFF.into_iter();
         loop {
-            let attempt = self.attempt(self.request(url.clone()).json(body));
+            let attempt = self.attempt(self.authorized(request()));
             let response = tokio::time::timeout(self.settings.timeout, attempt)
                 .await
                 .map_err(|_| timed_out(self.settings))??;
-            if response.status.is_success() {
-                return serde_json::from_slice(&response.body).with_context(|| {
-                    format!("{} did not reply in JSON; check `base_url`", self.endpoint)
-                });
-            }
-            let is_transient = matches!(response.status.as_u16(), 408 | 409 | 429 | 500..);
+            let is_transient =
+                matches!(response.status, 408 | 409 | 429 | 500..) || is_to_repeat(&response.body);
             match back_off.next().map(|pause| response.retry_after.unwrap_or(pause)) {
                 Some(wait) if is_transient && wait <= LONGEST_WAIT => {
                     tokio::time::sleep(wait).await
                 }
-                _ => return Err(self.failure(&response)),
+                _ => return self.body_of(response),
             }
         }
     }
 
-    fn request(&self, url: Url) -> RequestBuilder {
-        let mut request = self.client.post(url);
+    fn authorized(&self, mut request: RequestBuilder) -> RequestBuilder {
         let is_anthropic = self.endpoint.api == Api::Anthropic;
         if is_anthropic {
             request = request.header("anthropic-version", "2023-06-01");
@@ -115,36 +150,86 @@ impl Server<'_> {
     async fn attempt(&self, request: RequestBuilder) -> Result<Response> {
         let broken = |error: reqwest::Error| {
             let what = if error.is_connect() { "cannot reach" } else { "lost the connection to" };
-            anyhow!("{what} {}: {}", self.endpoint, root_cause(&error.without_url()))
+            let cause = root_cause(&error.without_url());
+            anyhow!("{what} {}: {cause}{}", self.endpoint, self.proxy_advice())
         };
         let mut response = request.send().await.map_err(broken)?;
-        let mut body = Vec::new();
+        let mut bytes = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(broken)? {
-            if body.len() + chunk.len() > LONGEST_REPLY {
+            if bytes.len() + chunk.len() > LONGEST_REPLY {
                 return Err(oversize());
             }
-            body.extend_from_slice(&chunk);
+            bytes.extend_from_slice(&chunk);
         }
-        let retry_after = retry_after(response.headers());
-        Ok(Response { status: response.status(), retry_after, body })
+        let body: Value = serde_json::from_slice(&bytes).unwrap_or_default();
+        // A gateway that has begun to answer can give the real status only in the body.
+        let inner = error_in(&body).and_then(|error| error["code"].as_u64());
+        let status = match inner {
+            Some(code @ 400..600) if response.status().is_success() => code as u16,
+            _ => response.status().as_u16(),
+        };
+        Ok(Response { status, retry_after: retry_after(response.headers()), body })
     }
 
-    fn failure(&self, response: &Response) -> anyhow::Error {
-        let json: Value = serde_json::from_slice(&response.body).unwrap_or_default();
-        let said = [&json["error"]["message"], &json["error"], &json["message"], &json["detail"]]
-            .into_iter()
-            .find_map(Value::as_str)
-            .map_or_else(String::new, |message| format!(": {message}"));
-        let advice = match (response.status.as_u16(), response.retry_after) {
+    fn body_of(&self, response: Response) -> Result<Value> {
+        let Response { status, retry_after, body } = response;
+        let (endpoint, cause) = (self.endpoint, cause_in(&body));
+        let advice = match (status, retry_after) {
+            (200..300, _) if body.is_null() => {
+                bail!("{endpoint} did not reply in JSON; check `base_url`")
+            }
+            (200..300, _) if error_in(&body).is_some() => {
+                bail!("the server reported an error: {cause}")
+            }
+            (200..300, _) => return Ok(body),
             (300..=399, _) => {
                 " (a redirect is never followed; set `base_url` to its target)".into()
             }
             (401 | 403, _) => " (check the API key)".into(),
-            (404, _) => " (check `model` and `base_url`)".into(),
+            (404, _) => {
+                " (check `model` and `base_url`; `voicegate doctor` lists the models)".into()
+            }
             (_, Some(wait)) => format!(" (try again in {} s)", wait.as_secs()),
+            (407 | 502..=504, _) => self.proxy_advice(),
             _ => String::new(),
         };
-        anyhow!("{} answered HTTP {}{advice}{said}", self.endpoint, response.status.as_u16())
+        let colon = if cause.is_empty() { "" } else { ": " };
+        let message = format!("{endpoint} answered HTTP {status}{advice}{colon}{cause}");
+        Err(Rejection { status, cause, message }.into())
+    }
+
+    fn proxy_advice(&self) -> String {
+        match &self.endpoint.proxy_variable {
+            Some(name) => format!(" (check the proxy in {name}, or list the host in NO_PROXY)"),
+            None => String::new(),
+        }
+    }
+}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Rejection {}
+
+/// Gemini wraps its error in a list, and OpenRouter may put it into the choice.
+fn error_in(body: &Value) -> Option<&Value> {
+    let places = [&body["error"], &body[0]["error"], &body["choices"][0]["error"]];
+    places
+        .into_iter()
+        .find(|error| error.is_object() || error.as_str().is_some_and(|it| !it.is_empty()))
+}
+
+fn cause_in(body: &Value) -> String {
+    let error = error_in(body).unwrap_or(body);
+    let said = [&error["message"], error, &error["detail"]].into_iter().find_map(Value::as_str);
+    // OpenRouter's own message says only that the provider behind it failed.
+    match (said.unwrap_or_default(), &error["metadata"]["raw"]) {
+        (said, Value::Null) => said.to_owned(),
+        (said, Value::String(raw)) => format!("{said}: {raw}"),
+        (said, raw) => format!("{said}: {raw}"),
     }
 }
 

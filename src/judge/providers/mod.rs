@@ -1,17 +1,28 @@
 //! The wire formats: a question goes in, and the text of a complete answer comes out.
 
+mod agent;
 mod anthropic;
 mod command;
+mod editor;
 mod http;
 mod ollama;
 mod openai;
+mod process;
+mod subscription;
 
-use anyhow::{Result, anyhow, ensure};
+use std::sync::Mutex;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use futures::future::BoxFuture;
 use serde_json::Value;
 
-pub use self::command::{end_commands, end_commands_on_interrupt};
+pub use self::agent::{AgentAnswers, OpenQuestion};
+pub use self::editor::{EditorModels, ModelAnswer, ModelRequest};
 use self::http::Http;
-use super::settings::{Api, Transport};
+pub use self::process::{end_commands, end_commands_on_interrupt};
+pub use self::subscription::Subscription;
+use super::endpoint::{Api, Endpoint};
+use super::settings::Transport;
 use super::{JudgeSettings, Question, Usage};
 
 const LONGEST_REPLY: usize = 2 << 20;
@@ -19,8 +30,18 @@ const LONGEST_REPLY: usize = 2 << 20;
 #[derive(Default)]
 pub struct Provider {
     http: Http,
-    #[cfg(any(test, feature = "fuzzing"))]
-    pub script: Option<super::scripted::ScriptedJudge>,
+    /// What an OpenAI-compatible server has turned out to accept.
+    dialect: Mutex<openai::Dialect>,
+    respondent: Option<Box<dyn Respondent>>,
+}
+
+/// A judge that is reached from within this process: the editor, an agent or a test's script.
+pub trait Respondent: Send + Sync + 'static {
+    fn respond(
+        &self,
+        settings: &JudgeSettings,
+        question: &Question,
+    ) -> BoxFuture<'static, Result<String>>;
 }
 
 /// A reply costs tokens even when it holds no usable answer.
@@ -30,22 +51,55 @@ pub struct Reply {
 }
 
 impl Provider {
+    pub fn answered_by(respondent: impl Respondent) -> Provider {
+        Provider { respondent: Some(Box::new(respondent)), ..Provider::default() }
+    }
+
+    pub fn of_editor(models: impl EditorModels) -> Provider {
+        Provider::answered_by(editor::Editor(models))
+    }
+
     pub async fn send(&self, settings: &JudgeSettings, question: &Question) -> Result<Reply> {
-        #[cfg(any(test, feature = "fuzzing"))]
-        if let Some(script) = &self.script {
-            return Ok(Reply { text: script.answer(question), usage: Usage::default() });
+        if let Some(respondent) = &self.respondent {
+            let text = respondent.respond(settings, question).await;
+            return Ok(Reply { text, usage: Usage::default() });
         }
         match &settings.transport {
             Transport::Command(words) => command::send(words, settings, question).await,
+            Transport::Subscription(program, words) => {
+                program.send(words, settings, question).await
+            }
             Transport::Http(endpoint) => {
                 let server = self.http.server(endpoint, settings)?;
                 match endpoint.api {
                     Api::Anthropic => anthropic::send(&server, question).await,
-                    Api::OpenAi => openai::send(&server, question).await,
+                    Api::OpenAi => openai::send(&server, &self.dialect, question).await,
                     Api::Ollama => ollama::send(&server, question).await,
                 }
             }
+            Transport::Editor | Transport::Agent => {
+                bail!("the provider `editor` works only inside VS Code; choose another one here")
+            }
         }
+    }
+
+    pub async fn list_models(
+        &self,
+        endpoint: &Endpoint,
+        settings: &JudgeSettings,
+    ) -> Result<Vec<String>> {
+        let server = self.http.server(endpoint, settings)?;
+        let (path, list, name) = match endpoint.api {
+            Api::Anthropic => (anthropic::path(&server, "models"), "data", "id"),
+            Api::OpenAi => (openai::path(&server, "models"), "data", "id"),
+            Api::Ollama => (ollama::path(&server, "tags"), "models", "name"),
+        };
+        // Anthropic gives twenty to a page unless it is asked for more.
+        let query = (endpoint.api == Api::Anthropic).then_some("limit=1000");
+        let reply = server.get(&path, query).await?;
+        let models = reply[list].as_array().or(reply.as_array());
+        let models = models.with_context(|| format!("{endpoint} gave no list of models"))?;
+        Ok(models.iter().filter_map(|model| model[name].as_str()).map(str::to_owned).collect())
     }
 }
 

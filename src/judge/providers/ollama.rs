@@ -12,20 +12,21 @@ const SMALLEST_CONTEXT: u64 = 8192;
 pub async fn send(server: &Server<'_>, question: &Question) -> Result<Reply> {
     let max_tokens = server.settings.max_tokens;
     // Three bytes a token is generous. Few distinct sizes, because each change reloads the model.
-    let prompt_tokens = (question.instructions.len() + question.material.len()) as u64 / 3;
+    let prompt_tokens = question.as_one_prompt().len() as u64 / 3;
     let context = (prompt_tokens + u64::from(max_tokens)).next_power_of_two().max(SMALLEST_CONTEXT);
     let request = json!({
         "model": server.settings.model,
-        "messages": openai::messages(question),
+        "messages": openai::messages(server, question),
         "format": question.schema.to_json(),
         "stream": false,
+        // Thinking would use up the answer's tokens.
+        "think": false,
         // Older versions ignore these two, so the token count is checked as well.
         "truncate": false,
         "shift": false,
         "options": {"num_ctx": context, "num_predict": max_tokens, "temperature": 0},
     });
-    let base = server.base_path().trim_end_matches("/v1").trim_end_matches("/api");
-    let reply = server.post(&format!("{base}/api/chat"), &request).await?;
+    let reply = server.post(&path(server, "chat"), &request, |_| false).await?;
     let usage = tokens(&reply["prompt_eval_count"], &reply["eval_count"]);
     let text = ensure_read_whole(question, usage.input_tokens).and_then(|()| {
         ensure!(
@@ -37,10 +38,12 @@ pub async fn send(server: &Server<'_>, question: &Question) -> Result<Reply> {
     Ok(Reply { text, usage })
 }
 
+pub fn path(server: &Server, resource: &str) -> String {
+    let base = server.base_path().trim_end_matches("/v1").trim_end_matches("/api");
+    format!("{base}/api/{resource}")
+}
+
 fn text(reply: &Value) -> Result<String> {
-    if let Some(message) = reply["error"].as_str() {
-        bail!("the server reported an error: {message}");
-    }
     let content = reply["message"]["content"].as_str();
     let content = content.context("the reply is not in Ollama's format")?;
     match reply["done_reason"].as_str() {

@@ -17,7 +17,9 @@ const SCRIPT: &str = "---\npillar_primary: 7\nformat: educational-talkinghead\ns
 
 fn passing(schema: &Schema, name: &str) -> Value {
     match schema {
-        Schema::Object(fields) => fields.iter().map(|(key, it)| (*key, passing(it, key))).collect(),
+        Schema::Object(fields) => {
+            fields.iter().map(|(key, it)| (key.clone(), passing(it, key))).collect()
+        }
         Schema::List(_) if name == "tools_named" => json!(["Tidewatch", "Excel"]),
         Schema::List(_) if name.contains("violations") || name.contains("high") => json!([]),
         Schema::List(_) => json!([PAIR]),

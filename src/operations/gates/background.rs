@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::reflection::Reflection;
 use crate::document::frontmatter::Value;
-use crate::judge::user_config::Environment;
 use crate::judge::{Judge, fenced};
 use crate::operations::DraftFile;
+use crate::project::Project;
 use crate::project::file::read_text;
 use crate::settings::Settings;
 use crate::text::plain;
@@ -41,10 +41,7 @@ impl Background {
 
     /// The canon files in force, with their texts: the project's, then the user's own.
     pub fn canon(settings: &Settings, user_canon: &[PathBuf]) -> Result<Vec<(PathBuf, String)>> {
-        let own = settings.brand.canon.iter().map(|path| {
-            let root = settings.root().context("there is no voicegate.toml")?;
-            confined(&root.join(path), root)
-        });
+        let own = settings.brand.canon.iter().map(|path| Project::of(settings)?.file(path));
         let read = |file: PathBuf| read_notes(&file).map(|text| (file, text));
         let files = own.chain(user_canon.iter().cloned().map(Ok)).map(|file| file.and_then(read));
         files.collect::<Result<_>>().context("the canon cannot be read")
@@ -76,9 +73,9 @@ fn reflection(script: DraftFile) -> Result<Option<Reflection>> {
         ensure!(name.is_none(), "save the script first, so that the file can be found");
         return Ok(None);
     };
-    let root = project_of(folder, script.analysis.settings());
+    let project = Project::around(folder)?;
     let file = match name {
-        Some(name) => [folder, root]
+        Some(name) => [folder, project.root()]
             .map(|it| it.join(name))
             .into_iter()
             .find(|it| it.exists())
@@ -88,29 +85,7 @@ fn reflection(script: DraftFile) -> Result<Option<Reflection>> {
             None => return Ok(None),
         },
     };
-    Ok(Some(Reflection::parse(&read_notes(&confined(&file, root)?)?)))
-}
-
-/// The config's folder, else the repository's, else the script's own. Never the whole home folder.
-fn project_of<'a>(folder: &'a Path, settings: &'a Settings) -> &'a Path {
-    let home = Environment::of_process().expand_home("~/");
-    let repository = folder.ancestors().find(|it| it.join(".git").exists());
-    let roots =
-        settings.root().filter(|root| folder.starts_with(root)).into_iter().chain(repository);
-    roots.into_iter().find(|root| !home.starts_with(root)).unwrap_or(folder)
-}
-
-/// A cloned repository is untrusted. It gets nothing into a prompt from outside itself, nor from
-/// hidden files such as `.env` and `.git/config`, which hold the user's secrets.
-fn confined(file: &Path, root: &Path) -> Result<PathBuf> {
-    let resolved =
-        dunce::canonicalize(file).with_context(|| format!("cannot find {}", file.display()))?;
-    let inside = resolved.strip_prefix(dunce::canonicalize(root)?).ok();
-    let inside = inside.with_context(|| format!("{} is outside the project", file.display()))?;
-    let is_hidden = inside.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
-    let is_markdown = inside.extension().is_some_and(|extension| extension == "md");
-    ensure!(!is_hidden || is_markdown, "{} is a hidden file, which is never sent", file.display());
-    Ok(resolved)
+    Ok(Some(Reflection::parse(&read_notes(&project.file(&file)?)?)))
 }
 
 fn read_notes(file: &Path) -> Result<String> {

@@ -15,7 +15,8 @@ use super::Progress;
 use super::pin::Pin;
 use crate::document::{Document, Draft};
 use crate::judge::{CacheUse, Judge, NotJudged, Question, Schema, Usage, fenced, fill};
-use crate::persona::{BannedPhrases, Persona};
+use crate::language::Phrases;
+use crate::persona::Persona;
 use crate::text::plain;
 
 const SHORTEST_EVIDENCE: usize = 8;
@@ -111,7 +112,7 @@ async fn critique(persona: &Persona, draft: &Draft<'_>, judge: &Judge) -> Critiq
     match judge.ask::<Answer>(&question(persona, draft)).await {
         Err(cause) => critique.failure = Some(cause),
         Ok(answer) => {
-            let banned = BannedPhrases::new(persona.banned_phrases.iter().map(String::as_str));
+            let banned = Phrases::new(persona.banned_phrases.iter().map(String::as_str));
             for remark in answer.findings {
                 match vetted(remark, &banned, draft) {
                     Ok(kept) => critique.remarks.push(kept),
@@ -159,11 +160,7 @@ fn question(persona: &Persona, draft: &Draft) -> Question {
     }
 }
 
-fn vetted(
-    remark: Remark,
-    banned: &BannedPhrases,
-    draft: &Draft,
-) -> Result<(Pin, Remark), DropReason> {
+fn vetted(remark: Remark, banned: &Phrases, draft: &Draft) -> Result<(Pin, Remark), DropReason> {
     for (field, text) in [("claim", &remark.claim), ("ask", &remark.ask)] {
         if let Some((_, phrase)) = banned.find(text).first() {
             return Err(DropReason::BannedPhrase { field, phrase: plain::line(phrase) });

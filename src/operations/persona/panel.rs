@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::document::{Document, Kind, ParseOptions};
 use crate::persona::Persona;
-use crate::project::file::read_text;
+use crate::project::Project;
 use crate::project::personas::files_in;
 use crate::settings::Settings;
 use crate::text::plain;
@@ -24,8 +24,8 @@ impl Panel {
     pub fn choose(settings: &Settings, names: &[String]) -> Result<Panel> {
         let mut panel = Panel::default();
         if let Some(folder) = &settings.persona_folder {
-            let resolved = crate::project::inside_project(settings, folder)
-                .context("cannot read the personas")?;
+            let resolved =
+                Project::of(settings)?.resolve(folder).context("cannot read the personas")?;
             files_in(&resolved)?.iter().for_each(|file| panel.add_file(file, settings));
             ensure!(
                 !names.is_empty() || panel.names().next().is_some(),
@@ -56,7 +56,7 @@ impl Panel {
     fn add_file(&mut self, file: &Path, settings: &Settings) {
         let stem = plain::shortened(&file.file_stem().unwrap_or_default().to_string_lossy(), 60);
         let read = || {
-            let text = read_text(&crate::project::inside_project(settings, file)?)?;
+            let text = Project::of(settings)?.read(file)?;
             // A README may share the folder.
             if Document::parse(&text, ParseOptions::default()).kind != Kind::Persona {
                 return Ok(None);

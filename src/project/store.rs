@@ -1,4 +1,4 @@
-//! Accepted answers on disk, one small file each. Any fault of the cache only costs a call.
+//! A private, bounded folder of small JSON files. Any fault in it only loses an entry.
 
 use std::fs::{self, DirBuilder, DirEntry};
 use std::io::{self, Write};
@@ -6,12 +6,10 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::SystemTime;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_128;
-
-use super::settings::Transport;
-use super::{JudgeSettings, Question};
 
 const VERSION: u32 = 1;
 const MOST_BYTES: u64 = 32 << 20;
@@ -19,55 +17,47 @@ const MOST_BYTES: u64 = 32 << 20;
 const BLOCK_BYTES: u64 = 4096;
 const WRITES_BETWEEN_PRUNES: usize = 64;
 
-pub struct Cache {
+pub struct Store {
     folder: PathBuf,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Entry {
     version: u32,
-    /// Covers the key and the answer, so that damage which leaves valid JSON is seen too.
+    /// Covers the key and the value, so that damage which leaves valid JSON is seen too.
     checksum: String,
-    answer: Value,
+    #[serde(rename = "answer")]
+    value: Value,
 }
 
-impl Cache {
+impl Store {
     pub fn new(folder: PathBuf) -> Self {
         Self { folder }
     }
 
-    pub fn key(settings: &JudgeSettings, question: &Question) -> u128 {
-        let endpoint = match &settings.transport {
-            Transport::Http(endpoint) => json!(endpoint.url.as_str()),
-            Transport::Command(words) => json!(words),
-        };
-        let Question { name, instructions, material, schema } = question;
-        let judge = json!([settings.provider(), endpoint, settings.model]);
-        let parts = json!([judge, name, schema.to_json(), instructions, material]);
-        xxh3_128(parts.to_string().as_bytes())
+    /// The folder called `name` in the user's cache.
+    pub fn in_cache(name: &str) -> Option<Self> {
+        Some(Self::new(super::user::cache_folder()?.join(name)))
     }
 
-    pub fn read(&self, key: u128) -> Option<Value> {
+    pub fn read<T: DeserializeOwned>(&self, key: u128) -> Option<T> {
         let entry: Entry = serde_json::from_slice(&fs::read(self.path(key)).ok()?).ok()?;
-        (entry.version == VERSION && entry.checksum == checksum(key, &entry.answer))
-            .then_some(entry.answer)
-    }
-
-    pub fn write(&self, key: u128, answer: Value) {
-        let entry = Entry { version: VERSION, checksum: checksum(key, &answer), answer };
-        if let Err(error) = self.store(key, &entry) {
-            tracing::warn!("cannot cache an answer in {}: {error}", self.folder.display());
+        if entry.version != VERSION || entry.checksum != checksum(key, &entry.value) {
+            return None;
         }
+        serde_json::from_value(entry.value).ok()
     }
 
-    fn store(&self, key: u128, entry: &Entry) -> io::Result<()> {
+    pub fn write(&self, key: u128, value: &impl Serialize) -> io::Result<()> {
+        let value = serde_json::to_value(value)?;
+        let entry = Entry { version: VERSION, checksum: checksum(key, &value), value };
         let mut folder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
         folder.recursive(true).create(&self.folder)?;
         // A temporary file is readable by its owner alone, and keeps that mode when renamed.
         let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
-        file.write_all(&serde_json::to_vec(entry)?)?;
+        file.write_all(&serde_json::to_vec(&entry)?)?;
         file.persist(self.path(key))?;
         static WRITES: AtomicUsize = AtomicUsize::new(0);
         if WRITES.fetch_add(1, Ordering::Relaxed).is_multiple_of(WRITES_BETWEEN_PRUNES) {
@@ -110,40 +100,45 @@ impl Cache {
     }
 }
 
-fn checksum(key: u128, answer: &Value) -> String {
-    format!("{:032x}", xxh3_128(format!("{key}{answer}").as_bytes()))
+fn checksum(key: u128, value: &Value) -> String {
+    format!("{:032x}", xxh3_128(format!("{key}{value}").as_bytes()))
 }
 
 #[cfg(test)]
 mod tests {
     use std::time::{Duration, UNIX_EPOCH};
 
+    use serde_json::json;
+
     use super::*;
 
     #[test]
     fn damaged_entries_are_ignored() {
         let home = tempfile::tempdir().unwrap();
-        let cache = Cache::new(home.path().join("answers"));
-        cache.write(1, json!({"fine": false}));
-        assert_eq!(cache.read(1), Some(json!({"fine": false})));
-        let stored = fs::read_to_string(cache.path(1)).unwrap();
+        let store = Store::new(home.path().join("answers"));
+        store.write(1, &json!({"fine": false})).unwrap();
+        assert_eq!(store.read(1), Some(json!({"fine": false})));
+        let stored = fs::read_to_string(store.path(1)).unwrap();
         for damaged in [&stored[..20], &stored.replace("false", "true"), ""] {
-            fs::write(cache.path(1), damaged).unwrap();
-            assert_eq!(cache.read(1), None);
+            fs::write(store.path(1), damaged).unwrap();
+            assert_eq!(store.read::<Value>(1), None);
         }
     }
 
     #[test]
     fn the_oldest_entries_go_first() {
         let home = tempfile::tempdir().unwrap();
-        let cache = Cache::new(home.path().to_owned());
+        let store = Store::new(home.path().to_owned());
         for key in 0..4 {
-            cache.write(key, json!(1));
-            let file = fs::File::options().write(true).open(cache.path(key)).unwrap();
+            store.write(key, &1).unwrap();
+            let file = fs::File::options().write(true).open(store.path(key)).unwrap();
             file.set_modified(UNIX_EPOCH + Duration::from_secs(key as u64)).unwrap();
         }
-        cache.prune(2 * BLOCK_BYTES).unwrap();
-        assert_eq!([0, 1, 2, 3].map(|key| cache.read(key).is_some()), [false, false, true, true]);
+        store.prune(2 * BLOCK_BYTES).unwrap();
+        assert_eq!(
+            [0, 1, 2, 3].map(|key| store.read::<u8>(key).is_some()),
+            [false, false, true, true]
+        );
     }
 
     #[cfg(unix)]
@@ -151,9 +146,9 @@ mod tests {
     fn only_the_owner_can_read_it() {
         use std::os::unix::fs::PermissionsExt;
         let home = tempfile::tempdir().unwrap();
-        let cache = Cache::new(home.path().join("answers"));
-        cache.write(1, json!(1));
-        for path in [cache.path(1), cache.folder.clone()] {
+        let store = Store::new(home.path().join("answers"));
+        store.write(1, &1).unwrap();
+        for path in [store.path(1), store.folder.clone()] {
             assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o077, 0);
         }
     }
