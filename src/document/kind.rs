@@ -4,7 +4,7 @@ use super::frontmatter::{Frontmatter, raw_keys};
 use super::{Block, sources};
 
 /// What a document is, which decides the rules that it gets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Script,

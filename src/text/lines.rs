@@ -49,7 +49,7 @@ pub fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
 }
 
 /// A place as reports give it: counted from 1, in characters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
 pub struct LineColumn {
     pub line: usize,
     pub column: usize,
