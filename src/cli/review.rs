@@ -39,7 +39,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let review = block_on(review(script, judge.as_ref(), cache_use(args.fresh)))??;
     drop(spinner);
     match args.format {
-        Format::Json => output::print_json(&review.json(&analysis.document.text))?,
+        Format::Json => output::print_json(&review.report(&analysis.document.text))?,
         Format::Text => output::print(&review.markdown(&analysis.document.text, &|_| None))?,
     }
     Ok(match review.verdict {

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::inputs::Input;
 use super::output::progress::Spinner;
@@ -82,7 +82,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
             "path": input.name(),
             "written": is_written,
             "diff": diff,
-            "rewrites": Value::from_iter(results.iter().map(|it| it.json(&index))),
+            "rewrites": Vec::from_iter(results.iter().map(|it| it.entry(&index))),
             "left_over": left_over,
             "judge": judge.name(),
             "usage": judge.usage(),

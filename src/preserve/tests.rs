@@ -134,10 +134,10 @@ async fn the_models_review_needs_real_quotes() {
         (analysis("I fired the kiln.").document, analysis("I watched the kiln.").document);
     let answer = |quote: &str| json!({"changes": [{"before_quote": "I fired", "after_quote": quote, "reason": "Another act.", "aspect": "meaning", "is_certain": true}]});
     let judge = ScriptedJudge::answering([answer("I watched")]).judge();
-    let review = meaning::review(&judge, &before, &after, false).await.unwrap();
+    let review = meaning::review(&judge, &before, &after, &Default::default()).await.unwrap();
     assert_eq!((review.status(), review.errors[0].after), (Status::Fail, Span::new(0, 9)));
     let judge = ScriptedJudge::answering([answer("I sold"), answer("I sold")]).judge();
-    assert!(meaning::review(&judge, &before, &after, false).await.is_err());
+    assert!(meaning::review(&judge, &before, &after, &Default::default()).await.is_err());
 }
 
 /// Sentences with a gap, and what may fill it.

@@ -14,9 +14,9 @@ use super::signatures::is_signature;
 use super::tally::{Count, FRAGMENT_WORDS, Tally};
 use super::writing::{Paragraph, paragraphs, word_count};
 use crate::document::Kind;
-use crate::language::Language;
+use crate::language::{Language, wording_key};
+use crate::rules::Rule;
 use crate::rules::scan::Scanner;
-use crate::rules::{Rule, stem};
 use crate::text::words::{count_words, words};
 use crate::text::{count, excerpt};
 
@@ -165,12 +165,12 @@ impl Fingerprint {
         let stems = self.stems.get_or_init(|| {
             let mut stems = HashMap::new();
             for (word, uses) in &self.vocab_freq {
-                let total: &mut usize = stems.entry(stem(word)).or_default();
+                let total: &mut usize = stems.entry(wording_key(word)).or_default();
                 *total = total.saturating_add(*uses);
             }
             stems
         });
-        stems.get(&stem(word)).copied().unwrap_or(0)
+        stems.get(&wording_key(word)).copied().unwrap_or(0)
     }
 }
 

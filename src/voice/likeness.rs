@@ -1,6 +1,7 @@
 //! The voice match: how much a draft is like a writer's samples in one language.
 
 use crate::language::Language;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::background::Background;
@@ -25,7 +26,7 @@ const LIKE_FROM: f64 = 0.7;
 const ONLY_TYPOGRAPHY: &str =
     "curly against straight quote marks lower the score, and that may be only your editor";
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct VoiceMatch {
     /// From 0 to 1. Under 0.3 is unlike and from 0.7 like, unless a reason says why it is unsure.
     pub score: f64,
@@ -33,7 +34,7 @@ pub struct VoiceMatch {
     pub reasons: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Likeness {
     Like,

@@ -155,3 +155,28 @@ fn a_profile_built_in_the_editor_gives_a_lens_with_its_reasons_on_hover() {
     let first_word = json!({"textDocument": {"uri": editor.uri("a.md")}, "position": {"line": 0, "character": 0}});
     assert!(editor.request("textDocument/hover", first_word).to_string().contains("sentences"));
 }
+
+#[test]
+fn a_pin_outlives_the_editor_and_without_one_the_nearest_other_version_serves() {
+    let sandbox = Sandbox::new();
+    let [first, second] = ["We glued 12 chairs.\n", "We glued 42 chairs.\n"];
+    let mut editor = Editor::start(&sandbox);
+    sandbox.write("a.md", first);
+    editor.open("a.md", first);
+    assert!(editor.command("verify", "a.md", &[])["error"].to_string().contains("no earlier"));
+    editor.replace("a.md", "12", "42");
+    let verdict = |editor: &mut Editor| {
+        let answer = editor.command("verify", "a.md", &[]);
+        json!([answer["status"], answer["against"]])
+    };
+    assert_eq!(verdict(&mut editor), json!(["FAIL", "saved"]));
+    sandbox.write("a.md", second);
+    assert_eq!(verdict(&mut editor), json!(["FAIL", "opened"]));
+    editor.command("pinBaseline", "a.md", &[]);
+    drop(editor);
+
+    let mut editor = Editor::start(&sandbox);
+    sandbox.write("a.md", first);
+    editor.open("a.md", first);
+    assert_eq!(verdict(&mut editor), json!(["FAIL", "pinned"]));
+}

@@ -1,12 +1,13 @@
 //! The model's half of a review: scores and observations, each on a quote that was found.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Dimension, Flag};
 use crate::analysis::Analysis;
-use crate::document::Draft;
+use crate::document::{BlockKind, Document, Draft};
 use crate::judge::{Judge, NotJudged, Question, Schema, fenced, fill};
 use crate::operations::rewrite::profile_notes;
 use crate::rules::catalog;
@@ -31,29 +32,48 @@ pub struct Assessment {
 pub struct Score {
     pub dimension: Dimension,
     pub value: u8,
-    pub evidence: Span,
+    /// A draft that is clean of patterns has none to quote.
+    pub evidence: Option<Span>,
     pub reason: String,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
+/// With no profile, the judge is not asked for the first three fields.
+#[derive(Deserialize, JsonSchema)]
 struct Answer {
+    #[serde(default)]
     most_like: Vec<String>,
-    least_like: Vec<AnswerItem>,
-    markers: Vec<AnswerItem>,
-    flags: Vec<AnswerItem>,
-    scores: HashMap<String, AnswerItem>,
+    #[serde(default)]
+    least_like: Vec<Unlike>,
+    #[serde(default)]
+    markers: Vec<Marker>,
+    flags: Vec<Generic>,
+    scores: BTreeMap<String, Scored>,
 }
 
-/// The fields of all the answer's objects. The schema says which each one has.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct AnswerItem {
+#[derive(Deserialize, JsonSchema)]
+struct Unlike {
     quote: String,
     reason: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Marker {
     marker: String,
+    quote: String,
     present: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Generic {
+    quote: String,
     family: String,
+    reason: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Scored {
+    quote: String,
+    reason: String,
     score: i64,
 }
 
@@ -76,6 +96,7 @@ pub async fn read(
         .chain(["antithesis", "triplet", "other"])
         .collect();
     let voice = if has_profile { include_str!("prompts/voice.txt") } else { "" };
+    let is_unflagged = known.is_empty();
     let known =
         known.iter().take(MOST_KNOWN_FLAGS).map(|it| excerpt(&analysis.document.text[it.span], 80));
     let question = Question {
@@ -88,53 +109,58 @@ pub async fn read(
             + &fenced("draft", draft.text()),
         schema: schema(&dimensions, families),
     };
-    judge.ask_checked(&question, |answer| grounded(answer, &dimensions, &draft)).await
+    judge.ask_checked(&question, |answer| grounded(answer, &dimensions, &draft, is_unflagged)).await
 }
 
 fn schema(dimensions: &[Dimension], families: BTreeSet<&'static str>) -> Schema {
-    let text = |name| (name, Schema::Text);
-    let list = |name, fields: Vec<_>| (name, Schema::list(Schema::object(fields)));
-    let mut fields = Vec::new();
+    let schema = Schema::of::<Answer>()
+        .choices("family", families)
+        .keys("scores", dimensions.iter().map(|it| it.key()));
     if dimensions.iter().any(|it| it.is_voice()) {
-        fields.push(("most_like", Schema::list(Schema::Text)));
-        fields.push(list("least_like", vec![text("quote"), text("reason")]));
-        fields.push(list(
-            "markers",
-            vec![text("marker"), text("quote"), ("present", Schema::Boolean)],
-        ));
+        return schema;
     }
-    fields.push(list(
-        "flags",
-        vec![text("quote"), ("family", Schema::one_of(families)), text("reason")],
-    ));
-    let score = Schema::object([text("quote"), text("reason"), ("score", Schema::Integer)]);
-    fields.push(("scores", Schema::object(dimensions.iter().map(|it| (it.key(), score.clone())))));
-    Schema::object(fields)
+    schema.without("most_like").without("least_like").without("markers")
 }
 
-fn grounded(answer: Answer, dimensions: &[Dimension], draft: &Draft) -> Result<Assessment, String> {
-    let own = |quote: &str| draft.find(quote).map(|place| place.is_own.then_some(place.span));
+fn grounded(
+    answer: Answer,
+    dimensions: &[Dimension],
+    draft: &Draft,
+    is_unflagged: bool,
+) -> Result<Assessment, String> {
+    let own = |field: &str, quote: &str| match draft.find(quote) {
+        Ok(place) => Ok(place.is_own.then_some(place.span)),
+        Err(cause) => Err(format!("in `{field}`, {cause}")),
+    };
     let mut assessment = Assessment::default();
     for &dimension in dimensions {
-        let key = dimension.key();
-        let given = answer.scores.get(key).ok_or_else(|| format!("`{key}` has no score"))?;
-        let value = u8::try_from(given.score).ok().filter(|it| (1..=5).contains(it));
-        assessment.scores.push(Score {
-            dimension,
-            value: value.ok_or_else(|| format!("the score of `{key}` is not from 1 to 5"))?,
-            evidence: own(&given.quote)?
-                .ok_or_else(|| format!("`{key}` does not quote the writer's own words"))?,
-            reason: plain::line(&given.reason),
-        });
+        let field = format!("scores.{}", dimension.key());
+        let given = answer.scores.get(dimension.key()).ok_or(format!("`{field}` is missing"))?;
+        let Ok(value @ 1..=5) = u8::try_from(given.score) else {
+            return Err(format!("the score of `{field}` is not from 1 to 5"));
+        };
+        let is_clean = value == 5 || value == 4 && is_unflagged && answer.flags.is_empty();
+        let evidence = if !dimension.is_voice() && is_clean && given.quote.trim().is_empty() {
+            None
+        } else {
+            let foreign = format!("`{field}` does not quote the writer's own words");
+            Some(own(&field, &given.quote)?.ok_or(foreign)?)
+        };
+        let reason = plain::line(&given.reason);
+        assessment.scores.push(Score { dimension, value, evidence, reason });
     }
     for quote in answer.most_like.iter().take(EXAMPLES) {
-        assessment.most_like.extend(own(quote)?);
+        assessment.most_like.extend(own("most_like", quote)?);
     }
     for it in answer.least_like.iter().take(EXAMPLES) {
-        assessment.least_like.extend(own(&it.quote)?.map(|span| (span, plain::line(&it.reason))));
+        let place = own("least_like", &it.quote)?;
+        assessment.least_like.extend(place.map(|span| (span, plain::line(&it.reason))));
+    }
+    if dimensions.iter().any(|it| it.is_voice()) {
+        ensure_distinct_examples(&assessment, draft.document)?;
     }
     for it in &answer.markers {
-        let place = if it.present { own(&it.quote)? } else { None };
+        let place = if it.present { own("markers", &it.quote)? } else { None };
         assessment.markers.push((plain::line(&it.marker), place));
     }
     for it in &answer.flags {
@@ -144,7 +170,34 @@ fn grounded(answer: Answer, dimensions: &[Dimension], draft: &Draft) -> Result<A
             rule: None,
             says: plain::line(&it.reason),
         };
-        assessment.flags.extend(own(&it.quote)?.map(flag));
+        assessment.flags.extend(own("flags", &it.quote)?.map(flag));
     }
     Ok(assessment)
+}
+
+/// A draft with six sentences of the writer's own has three for each list, and none for both.
+fn ensure_distinct_examples(assessment: &Assessment, document: &Document) -> Result<(), String> {
+    let blocks = document.blocks.iter().filter(|it| !matches!(it.kind, BlockKind::Heading(_)));
+    let sentences: Vec<Span> = blocks
+        .flat_map(|block| document.sentences_of(block))
+        .map(|it| it.span())
+        .filter(|&it| !document.protected.overlaps(it))
+        .collect();
+    let wordings: BTreeSet<&str> = sentences.iter().map(|&it| &document.text[it]).collect();
+    if wordings.len() < 2 * EXAMPLES {
+        return Ok(());
+    }
+    let least_like = assessment.least_like.iter().map(|it| it.0).collect();
+    let mut cited = BTreeSet::new();
+    for (field, quotes) in [("most_like", &assessment.most_like), ("least_like", &least_like)] {
+        let sentence_of =
+            |quote: &Span| *sentences.iter().find(|it| it.overlaps(*quote)).unwrap_or(quote);
+        let new = quotes.iter().map(sentence_of).filter(|&it| cited.insert(it)).count();
+        if new < EXAMPLES {
+            return Err(format!(
+                "`{field}` needs three different sentences of the writer's own that are not in the other list, and has {new}"
+            ));
+        }
+    }
+    Ok(())
 }

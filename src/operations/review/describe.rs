@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Dimension;
@@ -35,12 +36,12 @@ pub enum Reply {
     Unanswered,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Answer {
     markers: Vec<Drafted>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Drafted {
     dimension: String,
     quote: String,
@@ -53,12 +54,6 @@ pub async fn describe(samples: &[Sample], judge: &Judge) -> Result<Vec<Marker>, 
         samples.iter().take(MOST_SAMPLES).map(|it| Draft::new(&it.document)).collect();
     let share = MOST_BYTES / drafts.len().max(1);
     let dimensions = || Dimension::ALL.into_iter().filter(|it| it.is_voice());
-    let marker = Schema::object([
-        ("dimension", Schema::one_of(dimensions().map(Dimension::key))),
-        ("quote", Schema::Text),
-        ("marker", Schema::Text),
-        ("question", Schema::Text),
-    ]);
     let question = Question {
         name: "describe",
         instructions: fill(
@@ -69,7 +64,7 @@ pub async fn describe(samples: &[Sample], judge: &Judge) -> Result<Vec<Marker>, 
             .iter()
             .map(|it| fenced("sample", &it.text()[..it.text().floor_char_boundary(share)]))
             .collect(),
-        schema: Schema::object([("markers", Schema::list(marker))]),
+        schema: Schema::of::<Answer>().choices("dimension", dimensions().map(Dimension::key)),
     };
     let grounded = |it: Drafted| {
         let quote = drafts.iter().find_map(|draft| {

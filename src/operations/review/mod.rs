@@ -1,6 +1,7 @@
 //! The voice review: a model scores and quotes, and code counts and decides.
 
 mod assessment;
+mod data;
 pub mod describe;
 mod dimension;
 mod report;
@@ -11,6 +12,7 @@ mod verdict;
 use anyhow::Result;
 
 use self::assessment::Assessment;
+pub use self::data::ReviewReport;
 use self::dimension::Dimension;
 pub use self::verdict::ReviewVerdict;
 use super::DraftFile;
@@ -37,6 +39,8 @@ pub struct Review {
     pub not_judged: Option<NotJudged>,
     pub rewrites: Vec<Rewritten>,
     rewrites_left_over: usize,
+    /// What a rewrite would have to clear.
+    flagged: Vec<Finding>,
     has_profile: bool,
     assessment: Assessment,
     /// The rules' and the model's, each construction once.
@@ -58,8 +62,28 @@ struct Flag {
     says: String,
 }
 
-/// Reviews a text. A missing or failing judge is no error: it leaves the mechanical half.
+/// Reviews a text, and proposes rewrites if it needs work.
 pub async fn review(
+    script: DraftFile<'_>,
+    judge: Option<&Judge>,
+    cache_use: CacheUse,
+) -> Result<Review> {
+    let mut review = assess(script, judge, cache_use).await?;
+    let needs_work = matches!(review.verdict, Some(ReviewVerdict::Revise | ReviewVerdict::Rewrite));
+    if let Some(judge) = judge
+        && needs_work
+        && review.not_judged.is_none()
+    {
+        let judge = judge.for_job(cache_use);
+        (review.rewrites, review.rewrites_left_over) =
+            rewrite_each(script, &review.flagged, MOST_REWRITES, &judge).await;
+        review.usage += judge.usage();
+    }
+    Ok(review)
+}
+
+/// A review with no rewrites. A missing or failing judge is no error: it leaves the mechanical half.
+pub async fn assess(
     script: DraftFile<'_>,
     judge: Option<&Judge>,
     cache_use: CacheUse,
@@ -91,18 +115,13 @@ pub async fn review(
             .filter(|it| it.severity < Severity::Hint && !analysis.sifted((*it).clone()).1)
             .cloned(),
     );
-    let needs_work = matches!(verdict, Some(ReviewVerdict::Revise | ReviewVerdict::Rewrite));
-    let (rewrites, rewrites_left_over) =
-        match judge.as_ref().filter(|_| needs_work && not_judged.is_none()) {
-            Some(judge) => rewrite_each(script, &flagged, MOST_REWRITES, judge).await,
-            None => (Vec::new(), 0),
-        };
     Ok(Review {
         verdict,
         signal,
         not_judged,
-        rewrites,
-        rewrites_left_over,
+        rewrites: Vec::new(),
+        rewrites_left_over: 0,
+        flagged,
         has_profile: !super::rewrite::profile_notes(&analysis.setup).is_empty(),
         assessment,
         flags,
@@ -190,8 +209,9 @@ fn notes(assessment: &Assessment) -> Vec<Finding> {
     notes.extend(
         assessment.most_like.iter().map(|&span| evidence(span, "Most like you.".to_owned())),
     );
-    notes.extend(assessment.scores.iter().map(|it| {
-        evidence(it.evidence, format!("{}, {} of 5: {}", it.dimension.title(), it.value, it.reason))
+    notes.extend(assessment.scores.iter().filter_map(|it| {
+        let says = format!("{}, {} of 5: {}", it.dimension.title(), it.value, it.reason);
+        Some(evidence(it.evidence?, says))
     }));
     notes.extend(
         assessment.markers.iter().filter_map(|(marker, span)| {

@@ -1,8 +1,6 @@
-//! A review as the writer reads it, and as JSON.
+//! A review as the writer reads it.
 
 use std::collections::BTreeMap;
-
-use serde_json::{Value, json};
 
 use super::{Dimension, Review};
 use crate::operations::links::{LineLink, line_label};
@@ -110,7 +108,7 @@ impl Review {
                 Some(it) => format!(
                     "{} | {} | {}",
                     it.value,
-                    page.quote(it.evidence),
+                    it.evidence.map_or("nothing to quote".to_owned(), |span| page.quote(span)),
                     plain::markdown(&it.reason)
                 ),
                 None => "not scored | |".to_owned(),
@@ -191,54 +189,6 @@ impl Review {
 
     fn is_voice_scored(&self) -> bool {
         self.assessment.scores.iter().any(|it| it.dimension.is_voice())
-    }
-
-    pub fn json(&self, text: &str) -> Value {
-        let index = LineIndex::new(text);
-        let place = |span: Span| json!({"text": &text[span], "start": index.locate(span.start), "end": index.locate(span.end)});
-        let assessment = &self.assessment;
-        let score = |dimension: Dimension| {
-            let score = assessment.scores.iter().find(|it| it.dimension == dimension);
-            json!({
-                "dimension": dimension.number(),
-                "name": dimension.title(),
-                "score": score.map(|it| it.value),
-                "evidence": score.map(|it| place(it.evidence)),
-                "reason": score.map(|it| &it.reason),
-            })
-        };
-        let flags = self.flags.iter().map(|it| json!({"family": it.family, "rule": it.rule, "tell": it.says, "quote": place(it.span)}));
-        let markers = assessment.markers.iter().map(|(marker, span)| json!({"marker": marker, "present": span.is_some(), "quote": span.map(place)}));
-        let least_like = assessment
-            .least_like
-            .iter()
-            .map(|(span, reason)| json!({"quote": place(*span), "reason": reason}));
-        let clusters = self.clusters.iter().map(|it| {
-            json!({"start": index.locate(it.paragraph.start), "antitheses": it.antitheses.len(), "triplets": it.triplets.len()})
-        });
-        json!({
-            "version": 1,
-            "verdict": self.verdict,
-            "signal": self.signal,
-            "profile": if self.has_profile { "loaded" } else { "profile-less" },
-            "not_judged": self.not_judged.as_ref().map(|it| &it.0),
-            "voice_match": self.voice_match,
-            "most_like": Value::from_iter(assessment.most_like.iter().map(|&it| json!({"quote": place(it)}))),
-            "least_like": Value::from_iter(least_like),
-            "scores": Dimension::ALL.map(score),
-            "flags": Value::from_iter(flags),
-            "positive_register": Value::from_iter(markers),
-            "density": {
-                "hits": self.density.hits,
-                "words": self.density.words,
-                "per_100_words": self.density.per_100_words(),
-                "warning": self.density.warns(),
-            },
-            "clusters": Value::from_iter(clusters),
-            "rewrites": Value::from_iter(self.rewrites.iter().map(|it| it.json(&index))),
-            "judge": self.judge,
-            "usage": self.usage,
-        })
     }
 }
 

@@ -79,7 +79,7 @@ async fn a_revise_comes_with_its_evidence_and_verified_rewrites() {
         Some(&ScriptedJudge::answering([answer(3, "I swept up."), rewrite])),
     )
     .await;
-    let json = review.json(TEXT);
+    let json = json!(review.report(TEXT));
     assert_eq!((&json["verdict"], &json["density"]["hits"]), (&json!("REVISE"), &json!(1)));
     assert_eq!(json["rewrites"][0]["after"], "Pottery keeps me humble.");
     let page = review.markdown(TEXT, &|_| None);
@@ -136,4 +136,36 @@ async fn without_a_profile_or_a_judge_there_is_no_pass() {
     assert_eq!(reviewed(&with_profile(TEXT), None).await.verdict, None);
     let flawed = with_profile("## Beat 1\n\nA seamless, revolutionary kiln!\n");
     assert_eq!(reviewed(&flawed, None).await.verdict, Some(ReviewVerdict::Revise));
+}
+
+#[tokio::test]
+async fn a_clean_draft_needs_no_quote_for_its_patterns() {
+    for (score, is_accepted) in [(5, true), (2, false)] {
+        let mut given = answer(5, "I swept up.");
+        given["flags"] = json!([]);
+        given["scores"]["patterns"] = json!({"quote": "", "reason": "None.", "score": score});
+        let answers = ScriptedJudge::answering([given.clone(), given]);
+        let review = reviewed(&with_profile(TEXT), Some(&answers)).await;
+        assert_eq!(review.verdict == Some(ReviewVerdict::Pass), is_accepted);
+    }
+}
+
+#[tokio::test]
+async fn a_long_enough_draft_gets_three_different_sentences_each_way() {
+    let text = format!("{TEXT}\nWe lit it again. It held. The glaze ran. Nobody minded.\n");
+    let choosing = |most_like: [&str; 3]| {
+        let mut given = answer(5, "I swept up.");
+        given["most_like"] = json!(most_like);
+        given["least_like"] = json!(
+            [MORAL, "It held.", "Nobody minded."].map(|it| json!({"quote": it, "reason": ""}))
+        );
+        given
+    };
+    let answers = ScriptedJudge::answering([
+        choosing(["the kiln", "cracked on me", "I swept up."]),
+        choosing(["the kiln", "The glaze ran.", "I swept up."]),
+    ]);
+    let review = reviewed(&with_profile(&text), Some(&answers)).await;
+    assert!(answers.asked()[1].material.contains("`most_like` needs three different sentences"));
+    assert_eq!(review.verdict, Some(ReviewVerdict::Pass));
 }

@@ -1,12 +1,13 @@
 //! From scores and signals to the verdict. No model has a say in this.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Dimension;
 use crate::text::count;
 use crate::voice::signals::Density;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum ReviewVerdict {
     Pass,

@@ -13,7 +13,7 @@ mod tests;
 use futures::future::join_all;
 
 use self::passage::Passage;
-pub use self::proposal::{Proposal, Refusal, Rewritten};
+pub use self::proposal::{Proposal, Refusal, RewriteEntry, Rewritten};
 use self::recast::{Aim, Recast};
 use super::DraftFile;
 use crate::analysis::{Analysis, Setup};

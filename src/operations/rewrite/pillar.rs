@@ -1,5 +1,6 @@
 //! Gate 5: the pillar that a script seems to belong to.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::attempt::{self, Rejection, Task};
@@ -35,7 +36,7 @@ struct Choice<'a> {
     draft: Draft<'a>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 struct Answer {
     evidence: String,
     reason: String,
@@ -64,11 +65,7 @@ impl Task for Choice<'_> {
             ]
             .join("\n"),
             material: reflection.chain([fenced("draft", self.draft.text())]).collect(),
-            schema: Schema::object([
-                ("evidence", Schema::Text),
-                ("reason", Schema::Text),
-                ("pillar", Schema::Integer),
-            ]),
+            schema: Schema::of::<Answer>(),
         }
     }
 

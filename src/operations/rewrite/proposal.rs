@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::draft::NewDraft;
 use crate::document::Document;
@@ -10,7 +11,7 @@ use crate::fixes::set_value;
 use crate::judge::NotJudged;
 use crate::operations::pin::Pin;
 use crate::preserve::Status;
-use crate::text::{Edit, LineIndex, Span};
+use crate::text::{Edit, LineColumn, LineIndex, Span};
 
 #[derive(Clone, Debug)]
 pub struct Proposal {
@@ -90,22 +91,40 @@ pub struct Rewritten {
     pub result: Result<Proposal, Refusal>,
 }
 
+/// A [`Rewritten`] as programs get it.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct RewriteEntry {
+    rule: Option<String>,
+    /// There is none if the model was not asked, or gave no usable answer.
+    status: Option<Status>,
+    start: LineColumn,
+    end: LineColumn,
+    before: Option<String>,
+    after: Option<String>,
+    correction: Option<String>,
+    warnings: Vec<String>,
+    refusal: Option<String>,
+}
+
 impl Rewritten {
-    pub fn json(&self, index: &LineIndex) -> Value {
+    pub fn entry(&self, index: &LineIndex) -> RewriteEntry {
         let proposal = self.result.as_ref().ok();
         let span = proposal.map_or(self.span, |it| it.span);
-        let has_failed = matches!(self.result, Err(Refusal::Failed(_)));
-        json!({
-            "rule": self.rule,
-            "status": proposal.map(Proposal::status).or(has_failed.then_some(Status::Fail)),
-            "start": index.locate(span.start),
-            "end": index.locate(span.end),
-            "before": proposal.map(|it| &it.before),
-            "after": proposal.map(|it| &it.after),
-            "correction": proposal.map(|it| &it.title),
-            "warnings": proposal.map_or(&[][..], |it| &it.warnings),
-            "refusal": self.result.as_ref().err().map(Refusal::to_string),
-        })
+        RewriteEntry {
+            rule: self.rule.clone(),
+            status: match &self.result {
+                Ok(proposal) => Some(proposal.status()),
+                Err(Refusal::Failed(_)) => Some(Status::Fail),
+                Err(_) => None,
+            },
+            start: index.locate(span.start),
+            end: index.locate(span.end),
+            before: proposal.map(|it| it.before.clone()),
+            after: proposal.map(|it| it.after.clone()),
+            correction: proposal.map(|it| it.title.clone()),
+            warnings: proposal.map(|it| it.warnings.clone()).unwrap_or_default(),
+            refusal: self.result.as_ref().err().map(Refusal::to_string),
+        }
     }
 }
 

@@ -1,1 +1,0 @@
-//! Holds a version of a draft against an earlier one.

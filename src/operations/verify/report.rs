@@ -1,0 +1,114 @@
+//! A verification as programs get it.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Verification;
+use crate::preserve::{Change, Difference, Status, Subject};
+use crate::text::{LineColumn, LineIndex, Span, excerpt};
+
+const EXECUTED: [&str; 7] =
+    ["facts", "structure", "stance", "signatures", "tells", "length", "claims"];
+const LONGEST_QUOTE: usize = 400;
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct VerifyReport {
+    pub version: u32,
+    pub status: Status,
+    /// What is certainly lost, changed or invented.
+    pub errors: Vec<LocatedDifference>,
+    /// What is worth the writer's look.
+    pub warnings: Vec<LocatedDifference>,
+    /// How many more differences there are than the lists hold.
+    pub unlisted: usize,
+    /// The checks that code ran.
+    pub executed: Vec<&'static str>,
+    /// The checks that rest on a model's word.
+    pub model_only: Vec<&'static str>,
+    /// The judge's review of meaning, if it was asked for.
+    pub semantic: Option<MeaningReport>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct MeaningReport {
+    status: Option<Status>,
+    errors: Vec<LocatedDifference>,
+    warnings: Vec<LocatedDifference>,
+    /// Why there is no status.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    not_judged: Option<String>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct LocatedDifference {
+    rule: String,
+    kind: Subject,
+    change: Change,
+    message: String,
+    before: Quote,
+    after: Quote,
+}
+
+/// Words of a text, and where they stand.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Quote {
+    pub text: String,
+    pub start: LineColumn,
+    pub end: LineColumn,
+}
+
+impl Quote {
+    pub fn new(text: String, span: Span, index: &LineIndex) -> Quote {
+        Quote { text, start: index.locate(span.start), end: index.locate(span.end) }
+    }
+}
+
+impl Verification<'_> {
+    pub fn report(&self) -> VerifyReport {
+        let texts = [&self.before, self.after].map(|it| it.document.text.as_str());
+        let indices = texts.map(LineIndex::new);
+        let quote = |side: usize, span: Span| {
+            Quote::new(excerpt(&texts[side][span], LONGEST_QUOTE), span, &indices[side])
+        };
+        let located = |list: &[Difference]| {
+            let locate = |it: &Difference| LocatedDifference {
+                rule: it.rule_id().as_str().to_owned(),
+                kind: it.subject,
+                change: it.change,
+                message: it.message.clone(),
+                before: quote(0, it.before),
+                after: quote(1, it.after),
+            };
+            list.iter().map(locate).collect()
+        };
+        let semantic = self.meaning.as_ref().map(|review| match review {
+            Ok(found) => MeaningReport {
+                status: Some(found.status()),
+                errors: located(&found.errors),
+                warnings: located(&found.warnings),
+                not_judged: None,
+            },
+            Err(cause) => MeaningReport {
+                status: None,
+                errors: Vec::new(),
+                warnings: Vec::new(),
+                not_judged: Some(cause.to_string()),
+            },
+        });
+        let model_only = match self.judged() {
+            None => vec![],
+            Some(_) if self.covers_representation => vec!["meaning", "representation"],
+            Some(_) => vec!["meaning"],
+        };
+        VerifyReport {
+            version: 1,
+            status: self.status(),
+            errors: located(&self.comparison.errors),
+            warnings: located(&self.comparison.warnings),
+            unlisted: self.comparison.unlisted,
+            executed: EXECUTED.to_vec(),
+            model_only,
+            semantic,
+        }
+    }
+}
