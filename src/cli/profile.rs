@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::{Exit, Format, block_on, output, required_judge};
+use crate::language::lists::profile::{NO, YES};
 use crate::operations::profile::{Built, PRIVACY, build};
 use crate::operations::review::describe::{self, Marker, Reply};
 use crate::project::Overrides;
@@ -52,8 +53,8 @@ fn ask(marker: Marker) -> (Marker, Reply) {
     let line = std::io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
     let reply = match line.trim().to_lowercase().as_str() {
         "" => Reply::Unanswered,
-        "y" | "yes" | "j" | "ja" => Reply::Confirmed,
-        "n" | "no" | "nein" => Reply::Rejected,
+        word if YES.contains(word) => Reply::Confirmed,
+        word if NO.contains(word) => Reply::Rejected,
         _ => Reply::Corrected(line.trim().to_owned()),
     };
     (marker, reply)

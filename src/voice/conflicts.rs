@@ -3,9 +3,9 @@
 use super::corrections::is_overridable;
 use super::{Fingerprint, Profile};
 use crate::document::Prose;
-use crate::rules::fold::Folded;
-use crate::rules::{Finding, Remedy, Replacement, Rule, RuleId, Tier, stem};
-use crate::text::excerpt;
+use crate::language::wording_key;
+use crate::rules::{Finding, Remedy, Replacement, Rule, RuleId, Tier};
+use crate::text::{Span, excerpt};
 
 /// A word or construction that the samples have this often is part of the writer's voice.
 pub(super) const HABIT_USES: usize = 3;
@@ -28,7 +28,11 @@ pub fn apply(profile: &Profile, prose: &Prose, is_script: bool, found: &mut Vec<
         }
         uses < HABIT_USES || is_strict
     });
-    for span in profile.notes.banned(|| Folded::of_block(prose, is_script)) {
+    let is_own = |span: &Span| {
+        !prose.hidden.overlaps(*span)
+            && (!is_script || prose.cues.passages.iter().any(|it| it.span.covers(*span)))
+    };
+    for span in profile.notes.banned(&prose.text).into_iter().filter(is_own) {
         let what = format!("Your voice profile rules out “{}”.", excerpt(&prose.text[span], 60));
         found.retain(|it| it.span != span || !it.rules().any(|rule| is_overridable(rule)));
         found.push(Finding::new(RuleId::VOICE_PROFILE_BAN, span, &what));
@@ -37,8 +41,9 @@ pub fn apply(profile: &Profile, prose: &Prose, is_script: bool, found: &mut Vec<
 
 fn uses(fingerprint: &Fingerprint, rule: &Rule, wording: &str) -> usize {
     let wordings = fingerprint.tells.get(&rule.id).into_iter().flatten();
-    let own = (!is_construction(rule)).then(|| stem(wording));
-    let alike = wordings.filter(|(other, _)| own.as_ref().is_none_or(|own| *own == stem(other)));
+    let own = (!is_construction(rule)).then(|| wording_key(wording));
+    let alike =
+        wordings.filter(|(other, _)| own.as_ref().is_none_or(|own| *own == wording_key(other)));
     let flagged = alike.fold(0, |sum: usize, (_, uses)| sum.saturating_add(*uses));
     // A word counts in any sense: the writer who trains horses has "harness" to hand.
     let is_word = own.is_some() && !wording.contains(' ');

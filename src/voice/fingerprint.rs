@@ -14,7 +14,8 @@ use super::signatures::is_signature;
 use super::tally::{Count, FRAGMENT_WORDS, Tally};
 use super::writing::{Paragraph, paragraphs, word_count};
 use crate::document::Kind;
-use crate::language::{Language, wording_key};
+use crate::language::lists::habits::{SPEECH_VERBS, THIRD_PERSON};
+use crate::language::{Language, normalized, wording_key};
 use crate::rules::Rule;
 use crate::rules::scan::Scanner;
 use crate::text::words::{count_words, words};
@@ -79,10 +80,7 @@ impl Fingerprint {
             samples: texts.len(),
             words: texts.iter().map(|text| word_count(text)).sum(),
             sentence_lengths: sentences.map(count_words).take(MOST_SENTENCES).collect(),
-            vocab_freq: commonest(
-                vocabulary.map(|it| it.to_lowercase().replace('’', "'")),
-                MOST_WORDS,
-            ),
+            vocab_freq: commonest(vocabulary.map(|it| normalized(it).into_owned()), MOST_WORDS),
             starts_lowercase_pct: share(Count::LowerCaseStarts),
             uses_double_dot: tally[Count::DoubleDots] > 0,
             uses_triple_dot: tally[Count::Ellipses] > 0,
@@ -188,16 +186,14 @@ pub(super) fn opener_form(sentence: &str) -> &'static str {
     let mut leading = words(sentence).map(|word| &sentence[word]);
     let (first, second) = (leading.next().unwrap_or(""), leading.next().unwrap_or(""));
     let tally = Tally::of_sentence(first);
-    let reports =
-        ["said", "says", "asked", "told", "wrote", "called", "sagte", "sagt", "fragte", "schrieb"];
     match () {
         () if first.starts_with(char::is_numeric) => "number",
         () if sentence.starts_with(['"', '“', '„', '»', '«']) => "quotation",
         () if sentence.ends_with('?') => "question",
         () if tally[Count::I] + tally[Count::We] > 0 => "first person",
         () if first.starts_with(char::is_uppercase)
-            && reports.contains(&second)
-            && !["He", "She", "They", "Er", "Sie"].contains(&first) =>
+            && SPEECH_VERBS.contains(second)
+            && !THIRD_PERSON.contains(first) =>
         {
             "name"
         }

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::tally::Count;
 pub use super::tally::Tally;
+use crate::text::words::capitalized;
 
 pub struct Habit {
     /// Its key in the fingerprint.
@@ -20,18 +22,32 @@ pub struct Habit {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Unit {
-    InThousandWords,
+    /// Of the words that could show the habit.
+    InThousand(Count),
     /// The count is of words, and this of what holds them.
     WordsIn(Count),
     ShareOf(Count, &'static str),
 }
 
 const fn rate(key: &'static str, noun: &'static str, count: Count, relevance: f32) -> Habit {
-    Habit { key, noun, count, unit: Unit::InThousandWords, relevance }
+    Habit { key, noun, count, unit: Unit::InThousand(Count::Words), relevance }
 }
 
-const fn length(key: &'static str, noun: &'static str, whole: Count, relevance: f32) -> Habit {
-    Habit { key, noun, count: Count::SentenceWords, unit: Unit::WordsIn(whole), relevance }
+const fn mark(key: &'static str, noun: &'static str, count: Count, relevance: f32) -> Habit {
+    Habit { key, noun, count, unit: Unit::InThousand(Count::PunctuatedWords), relevance }
+}
+
+const fn layout(key: &'static str, noun: &'static str, count: Count, relevance: f32) -> Habit {
+    Habit { key, noun, count, unit: Unit::InThousand(Count::LaidOutWords), relevance }
+}
+
+const fn length(
+    key: &'static str,
+    noun: &'static str,
+    [count, whole]: [Count; 2],
+    relevance: f32,
+) -> Habit {
+    Habit { key, noun, count, unit: Unit::WordsIn(whole), relevance }
 }
 
 const fn sentence_share(
@@ -50,8 +66,8 @@ const fn choice(key: &'static str, noun: &'static str, count: Count, unit: Unit)
 /// The background statistics list the habits in this order: derive them again after a change.
 #[rustfmt::skip]
 pub const HABITS: &[Habit] = &[
-    length("sentence_length", "sentences", Count::Sentences, 2.0),
-    length("paragraph_length", "paragraphs", Count::Paragraphs, 1.0),
+    length("sentence_length", "sentences", [Count::SentenceWords, Count::Sentences], 2.0),
+    length("paragraph_length", "paragraphs", [Count::ParagraphWords, Count::Paragraphs], 1.0),
     sentence_share("fragments", "have four words or fewer", Count::Fragments, 1.0),
     sentence_share("long_sentences", "have thirty words or more", Count::LongSentences, 0.7),
     sentence_share("lower_case_starts", "start in lower case", Count::LowerCaseStarts, 1.0),
@@ -72,21 +88,21 @@ pub const HABITS: &[Habit] = &[
     rate("and", "“and”", Count::And, 0.0),
     rate("that", "“that”", Count::That, 0.0),
     rate("which", "“which”", Count::Which, 0.0),
-    rate("commas", "commas", Count::Commas, 0.9),
-    rate("semicolons", "semicolons", Count::Semicolons, 1.0),
-    rate("colons", "colons", Count::Colons, 0.9),
-    rate("dashes", "dashes", Count::Dashes, 1.1),
-    rate("parentheses", "parentheses", Count::Parentheses, 1.0),
-    rate("questions", "questions", Count::Questions, 1.0),
-    rate("exclamations", "exclamation marks", Count::Exclamations, 1.0),
-    rate("quote_marks", "quotation marks", Count::QuoteMarks, 0.5),
-    rate("double_dots", "`..` pauses", Count::DoubleDots, 1.0),
-    rate("ellipses", "`...` pauses", Count::Ellipses, 1.0),
-    rate("headings", "headings", Count::Headings, 0.5),
-    rate("list_items", "list items", Count::ListItems, 0.6),
-    rate("links", "links", Count::Links, 0.4),
-    rate("bold", "bold type", Count::Bold, 0.7),
-    rate("italics", "italics", Count::Italics, 0.6),
+    mark("commas", "commas", Count::Commas, 0.9),
+    mark("semicolons", "semicolons", Count::Semicolons, 1.0),
+    mark("colons", "colons", Count::Colons, 0.9),
+    mark("dashes", "dashes", Count::Dashes, 1.1),
+    mark("parentheses", "parentheses", Count::Parentheses, 1.0),
+    mark("questions", "questions", Count::Questions, 1.0),
+    mark("exclamations", "exclamation marks", Count::Exclamations, 1.0),
+    mark("quote_marks", "quotation marks", Count::QuoteMarks, 0.5),
+    mark("double_dots", "`..` pauses", Count::DoubleDots, 1.0),
+    mark("ellipses", "`...` pauses", Count::Ellipses, 1.0),
+    layout("headings", "headings", Count::Headings, 0.5),
+    layout("list_items", "list items", Count::ListItems, 0.6),
+    layout("links", "links", Count::Links, 0.4),
+    layout("bold", "bold type", Count::Bold, 0.7),
+    layout("italics", "italics", Count::Italics, 0.6),
     choice("curly_apostrophes", "are curly", Count::CurlyApostrophes, Unit::ShareOf(Count::Apostrophes, "apostrophes")),
     choice("spaced_dashes", "have spaces around them", Count::SpacedDashes, Unit::ShareOf(Count::Dashes, "dashes")),
     choice("serial_commas", "have a comma before the last item", Count::SerialCommas, Unit::ShareOf(Count::Series, "series")),
@@ -118,13 +134,26 @@ pub struct Usual {
 
 pub type Habits = BTreeMap<String, Usual>;
 
+/// A writer's usual range for one habit in a text of the draft's length, and the draft's figure.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct HabitRange {
+    pub key: &'static str,
+    /// "Commas", "Length of sentences"
+    pub name: String,
+    /// "in 1,000 words", "words", "%"
+    pub unit: &'static str,
+    pub low: f64,
+    pub high: f64,
+    pub value: f64,
+}
+
 /// A habit in one text, on its even scale. The variance is that of counting in so short a text.
 type Measurement = Spread;
 
 impl Habit {
     pub fn figure(&self, tally: &Tally) -> Option<f32> {
         let (whole, factor) = match self.unit {
-            Unit::InThousandWords => (Count::Words, 1000.0),
+            Unit::InThousand(whole) => (whole, 1000.0),
             Unit::WordsIn(whole) => (whole, 1.0),
             Unit::ShareOf(whole, _) => (whole, 100.0),
         };
@@ -134,11 +163,20 @@ impl Habit {
     fn reading(&self, tally: &Tally) -> Option<Measurement> {
         let figure = self.figure(tally)?;
         let (mean, variance) = match self.unit {
-            Unit::InThousandWords => ((figure / 10.0).sqrt(), 25.0 / tally[Count::Words] as f32),
+            Unit::InThousand(whole) => ((figure / 10.0).sqrt(), 25.0 / tally[whole] as f32),
             Unit::WordsIn(whole) => (figure.max(1.0).ln(), 0.3 / tally[whole] as f32),
             Unit::ShareOf(whole, _) => ((figure / 100.0).sqrt(), 0.15 / tally[whole] as f32),
         };
         Some(Measurement { mean, variance })
+    }
+
+    /// The figure for a place on the even scale.
+    fn figure_at(&self, place: f32) -> f32 {
+        match self.unit {
+            Unit::InThousand(_) => 10.0 * place.max(0.0).powi(2),
+            Unit::WordsIn(_) => place.exp(),
+            Unit::ShareOf(..) => 100.0 * place.clamp(0.0, 1.0).powi(2),
+        }
     }
 
     /// "your sentences run 9 words"
@@ -222,6 +260,32 @@ pub fn differences(draft: &Tally, writer: &Habits) -> Vec<String> {
         let is_plain_to_see = rounded(usual.max(here)) * 4 > rounded(usual.min(here)) * 5 + 4;
         (distance >= NOTABLE && is_plain_to_see).then_some(distance)
     })
+}
+
+/// The habits that matter most, and any other in which the draft is out of range.
+pub fn ranges(draft: &Tally, writer: &Habits) -> Vec<HabitRange> {
+    let range = |habit: &Habit| {
+        let (usual, reading) = (writer.get(habit.key)?, habit.reading(draft)?);
+        let (figure, value) = (usual.figure?, habit.figure(draft)?);
+        let reach = NOTABLE * (usual.spread.variance + reading.variance).sqrt();
+        let [low, high] = [-reach, reach].map(|it| habit.figure_at(usual.spread.mean + it));
+        let is_shown =
+            habit.relevance >= 0.9 || habit.relevance > 0.0 && !(low..=high).contains(&value);
+        if !is_shown || figure == 0.0 && value == 0.0 {
+            return None;
+        }
+        let noun = habit.noun;
+        let (name, unit) = match habit.unit {
+            Unit::InThousand(_) => {
+                (noun.trim_start_matches("the ").replace('`', ""), "in 1,000 words")
+            }
+            Unit::WordsIn(_) => (format!("length of {noun}"), "words"),
+            Unit::ShareOf(_, whole) => (format!("{whole} that {noun}"), "%"),
+        };
+        let [low, high, value] = [low, high, value].map(|it| (f64::from(it) * 10.0).round() / 10.0);
+        Some(HabitRange { key: habit.key, name: capitalized(&name), unit, low, high, value })
+    };
+    HABITS.iter().filter_map(range).collect()
 }
 
 /// The habits that the draft shares with the writer, the most personal first.

@@ -1,13 +1,15 @@
 //! The voice match: how much a draft is like a writer's samples in one language.
 
-use crate::language::Language;
+use std::fmt;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::background::Background;
-use super::habits::{self, Habits, Tally};
+use super::habits::{self, HabitRange, Habits, Tally};
 use super::vector::Vector;
 use super::writing::{Paragraph, Typography, pieces, word_count};
+use crate::language::Language;
 
 /// A shorter text gets no match.
 pub const FEWEST_WORDS: usize = 80;
@@ -32,6 +34,34 @@ pub struct VoiceMatch {
     pub score: f64,
     pub verdict: Likeness,
     pub reasons: Vec<String>,
+    pub habits: Vec<HabitRange>,
+}
+
+/// Why a text has no voice match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoMatch {
+    NoFingerprint,
+    NoSamplesIn(Language),
+    /// With the number of the writer's own words.
+    TooShort(usize),
+    /// A persona file is nobody's voice.
+    NotADraft,
+}
+
+impl fmt::Display for NoMatch {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("No voice match: ")?;
+        match self {
+            NoMatch::NoFingerprint => formatter.write_str("no profile was built from your samples"),
+            NoMatch::NoSamplesIn(language) => {
+                write!(formatter, "your profile has too few {} samples", language.name())
+            }
+            NoMatch::TooShort(words) => {
+                write!(formatter, "it takes {FEWEST_WORDS} words of your own, and this has {words}")
+            }
+            NoMatch::NotADraft => formatter.write_str("this is a persona, not a draft"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -50,7 +80,7 @@ impl VoiceMatch {
             Likeness::Unsure => "unsure",
             Likeness::Unlike => "unlike you",
         };
-        format!("Voice match: {verdict} ({:.2})", self.score)
+        format!("Voice match: {verdict} ({:.2} of 1)", self.score)
     }
 }
 
@@ -145,12 +175,12 @@ impl Style {
             && self.habits.values().all(|usual| usual.spread.variance > 0.0)
     }
 
-    pub fn compare(&self, draft: &[Paragraph], language: Language) -> Option<VoiceMatch> {
+    pub fn compare(&self, draft: &[Paragraph], language: Language) -> Result<VoiceMatch, NoMatch> {
         if word_count(draft) < FEWEST_WORDS {
-            return None;
+            return Err(NoMatch::TooShort(word_count(draft)));
         }
         let background = Background::of(language);
-        let direction = Vector::from_hex(&self.direction)?;
+        let direction = Vector::from_hex(&self.direction).ok_or(NoMatch::NoFingerprint)?;
         let measured = Measured::new(draft, background);
         let score = self.score(&measured, &direction, background);
         // An editor chooses the shape of quote marks, so they alone never disown a draft.
@@ -173,7 +203,8 @@ impl Style {
             reasons.insert(0, ONLY_TYPOGRAPHY.to_owned());
         }
         reasons.truncate(MOST_REASONS);
-        Some(VoiceMatch { score, verdict, reasons })
+        let habits = habits::ranges(&measured.tally, &self.habits);
+        Ok(VoiceMatch { score, verdict, reasons, habits })
     }
 
     fn score(&self, draft: &Measured, direction: &Vector, background: &Background) -> f64 {

@@ -22,8 +22,9 @@ mod writing;
 use std::path::PathBuf;
 
 pub use fingerprint::Fingerprint;
-pub use likeness::VoiceMatch;
-pub use profile::Profile;
+pub use habits::HabitRange;
+pub use likeness::{Likeness, NoMatch, VoiceMatch};
+pub use profile::{Profile, compare};
 
 use crate::document::Document;
 

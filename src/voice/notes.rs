@@ -3,12 +3,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use aho_corasick::AhoCorasick;
-
 use super::corrections::Correction;
 use super::sections::typed_by_the_writer;
-use crate::rules::fold::{Folded, fold};
-use crate::rules::{Rule, stem};
+use crate::language::lists::profile as lists;
+use crate::language::{Phrases, WordList, normalized, wording_key};
+use crate::rules::Rule;
 use crate::text::Span;
 use crate::text::words::words;
 
@@ -17,7 +16,7 @@ pub struct Notes {
     /// By the stem of a wording, the rules that must not flag it. `None` is every tell.
     own_wordings: HashMap<String, Vec<Option<String>>>,
     own_families: HashSet<&'static str>,
-    bans: Option<AhoCorasick>,
+    bans: Phrases,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,30 +25,8 @@ enum Stance {
     Bans,
 }
 
-#[rustfmt::skip]
-const BANNING: &[&str] = &[
-    "never", "avoid", "avoids", "ban", "bans", "banned", "forbidden", "don't", "not", "no", "nie",
-    "niemals", "vermeide", "vermeiden", "verboten", "verbote", "kein", "keine", "nicht",
-];
-#[rustfmt::skip]
-const OWNING: &[&str] = &[
-    "purpose", "deliberate", "deliberately", "intentional", "intentionally", "signature", "allow",
-    "allowed", "keep", "love", "loves", "mine", "fine", "absichtlich", "bewusst", "erlaubt",
-];
-/// After one of these, a line goes on to what the writer prefers, or to an exception.
-const TURNS: &[&str] = &[
-    ";", "→", "->", " instead", " but ", " prefer", " unless", " except", ", say", ", use",
-    ", write", ". ", " statt", " sondern",
-];
-const FAMILY_NAMES: &[(&str, &str)] = &[
-    ("dash", "dash"),
-    ("gedankenstrich", "dash"),
-    ("triplet", "triplet"),
-    ("rule of three", "triplet"),
-    ("lists of three", "triplet"),
-    ("dreier", "triplet"),
-    ("antithes", "antithesis"),
-];
+static FAMILY_NAMES: [(&WordList, &str); 3] =
+    [(&lists::DASHES, "dash"), (&lists::TRIPLETS, "triplet"), (&lists::ANTITHESES, "antithesis")];
 
 impl Notes {
     pub fn read(markers: &str, rules: &str) -> Notes {
@@ -66,8 +43,7 @@ impl Notes {
                 }
             }
         }
-        let automaton = || AhoCorasick::builder().ascii_case_insensitive(true).build(&bans).ok();
-        notes.bans = if bans.is_empty() { None } else { automaton() };
+        notes.bans = Phrases::new(bans.iter().map(String::as_str));
         notes
     }
 
@@ -81,17 +57,9 @@ impl Notes {
                 && self.own_wordings.get(&key(wording)).is_some_and(covers)
     }
 
-    /// Where a text has a wording that the profile bans. `folded` is only called if there are bans.
-    pub fn banned(&self, folded: impl FnOnce() -> Folded) -> Vec<Span> {
-        let Some(bans) = &self.bans else { return Vec::new() };
-        let folded = folded();
-        let is_letter = |c: char| c.is_ascii_alphanumeric();
-        let spans = bans.find_overlapping_iter(&folded.text).map(|hit| Span::from(hit.range()));
-        let whole = spans.filter(|it| {
-            !folded.text[..it.start].ends_with(is_letter)
-                && !folded.text[it.end..].starts_with(is_letter)
-        });
-        whole.map(|span| folded.original(span)).collect()
+    /// Where a text has a wording that the profile bans.
+    pub fn banned(&self, text: &str) -> Vec<Span> {
+        self.bans.find(text).into_iter().map(|it| it.0).collect()
     }
 
     fn own(&mut self, wording: &str, rule: Option<String>) {
@@ -99,12 +67,12 @@ impl Notes {
     }
 
     fn read_line(&mut self, line: &str, of_section: Option<Stance>, bans: &mut Vec<String>) {
-        let line = fold(line).replace('`', "\"").to_ascii_lowercase();
+        let line = normalized(line).replace('`', "\"");
         let item = line.strip_prefix(['-', '*', '+']).filter(|it| it.starts_with(' '));
         let mut parts = item.unwrap_or(&line).split('"');
         let (mut frame, mut quoted) = (String::new(), Vec::new());
         while let Some(outside) = parts.next() {
-            let turn = TURNS.iter().filter_map(|turn| outside.find(&fold(turn))).min();
+            let turn = turn_in(outside);
             frame += &outside[..turn.unwrap_or(outside.len())];
             frame.push(' ');
             match parts.next().filter(|_| turn.is_none()) {
@@ -113,12 +81,14 @@ impl Notes {
             }
         }
         quoted.retain(|it| it.contains(char::is_alphabetic) && it.split(' ').count() <= 6);
-        let is_bare = item.is_some()
-            && words(&frame).all(|word| ["and", "or", "und", "oder"].contains(&&frame[word]));
+        let is_bare =
+            item.is_some() && words(&frame).all(|word| lists::LINKS.contains(&frame[word]));
         match stance(&frame).or(of_section.filter(|_| item.is_some())) {
             Some(Stance::Owns) => {
                 quoted.iter().for_each(|wording| self.own(wording, None));
-                let named = FAMILY_NAMES.iter().filter(|(name, _)| frame.contains(name));
+                let named = FAMILY_NAMES
+                    .iter()
+                    .filter(|(names, _)| names.iter().any(|it| frame.contains(it)));
                 self.own_families.extend(named.map(|it| it.1));
             }
             Some(Stance::Bans) if is_bare || is_about_wording(&frame) => {
@@ -129,12 +99,22 @@ impl Notes {
     }
 }
 
+/// Where a line goes on to what the writer prefers, or to an exception.
+fn turn_in(text: &str) -> Option<usize> {
+    let marks = [";", "→", "->", ". "].into_iter().filter_map(|mark| text.find(mark));
+    let word = words(text).find(|&word| {
+        let before = &text[..word.start];
+        before.ends_with(' ') && lists::TURNS.contains(&text[word])
+            || before.ends_with(", ") && lists::TURNS_AFTER_A_COMMA.contains(&text[word])
+    });
+    marks.chain(word.map(|it| it.start)).min()
+}
+
 fn stance(text: &str) -> Option<Stance> {
-    let has = |list: &[&str]| {
-        words(text).any(|word| list.iter().any(|it| it.eq_ignore_ascii_case(&text[word])))
-    };
-    let is_protective = has(&["flag", "remove", "cut", "change", "strip", "scrub", "touch"]);
-    match (has(BANNING), has(OWNING)) {
+    let text = normalized(text);
+    let has = |list: &WordList| words(&text).any(|word| list.contains(&text[word]));
+    let is_protective = has(&lists::INTERFERING);
+    match (has(&lists::BANNING), has(&lists::OWNING)) {
         (true, _) if is_protective => Some(Stance::Owns),
         (true, false) => Some(Stance::Bans),
         (false, true) => Some(Stance::Owns),
@@ -144,16 +124,10 @@ fn stance(text: &str) -> Option<Stance> {
 
 /// "Never say …" bans its quotation. "Not much hedging: …" only illustrates.
 fn is_about_wording(frame: &str) -> bool {
-    let lead: Vec<&str> = words(frame).map(|word| &frame[word]).collect();
-    #[rustfmt::skip]
-    const FILLERS: &[&str] = &[
-        "i", "ich", "do", "does", "ever", "use", "uses", "say", "says", "write", "writes", "the", "word",
-        "words", "phrase", "phrases", "like", "or", "and", "nor", "und", "oder", "sage", "schreibe",
-        "verwende", "benutze", "das", "wort", "she", "he", "they",
-    ];
-    lead.iter().all(|word| BANNING.contains(word) || FILLERS.contains(word))
+    let mut lead = words(frame).map(|word| &frame[word]);
+    lead.all(|word| lists::BANNING.contains(word) || lists::FILLERS.contains(word))
 }
 
 fn key(wording: &str) -> String {
-    stem(wording.trim().trim_end_matches([',', ':']).replace('`', "'").as_str())
+    wording_key(&wording.replace('`', "'"))
 }

@@ -102,7 +102,7 @@ fn habit_markers(
     });
     let shown = ranked.into_iter().filter(|(_, habit)| {
         habit.relevance > 0.5
-            && habit.count != Count::SentenceWords
+            && !matches!(habit.count, Count::SentenceWords | Count::ParagraphWords)
             && pooled[habit.count] >= 2
             && habit.figure(&pooled) >= Some(2.5)
     });

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::notes::Notes;
-use super::{Fingerprint, VoiceMatch, writing};
+use super::{Fingerprint, NoMatch, VoiceMatch, writing};
 use crate::document::{Document, Kind};
 
 pub const PROFILE_FILE: &str = "Voice_Profile.md";
@@ -37,13 +37,22 @@ impl Profile {
         Profile { folder, markers, rules, authoring, fingerprint, notes }
     }
 
-    /// How much the document sounds like the writer. There is no answer without a fingerprint in
-    /// its language, or under 80 words. It reads the whole text, so it is not for each keystroke.
     pub fn voice_match(&self, document: &Document) -> Option<VoiceMatch> {
-        let styles = &self.fingerprint.as_ref().filter(|_| document.kind != Kind::Persona)?.styles;
-        let language = document.language;
-        styles.get(&language)?.compare(&writing::paragraphs(document, language), language)
+        compare(Some(self), document).ok()
     }
+}
+
+/// How much the document sounds like the writer, or why that cannot be said. It reads the whole
+/// text, so it is not for each keystroke.
+pub fn compare(profile: Option<&Profile>, document: &Document) -> Result<VoiceMatch, NoMatch> {
+    if document.kind == Kind::Persona {
+        return Err(NoMatch::NotADraft);
+    }
+    let fingerprint =
+        profile.and_then(|it| it.fingerprint.as_ref()).ok_or(NoMatch::NoFingerprint)?;
+    let language = document.language;
+    let style = fingerprint.styles.get(&language).ok_or(NoMatch::NoSamplesIn(language))?;
+    style.compare(&writing::paragraphs(document, language), language)
 }
 
 pub fn is_profile_file(path: &Path) -> bool {

@@ -6,23 +6,10 @@
 use super::corrections::is_overridable;
 use crate::document::{BlockKind, Prose};
 use crate::language::Language;
+use crate::language::lists::profile::SELF_CORRECTIONS;
 use crate::rules::Finding;
 use crate::text::words::words;
 
-const SELF_CORRECTIONS: &[&str] = &[
-    "actually no",
-    "actually, no",
-    "no wait",
-    "no, wait",
-    "wait, no",
-    "correction:",
-    "scratch that",
-    "i mean,",
-    "korrektur:",
-    "nein, warte",
-    "halt, nein",
-    "eigentlich nein",
-];
 const REACH: usize = 48;
 
 /// Whether a hit in a block is a signature after all.

@@ -2,8 +2,10 @@
 
 use std::ops::Index;
 
-use super::writing::Paragraph;
+use super::writing::{Medium, Paragraph};
 use crate::document::{BlockKind, MarkKind};
+use crate::language::lists::habits as lists;
+use crate::language::{WordList, normalized};
 use crate::text::words::{count_words, words};
 
 /// A sentence of at most this many words is a fragment.
@@ -17,8 +19,8 @@ pub enum Count {
     Words, LongWords, Contractions, I, We, You, Articles, Of, And, That, Which, Negations, Hedges,
     Adverbs, AbstractNouns, Numbers, Compounds,
     Sentences, SentenceWords, Fragments, LongSentences, LowerCaseStarts, ConjunctionStarts,
-    Paragraphs, Headings, ListItems, Links, Bold, Italics,
-    Commas, Semicolons, Colons, Dashes, SpacedDashes, Parentheses, Questions, Exclamations,
+    LaidOutWords, Paragraphs, ParagraphWords, Headings, ListItems, Links, Bold, Italics,
+    PunctuatedWords, Commas, Semicolons, Colons, Dashes, SpacedDashes, Parentheses, Questions, Exclamations,
     QuoteMarks, DoubleDots, Ellipses, Apostrophes, CurlyApostrophes, Series, SerialCommas,
 }
 
@@ -29,10 +31,23 @@ impl Tally {
     pub fn of<'a>(paragraphs: impl IntoIterator<Item = &'a Paragraph>) -> Tally {
         let mut tally = Tally([0; _]);
         for paragraph in paragraphs {
-            tally.layout(paragraph);
-            tally.punctuation(&paragraph.text);
-            paragraph.sentences().for_each(|sentence| tally.sentence(sentence));
+            let (words_before, sentence_words_before) =
+                (tally[Count::Words], tally[Count::SentenceWords]);
             words(&paragraph.text).for_each(|word| tally.word(&paragraph.text[word]));
+            let length = tally[Count::Words] - words_before;
+            if paragraph.medium != Medium::BareCaptions {
+                tally.add(Count::PunctuatedWords, length);
+                tally.punctuation(&paragraph.text);
+                paragraph.sentences().for_each(|sentence| tally.sentence(sentence));
+            }
+            if paragraph.medium == Medium::Page {
+                tally.add(Count::LaidOutWords, length);
+                tally.add(
+                    Count::ParagraphWords,
+                    tally[Count::SentenceWords] - sentence_words_before,
+                );
+                tally.layout(paragraph);
+            }
         }
         tally
     }
@@ -68,11 +83,7 @@ impl Tally {
         self.add(Count::Fragments, length <= FRAGMENT_WORDS);
         self.add(Count::LongSentences, length >= LONG_SENTENCE_WORDS);
         self.add(Count::LowerCaseStarts, sentence.starts_with(char::is_lowercase));
-        let conjunctions = ["and", "but", "so", "or", "und", "aber", "oder", "doch"];
-        self.add(
-            Count::ConjunctionStarts,
-            conjunctions.iter().any(|it| it.eq_ignore_ascii_case(first)),
-        );
+        self.add(Count::ConjunctionStarts, lists::CONJUNCTIONS.contains(&normalized(first)));
         let items: Vec<&str> = sentence.split(", ").collect();
         for (item, next) in items.iter().zip(items.iter().skip(1)).skip(1) {
             let closes = next.starts_with("and ") || next.starts_with("or ");
@@ -88,12 +99,10 @@ impl Tally {
     }
 
     fn word(&mut self, word: &str) {
-        let lower = word.to_lowercase().replace('’', "'");
+        let lower = normalized(word);
         let (stem, clitic) = lower.split_once('\'').unwrap_or((&lower, ""));
         let ends_in =
-            |endings: &[&str]| stem.len() > 5 && endings.iter().any(|it| stem.ends_with(it));
-        let is_pronoun =
-            matches!(stem, "it" | "that" | "there" | "here" | "let" | "what" | "he" | "she");
+            |endings: &WordList| stem.len() > 5 && endings.iter().any(|it| stem.ends_with(it));
         self.add(Count::Words, true);
         self.add(
             Count::LongWords,
@@ -101,17 +110,14 @@ impl Tally {
         );
         self.add(
             Count::Contractions,
-            matches!(clitic, "t" | "re" | "ve" | "ll" | "d" | "m") || clitic == "s" && is_pronoun,
+            lists::CLITICS.contains(clitic) || clitic == "s" && lists::BEFORE_IS.contains(stem),
         );
         self.add(Count::Negations, clitic == "t");
-        self.add(Count::Adverbs, ends_in(&["ly", "weise"]));
-        self.add(
-            Count::AbstractNouns,
-            ends_in(&["tion", "tions", "ment", "ments", "ity", "ung", "ungen", "heit", "keit"]),
-        );
+        self.add(Count::Adverbs, ends_in(&lists::ADVERB_ENDINGS));
+        self.add(Count::AbstractNouns, ends_in(&lists::ABSTRACT_ENDINGS));
         self.add(Count::Numbers, word.starts_with(|c: char| c.is_ascii_digit()));
         self.add(Count::Compounds, word.contains('-'));
-        if let Some(count) = function_word(stem) {
+        if let Some(&(_, count)) = FUNCTION_WORDS.iter().find(|it| it.0.contains(stem)) {
             self.add(count, true);
         }
     }
@@ -152,22 +158,15 @@ impl Index<Count> for Tally {
     }
 }
 
-#[rustfmt::skip]
-fn function_word(word: &str) -> Option<Count> {
-    Some(match word {
-        "i" | "me" | "my" | "ich" | "mich" | "mir" | "mein" | "meine" | "meinem" | "meinen"
-        | "meiner" => Count::I,
-        "we" | "us" | "our" | "wir" | "uns" | "unser" | "unsere" | "unserem" | "unseren"
-        | "unserer" => Count::We,
-        "you" | "your" | "du" | "dich" | "dir" | "dein" | "deine" | "euch" | "euer" | "eure" => Count::You,
-        "the" | "der" | "die" | "das" | "den" | "dem" => Count::Articles,
-        "of" | "des" | "von" => Count::Of,
-        "and" | "und" => Count::And,
-        "that" | "dass" => Count::That,
-        "which" | "welche" | "welcher" | "welches" => Count::Which,
-        "not" | "no" | "never" | "nicht" | "kein" | "keine" | "nie" => Count::Negations,
-        "may" | "might" | "could" | "would" | "should" | "perhaps" | "maybe" | "probably"
-        | "vielleicht" | "könnte" | "würde" | "sollte" | "wohl" | "vermutlich" => Count::Hedges,
-        _ => return None,
-    })
-}
+static FUNCTION_WORDS: [(&WordList, Count); 10] = [
+    (&lists::FIRST_PERSON, Count::I),
+    (&lists::FIRST_PERSON_PLURAL, Count::We),
+    (&lists::SECOND_PERSON, Count::You),
+    (&lists::ARTICLES, Count::Articles),
+    (&lists::OF, Count::Of),
+    (&lists::AND, Count::And),
+    (&lists::THAT, Count::That),
+    (&lists::WHICH, Count::Which),
+    (&lists::NEGATIONS, Count::Negations),
+    (&lists::HEDGES, Count::Hedges),
+];

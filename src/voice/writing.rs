@@ -20,6 +20,17 @@ pub struct Paragraph {
     pub kind: BlockKind,
     pub words: usize,
     pub marks: Vec<MarkKind>,
+    pub medium: Medium,
+}
+
+/// What of a text's form is the writer's doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Medium {
+    Page,
+    /// Nobody hears bold type, a heading or the end of a paragraph.
+    Speech,
+    /// Speech that a machine took down, with no punctuation or capitals to learn from.
+    BareCaptions,
 }
 
 /// A way to type apostrophes and quote marks.
@@ -52,6 +63,7 @@ impl Paragraph {
     pub fn is_running_text(&self) -> bool {
         let end = self.text.trim_end_matches(['"', '”', '“', '’', '\'', ')', '»', '«']);
         match self.kind {
+            _ if self.medium == Medium::BareCaptions => false,
             BlockKind::Paragraph => self.words > 8 || end.ends_with(['.', '!', '?', ':', '…']),
             BlockKind::ListItem => end.ends_with(['.', '!', '?']),
             _ => false,
@@ -70,6 +82,7 @@ pub fn paragraphs(document: &Document, language: Language) -> Vec<Paragraph> {
         let own = block.votes.winner().filter(|_| block.words >= WORDS_TO_TELL_LANGUAGE);
         own.unwrap_or(document.language) == language
     };
+    let medium = if document.kind == Kind::Script { Medium::Speech } else { Medium::Page };
     let mut found = Vec::new();
     for block in document.blocks.iter().filter(is_in_language) {
         let parts = match document.kind {
@@ -77,12 +90,13 @@ pub fn paragraphs(document: &Document, language: Language) -> Vec<Paragraph> {
             _ if block.in_blockquote => continue,
             _ => block.hidden.gaps(block.whole()),
         };
+        let kind = if medium == Medium::Page { block.kind } else { BlockKind::Paragraph };
         let text = joined(&block.text, &parts);
         let mut marks: Vec<MarkKind> = block.marks.iter().map(|mark| mark.kind).collect();
         for part in divided(&text) {
             let (words, marks) = (count_words(part), std::mem::take(&mut marks));
             if words > 0 {
-                found.push(Paragraph { text: part.to_owned(), kind: block.kind, words, marks });
+                found.push(Paragraph { text: part.to_owned(), kind, words, marks, medium });
             }
         }
     }

@@ -106,7 +106,7 @@ impl Review {
         let row = |dimension: Dimension| {
             let cells = match self.assessment.scores.iter().find(|it| it.dimension == dimension) {
                 Some(it) => format!(
-                    "{} | {} | {}",
+                    "{} of 5 | {} | {}",
                     it.value,
                     it.evidence.map_or("nothing to quote".to_owned(), |span| page.quote(span)),
                     plain::markdown(&it.reason)

@@ -85,7 +85,7 @@ async fn a_revise_comes_with_its_evidence_and_verified_rewrites() {
     let page = review.markdown(TEXT, &|_| None);
     for part in [
         "# Voice review: REVISE",
-        "| 3. Texture | 3 | “I swept up.” (Line 1) | A \\| \\[b\\](c) |",
+        "| 3. Texture | 3 of 5 | “I swept up.” (Line 1) | A \\| \\[b\\](c) |",
         "figures: absent",
         "After: Pottery keeps",
     ] {
