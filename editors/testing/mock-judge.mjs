@@ -4,7 +4,7 @@
 // Run as a program, it prints its address and serves until its standard input closes.
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { json } from "node:stream/consumers";
+import { json, text } from "node:stream/consumers";
 
 export const KEY = "key-for-the-mock";
 /** A draft that holds this is never answered, so that a test can cancel at leisure. */
@@ -25,6 +25,15 @@ const TEXTS = [
 export async function startJudge() {
   const calls = [];
   const server = createServer(async (request, response) => {
+    if (request.url.endsWith("/prompt")) {
+      calls.push("prompt");
+      response.end(answerToPrompt(await text(request)));
+      return;
+    }
+    if (request.method === "GET") {
+      response.end(JSON.stringify({ data: [{ id: "mock" }] }));
+      return;
+    }
     const { messages, response_format } = await json(request);
     const { name, schema } = response_format.json_schema;
     const material = messages.at(-1).content;
@@ -50,6 +59,12 @@ export async function startJudge() {
   return { url: `http://127.0.0.1:${server.address().port}/v1`, calls, stop };
 }
 
+/** For a model that takes no schema, which then stands in the prompt on a line of its own. */
+function answerToPrompt(prompt) {
+  const schema = JSON.parse(/^\{"type":"object".*/m.exec(prompt)[0]);
+  return JSON.stringify(fill(schema, "", { job: "", material: prompt }));
+}
+
 function fill(schema, field, question) {
   if (schema.enum) return schema.enum[0];
   const findsBait =
@@ -63,7 +78,7 @@ function fill(schema, field, question) {
         ]),
       );
     case "array":
-      return /violations|high_stakes|sources/.test(field) && !findsBait
+      return /violations|high_stakes|sources|changes/.test(field) && !findsBait
         ? []
         : [fill(schema.items, field, question)];
     case "string":

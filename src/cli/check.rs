@@ -59,7 +59,11 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let (checked, shown) = check(&args.files.collect(&resolver), &resolver, options, show);
     report::print_errors(&checked.errors);
     match args.format {
-        CheckFormat::Text | CheckFormat::Concise => {
+        CheckFormat::Text => {
+            let ending = report::missing_profile(&checked) + &report::summary(&checked);
+            output::print(&(shown.concat() + &ending))?;
+        }
+        CheckFormat::Concise => {
             output::print(&(shown.concat() + &report::summary(&checked)))?;
         }
         CheckFormat::Json => output::print_json(&checked)?,

@@ -34,7 +34,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
             if args.diff {
                 output::print(&output::colored_diff(&file.diff))?;
             } else if let Some(text) = &file.text {
-                output::print_verbatim(text)?;
+                output::print_encoded(text, &file.encoded)?;
             }
         }
         output::print_note(&summary(&fixed.files, args.diff));

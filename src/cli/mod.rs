@@ -143,12 +143,17 @@ struct Files {
 
 impl Files {
     fn collect(&self, resolver: &Resolver) -> Vec<inputs::Input> {
-        let mut found = inputs::collect(&self.paths, resolver);
-        if self.force_exclude {
-            found.retain(|input| !input.is_excluded(resolver));
-        }
-        found
+        find_inputs(&self.paths, resolver, self.force_exclude)
     }
+}
+
+/// The files that `paths` name. It says which links it leaves alone.
+fn find_inputs(paths: &[PathBuf], resolver: &Resolver, force_exclude: bool) -> Vec<inputs::Input> {
+    let inputs::Inputs { found, skipped } = inputs::find(paths, resolver, force_exclude);
+    for note in skipped {
+        output::print_note(&note);
+    }
+    found
 }
 
 fn required_judge() -> Result<Judge> {
@@ -162,7 +167,6 @@ fn cache_use(is_fresh: bool) -> CacheUse {
 /// Runs a future, such as a call to the judge, to its end.
 fn block_on<T>(future: impl Future<Output = T>) -> Result<T> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    crate::judge::end_commands_on_interrupt();
     Ok(runtime.block_on(future))
 }
 

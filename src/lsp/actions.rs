@@ -1,222 +1,219 @@
 //! Code actions: a finding's fixes first, then the ways to keep it, then the commands.
 
-use std::time::Duration;
+use std::collections::HashSet;
 
 use serde_json::{Value, json};
-use similar::{DiffTag, TextDiff};
 use tower_lsp_server::ls_types::{
     CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, CodeActionTriggerKind,
-    NumberOrString,
+    NumberOrString, Range,
 };
 
 use super::commands::{ACCEPT, Name};
 use super::diagnostics::diagnostic;
+use super::editor::Editor;
 use super::open_document::{OpenDocument, Snapshot, locked};
-use super::server::Server;
 use crate::analysis::suppression::ignore_here;
 use crate::document::Kind;
-use crate::fixes::{fix_all, fixes};
+use crate::fixes::fixes;
+use crate::operations::allow::allowable_word;
+use crate::operations::fix::fix_document;
 use crate::operations::rewrite::can_rewrite;
-use crate::rules::{Finding, Gate, RuleId};
-use crate::text::{Edit, Span, count, lines};
+use crate::rules::{Finding, Gate};
+use crate::text::{Edit, Span, count, plain};
 use crate::voice::corrections::{self, Correction};
 
+const QUICK_FIX: CodeActionKind = CodeActionKind::QUICKFIX;
+const REFACTOR: CodeActionKind = CodeActionKind::REFACTOR_REWRITE;
 const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.voicegate");
 const COMMAND: CodeActionKind = CodeActionKind::new("source.voicegate");
 const REWRITE: &str = "Rewrite in my voice";
 const MOST_FINDINGS: usize = 12;
 
 pub fn kinds() -> Vec<CodeActionKind> {
-    vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE, FIX_ALL, COMMAND]
+    vec![QUICK_FIX, REFACTOR, FIX_ALL, COMMAND]
 }
 
 struct Menu<'a> {
-    server: &'a Server,
+    editor: &'a Editor,
     document: &'a OpenDocument,
     snapshot: &'a Snapshot,
 }
 
 pub fn at(
-    server: &Server,
+    editor: &Editor,
     document: &OpenDocument,
     snapshot: &Snapshot,
     params: &CodeActionParams,
 ) -> Vec<CodeActionOrCommand> {
-    let wants = |kind: &CodeActionKind| {
+    if snapshot.analysis.ensure_checked().is_err() {
+        return Vec::new();
+    }
+    let wants = |kind: CodeActionKind| {
         let includes = |only: &CodeActionKind| {
             only.as_str().is_empty()
                 || format!("{}.", kind.as_str()).starts_with(&format!("{}.", only.as_str()))
         };
         params.context.only.as_ref().is_none_or(|only| only.iter().any(includes))
     };
-    let menu = Menu { server, document, snapshot };
+    let menu = Menu { editor, document, snapshot };
+    let (selection, findings) = (snapshot.span(params.range), chosen_findings(snapshot, params));
     let mut actions = Vec::new();
-    if snapshot.analysis.ensure_checked().is_err() {
-        return Vec::new();
+    if wants(QUICK_FIX) {
+        actions.extend(menu.waiting_proposal());
+        actions.extend(findings.iter().flat_map(|finding| menu.for_finding(finding)));
     }
-    if wants(&CodeActionKind::QUICKFIX) {
-        let waiting =
-            locked(&document.proposal).as_ref().and_then(|it| it.edit(&snapshot.analysis.document));
-        actions
-            .extend(waiting.map(|_| {
-                menu.command(CodeActionKind::QUICKFIX, Name::AcceptProposal, ACCEPT, &[])
-            }));
-        actions.extend(
-            chosen_findings(snapshot, params).into_iter().flat_map(|it| menu.for_finding(it)),
-        );
+    if wants(REFACTOR) && !selection.is_empty() && findings.iter().all(|it| it.span != selection) {
+        actions.retain(|action| action.title != REWRITE);
+        actions.push(menu.command(REFACTOR, Name::Rewrite, REWRITE, &[json!(params.range)]));
     }
-    let selection = snapshot.span(params.range);
-    let is_a_finding = snapshot.findings().any(|finding| finding.span == selection);
-    if wants(&CodeActionKind::REFACTOR_REWRITE) && !selection.is_empty() && !is_a_finding {
-        actions.push(menu.command(
-            CodeActionKind::REFACTOR_REWRITE,
-            Name::Rewrite,
-            REWRITE,
-            &[json!(params.range)],
-        ));
-    }
-    // Editors ask on every move of the cursor, and these are not for the light bulb.
+    // Editors ask on every move of the cursor, and what follows is not for the light bulb. Nor is it
+    // for a finding's menu, in an editor that has commands of its own.
     let is_automatic = params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
-    if !is_automatic || params.context.only.is_some() {
-        actions.extend(wants(&FIX_ALL).then(|| menu.fix_all()).flatten());
-        actions.extend(wants(&COMMAND).then(|| menu.commands(params)).into_iter().flatten());
+    let is_crowded = editor.abilities().own.reports && !findings.is_empty();
+    if params.context.only.is_some() || !(is_automatic || is_crowded) {
+        if wants(FIX_ALL) {
+            actions.extend(menu.fix_all());
+        }
+        if wants(COMMAND) {
+            actions.extend(menu.commands(params.range));
+        }
     }
-    actions.into_iter().map(Into::into).collect()
+    // Of two that read the same, the first is for the nearer finding.
+    let mut titles = HashSet::new();
+    actions.retain(|action| titles.insert(action.title.clone()));
+    if editor.abilities().takes_code_actions {
+        actions.into_iter().map(Into::into).collect()
+    } else {
+        actions.into_iter().filter_map(|action| action.command).map(Into::into).collect()
+    }
 }
 
-/// Those that the editor names, else those in the range. The narrowest comes first.
+/// The findings in the range, the narrowest first. Neovim names all those of the cursor's line,
+/// which is a whole paragraph, so of the ones that the range misses only the nearest counts.
 fn chosen_findings<'a>(snapshot: &'a Snapshot, params: &CodeActionParams) -> Vec<&'a Finding> {
+    let range = snapshot.span(params.range);
     let named =
         params.context.diagnostics.iter().take(4 * MOST_FINDINGS).filter_map(|diagnostic| {
             let span = snapshot.span(diagnostic.range);
             let Some(NumberOrString::String(code)) = &diagnostic.code else { return None };
             snapshot.findings().find(|it| it.span == span && it.rule.id == *code)
         });
-    let range = snapshot.span(params.range);
-    let mut findings: Vec<&Finding> = named.collect();
+    let (mut findings, beside): (Vec<&Finding>, Vec<&Finding>) =
+        named.partition(|it| it.span.touches(range));
     if findings.is_empty() {
         findings.extend(
             snapshot.findings().filter(|it| it.span.touches(range)).take(4 * MOST_FINDINGS),
         );
     }
+    if findings.is_empty() {
+        findings.extend(beside.into_iter().min_by_key(|it| it.span.start.abs_diff(range.start)));
+    }
     let is_under_cursor = |span: Span| span.contains(range.start) || range.covers(span);
     findings.sort_by_key(|it| {
-        (
-            it.span != range,
-            !is_under_cursor(it.span),
-            !it.span.touches(range),
-            range.is_empty().then(|| it.span.len()),
-        )
+        (it.span != range, !is_under_cursor(it.span), range.is_empty().then(|| it.span.len()))
     });
     findings.truncate(MOST_FINDINGS);
     findings
 }
 
 impl Menu<'_> {
+    fn waiting_proposal(&self) -> Option<CodeAction> {
+        locked(&self.document.proposal).as_ref()?.edit(&self.snapshot.analysis.document)?;
+        Some(self.command(QUICK_FIX, Name::AcceptProposal, ACCEPT, &[]))
+    }
+
     fn for_finding(&self, finding: &Finding) -> Vec<CodeAction> {
         let analysis = &self.snapshot.analysis;
         let (rule, range) = (&finding.rule, self.snapshot.range(finding.span));
-        let quick_fix = |name, title: &str, further: &[Value]| {
-            self.command(CodeActionKind::QUICKFIX, name, title, further)
-        };
+        let (subject, is_pillar) = (self.subject(finding), rule.gate() == Some(Gate::Pillar));
+        let command =
+            |name, title: &str, further: &[Value]| self.command(QUICK_FIX, name, title, further);
         let mut actions: Vec<CodeAction> = fixes(analysis, finding)
             .into_iter()
             .map(|fix| self.edit(fix.title, &fix.edits))
             .collect();
-        if let Some(first) = actions.first_mut().filter(|_| rule.gate() != Some(Gate::Pillar)) {
+        if let Some(first) = actions.first_mut().filter(|_| !is_pillar) {
             first.is_preferred = Some(true);
         }
-        let this_finding = [json!(range), json!({"rule": rule.id})];
         if analysis.document.kind != Kind::Persona && can_rewrite(analysis, finding) {
-            let title = if rule.gate() == Some(Gate::Pillar) {
-                "Ask the judge which pillar fits"
-            } else {
-                REWRITE
-            };
-            actions.push(quick_fix(Name::Rewrite, title, &this_finding));
+            let title = if is_pillar { "Ask the judge which pillar fits" } else { REWRITE };
+            actions.push(command(Name::Rewrite, title, &[json!(range), json!({"rule": rule.id})]));
+        }
+        if is_pillar && !analysis.settings().names_pillars() {
+            actions.push(command(Name::NoPillars, "I do not use pillars", &[]));
         }
         if rule.gate() == Some(Gate::Depth) {
-            actions.push(quick_fix(
-                Name::RunFull,
-                "Judge the other gates anyway",
-                &[json!({"force": true})],
-            ));
+            let force = [json!({"force": true})];
+            actions.push(command(Name::RunFull, "Judge the other gates anyway", &force));
         } else if rule.group() == "audit" {
-            actions.push(quick_fix(Name::RunFull, "Run full voice-safety", &[]));
+            actions.push(command(Name::RunFull, "Run full voice-safety", &[]));
         }
         if Correction::of(&analysis.document, finding).is_some() {
-            actions.push(quick_fix(
-                Name::ThatIsMe,
-                corrections::TITLE,
-                &[json!(range), json!(rule.id)],
-            ));
+            let title = format!("{}: {subject}", corrections::TITLE);
+            actions.push(command(Name::ThatIsMe, &title, &[json!(range), json!(rule.id)]));
         }
-        actions.push(
-            self.edit("Ignore this here".to_owned(), &[ignore_here(&analysis.document, finding)]),
-        );
-        if let Some(word) = self.allowable_word(finding) {
-            actions.push(quick_fix(
+        let ignore = ignore_here(&analysis.document, finding);
+        actions.push(self.edit(format!("Ignore {subject} here"), &[ignore]));
+        if let Some(word) = allowable_word(analysis, finding) {
+            actions.push(command(
                 Name::AllowWord,
                 &format!("Always allow “{word}”"),
                 &[json!(word)],
             ));
         }
         let diagnostics = Some(vec![diagnostic(finding, range)]);
-        actions
-            .into_iter()
-            .map(|action| CodeAction { diagnostics: diagnostics.clone(), ..action })
-            .collect()
+        let for_it = |action| CodeAction { diagnostics: diagnostics.clone(), ..action };
+        actions.into_iter().map(for_it).collect()
     }
 
-    fn allowable_word(&self, finding: &Finding) -> Option<String> {
-        let is_from_list =
-            !finding.rule.patterns.is_empty() || finding.rule.is(RuleId::VOICE_BANNED_WORD);
-        let block = self
-            .snapshot
-            .analysis
-            .document
-            .blocks_at(finding.span)
-            .last()
-            .filter(|_| is_from_list)?;
-        let words = &block.text[block.local(finding.span)];
-        let is_wording = words.contains(char::is_alphabetic) && words.split(' ').count() <= 4;
-        is_wording.then(|| words.to_lowercase())
+    /// What a title calls the finding: its words, or its rule where the words would not tell.
+    fn subject(&self, finding: &Finding) -> String {
+        let document = &self.snapshot.analysis.document;
+        let is_on_words = finding.span.start >= document.body_start
+            && !finding.span.is_empty()
+            && (finding.rule.is_tell() || !finding.rule.patterns.is_empty());
+        let name = if is_on_words { &document.text[finding.span] } else { &finding.rule.title };
+        format!("“{}”", plain::shortened(name, 40))
     }
 
     fn fix_all(&self) -> Option<CodeAction> {
-        let (mended, total) = fix_all(&self.snapshot.analysis);
-        let edits = changed_lines(self.snapshot.text(), &mended?.document.text);
-        let title = format!("Fix {} safely", count(total, "finding"));
-        Some(CodeAction { kind: Some(FIX_ALL), ..self.edit(title, &edits) })
+        if self.snapshot.fault.is_some() {
+            return None;
+        }
+        let fixed = fix_document(&self.snapshot.analysis)?;
+        let title = format!("Fix {} safely", count(fixed.changes.len(), "finding"));
+        Some(CodeAction { kind: Some(FIX_ALL), ..self.edit(title, &fixed.edits) })
     }
 
-    fn commands(&self, params: &CodeActionParams) -> Vec<CodeAction> {
-        let is_script = self.snapshot.analysis.document.kind == Kind::Script;
-        let range = [json!(params.range)];
-        let offered: [(bool, Name, &str, &[Value]); 7] = [
-            (true, Name::RunFull, "Run full voice-safety", &[]),
-            (true, Name::Review, "Review the voice", &[]),
-            (true, Name::PersonaReview, "Have the personas review", &[]),
-            (true, Name::Verify, "Check that the facts were kept", &[]),
-            (true, Name::PinBaseline, "Pin this version, to check facts against", &[]),
-            (
-                params.range.start == params.range.end,
-                Name::Rewrite,
-                "Rewrite this sentence in my voice",
-                &range,
-            ),
-            (true, Name::Draft, "Draft from this brief", &range),
-        ];
-        let offered = offered.into_iter().filter(|it| it.0 && (is_script || it.1 != Name::RunFull));
-        offered
-            .map(|(_, name, title, further)| self.command(COMMAND, name, title, further))
-            .collect()
+    fn commands(&self, range: Range) -> Vec<CodeAction> {
+        let command = |name, title: &str| self.command(COMMAND, name, title, &[]);
+        let on_range = |name, title: &str| self.command(COMMAND, name, title, &[json!(range)]);
+        let mut actions = Vec::new();
+        if self.snapshot.analysis.document.kind == Kind::Script {
+            actions.push(command(Name::RunFull, "Run full voice-safety"));
+        }
+        actions.extend([
+            command(Name::Report, "Show the report"),
+            command(Name::Review, "Review the voice"),
+            command(Name::PersonaReview, "Have the personas review"),
+            command(Name::Verify, "Check that the facts were kept"),
+            command(Name::PinBaseline, "Pin this version, to check facts against"),
+        ]);
+        if range.start == range.end {
+            actions.push(on_range(Name::Rewrite, "Rewrite this sentence in my voice"));
+        }
+        actions.push(on_range(Name::Draft, "Draft from this brief"));
+        actions
     }
 
+    /// An editor that knows only commands gets one that makes the edit.
     fn edit(&self, title: String, edits: &[Edit]) -> CodeAction {
-        let edit =
-            Some(self.server.editor.workspace_edit(&self.document.uri, self.snapshot, edits));
-        CodeAction { title, kind: Some(CodeActionKind::QUICKFIX), edit, ..CodeAction::default() }
+        if !self.editor.abilities().takes_code_actions {
+            let further = [json!(self.snapshot.version), json!(self.snapshot.text_edits(edits))];
+            return self.command(QUICK_FIX, Name::ApplyEdits, &title, &further);
+        }
+        let edit = Some(self.editor.workspace_edit(&self.document.uri, self.snapshot, edits));
+        CodeAction { title, kind: Some(QUICK_FIX), edit, ..CodeAction::default() }
     }
 
     fn command(
@@ -229,20 +226,4 @@ impl Menu<'_> {
         let command = Some(name.on(&self.document.uri, title, further));
         CodeAction { title: title.to_owned(), kind: Some(kind), command, ..CodeAction::default() }
     }
-}
-
-/// Small edits, so that the cursor and the folds stay where they are.
-fn changed_lines(before: &str, after: &str) -> Vec<Edit> {
-    let (old, new): (Vec<Span>, Vec<Span>) = (lines(before).collect(), lines(after).collect());
-    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(before, after);
-    let span = |lines: &[Span], range: std::ops::Range<usize>, text: &str| {
-        let start = |index: usize| lines.get(index).map_or(text.len(), |line| line.start);
-        Span::new(start(range.start), start(range.end))
-    };
-    let edit = |op: &similar::DiffOp| {
-        let (from, to) = (span(&old, op.old_range(), before), span(&new, op.new_range(), after));
-        Edit::between(&before[from], &after[to])
-            .map(|it| Edit::replace(it.span.shifted(from.start), it.text))
-    };
-    diff.ops().iter().filter(|op| op.tag() != DiffTag::Equal).filter_map(edit).collect()
 }

@@ -1,15 +1,34 @@
 //! Beats in the outline, and how long each takes to say.
 
 use tower_lsp_server::ls_types::{
-    DocumentSymbol, InlayHint, InlayHintLabel, InlayHintTooltip, Range, SymbolKind,
+    DocumentSymbol, DocumentSymbolResponse, InlayHint, InlayHintLabel, InlayHintTooltip, Location,
+    Range, SymbolInformation, SymbolKind, Uri,
 };
 
+use super::abilities::Abilities;
 use super::open_document::Snapshot;
 use super::positions::Positions;
 use crate::document::Beat;
 use crate::text::{Span, count, line_span};
 
-pub fn symbols(snapshot: &Snapshot) -> Vec<DocumentSymbol> {
+pub fn outline(abilities: Abilities, uri: &Uri, snapshot: &Snapshot) -> DocumentSymbolResponse {
+    let symbols = symbols(snapshot);
+    if abilities.takes_nested_symbols {
+        return symbols.into();
+    }
+    #[expect(deprecated, reason = "the field has to be given")]
+    let flat = |symbol: DocumentSymbol| SymbolInformation {
+        name: symbol.name,
+        kind: symbol.kind,
+        location: Location::new(uri.clone(), symbol.range),
+        tags: None,
+        deprecated: None,
+        container_name: None,
+    };
+    DocumentSymbolResponse::Flat(symbols.into_iter().map(flat).collect())
+}
+
+fn symbols(snapshot: &Snapshot) -> Vec<DocumentSymbol> {
     let mut positions = Positions::new(snapshot.text());
     let symbol = |beat: &Beat| {
         #[expect(deprecated, reason = "the field has to be given")]

@@ -1,17 +1,21 @@
 //! Completes frontmatter keys and values. It reads lines, as the YAML is half typed.
 
 use tower_lsp_server::ls_types::{
-    CompletionItem, CompletionItemKind, Documentation, MarkupContent, MarkupKind, Position,
-    TextEdit,
+    CompletionItem, CompletionItemKind, Documentation, Position, TextEdit,
 };
 
+use super::abilities::{Abilities, markup};
 use super::open_document::Snapshot;
 use crate::analysis::keys::{self, KEYS, Key};
 use crate::document::Kind;
 use crate::document::frontmatter::{Fences, raw_keys};
 use crate::text::{Span, line_span, lines};
 
-pub fn at(snapshot: &Snapshot, position: Position) -> Option<Vec<CompletionItem>> {
+pub fn at(
+    abilities: Abilities,
+    snapshot: &Snapshot,
+    position: Position,
+) -> Option<Vec<CompletionItem>> {
     let (text, cursor) = (snapshot.text(), snapshot.offset(position));
     let yaml = Fences::find(text)?.yaml;
     let line = line_span(text, cursor);
@@ -57,10 +61,10 @@ pub fn at(snapshot: &Snapshot, position: Position) -> Option<Vec<CompletionItem>
     };
     let colon = if text[word_end..line.end].starts_with(':') { "" } else { ": " };
     let key_item = |key: &Key| CompletionItem {
-        documentation: Some(Documentation::MarkupContent(MarkupContent {
-            kind: MarkupKind::Markdown,
-            value: key.help.to_owned(),
-        })),
+        documentation: Some(Documentation::MarkupContent(markup(
+            key.help.to_owned(),
+            abilities.completes_in_markdown,
+        ))),
         ..item(
             key.name,
             CompletionItemKind::PROPERTY,

@@ -3,18 +3,23 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use futures::future::BoxFuture;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 use tower_lsp_server::Client;
+use tower_lsp_server::ls_types::notification::Notification;
 use tower_lsp_server::ls_types::{
-    ClientCapabilities, ConfigurationItem, DocumentChanges, MessageActionItem, MessageType, OneOf,
+    ConfigurationItem, DocumentChanges, MessageActionItem, MessageType, OneOf,
     OptionalVersionedTextDocumentIdentifier, ShowDocumentParams, TextDocumentEdit, Uri,
     WorkspaceEdit,
 };
 
+use super::abilities::Abilities;
 use super::open_document::{OpenDocument, Snapshot};
+use super::protocol::{AskModel, More, Notice, ShowNotice};
 use super::transport;
+use crate::judge::{EditorModels, ModelAnswer, ModelRequest};
 use crate::text::Edit;
 
 /// How long the editor gets for a request that needs no person.
@@ -24,48 +29,35 @@ pub const PATIENCE_WITH_PEOPLE: Duration = Duration::from_secs(30 * 60);
 #[derive(Clone)]
 pub struct Editor {
     pub client: Client,
-    about: Arc<OnceLock<About>>,
-}
-
-struct About {
-    capabilities: Value,
-    is_neovim: bool,
+    abilities: Arc<OnceLock<Abilities>>,
 }
 
 impl Editor {
     pub fn new(client: Client) -> Editor {
-        Editor { client, about: Arc::default() }
+        Editor { client, abilities: Arc::default() }
     }
 
-    pub fn introduce(&self, name: Option<&str>, capabilities: &ClientCapabilities) {
-        let mut capabilities = json!(capabilities);
-        // Helix opens documents on request, but does not say so.
-        if name == Some("helix") {
-            capabilities["window"]["showDocument"] = json!({"support": true});
-        }
-        self.about.get_or_init(|| About { capabilities, is_neovim: name == Some("Neovim") });
+    pub fn introduce(&self, abilities: Abilities) {
+        self.abilities.get_or_init(|| abilities);
     }
 
-    /// Whether the capability at a JSON pointer is `true`.
-    pub fn can(&self, pointer: &str) -> bool {
-        self.about.get().and_then(|it| it.capabilities.pointer(pointer)) == Some(&Value::Bool(true))
+    pub fn abilities(&self) -> Abilities {
+        self.abilities.get().copied().unwrap_or_default()
     }
 
     /// Sends a notification at once, so that it keeps its place before an answer.
-    pub fn notify(&self, method: &str, params: Value) {
-        transport::send(
-            json!({"jsonrpc": "2.0", "method": method, "params": params}).to_string().as_bytes(),
-        );
+    pub fn notify<N: Notification>(&self, params: N::Params) {
+        let message = json!({"jsonrpc": "2.0", "method": N::METHOD, "params": params});
+        transport::send(message.to_string().as_bytes());
     }
 
     pub fn show(&self, kind: MessageType, message: &str) {
-        let has_own_way = self.can("/experimental/voicegate/chooseJudge");
-        let message =
-            if has_own_way { &message.replace(crate::judge::HOW_TO_CHOOSE, "") } else { message };
-        if message.is_empty() {
-            return;
-        }
-        self.notify("window/showMessage", json!({"type": kind, "message": message.trim_end()}));
+        self.show_with_more(kind, message, None);
+    }
+
+    pub fn show_with_more(&self, kind: MessageType, message: &str, more: Option<More>) {
+        let more = more.filter(|_| self.abilities().own.reports);
+        self.notify::<ShowNotice>(Notice { kind, message: message.to_owned(), more });
     }
 
     /// Asks the writer to choose. There is no choice if they dismiss the question, and an error if
@@ -93,27 +85,32 @@ impl Editor {
     pub async fn show_file(&self, uri: Uri) -> bool {
         let params =
             ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None };
-        self.can("/window/showDocument/support")
+        self.abilities().shows_documents
             && matches!(timeout(PATIENCE, self.client.show_document(params)).await, Ok(Ok(true)))
     }
 
     /// The `voicegate` section of the editor's settings, if it has one.
     pub async fn options(&self) -> Option<Value> {
-        self.can("/workspace/configuration").then_some(())?;
+        if !self.abilities().has_settings {
+            return None;
+        }
         let item = ConfigurationItem { scope_uri: None, section: Some("voicegate".to_owned()) };
         let answers = timeout(PATIENCE, self.client.configuration(vec![item])).await.ok()?.ok()?;
         answers.into_iter().next().filter(Value::is_object)
     }
 
-    /// Has the editor ask for code lenses and inlay hints again.
+    /// Has the editor ask for code lenses, inlay hints and semantic tokens again.
     pub fn refresh_annotations(&self) {
         let editor = self.clone();
         tokio::spawn(timeout(PATIENCE, async move {
-            if editor.can("/workspace/codeLens/refreshSupport") {
+            if editor.abilities().refreshes_lenses {
                 editor.client.code_lens_refresh().await.ok();
             }
-            if editor.can("/workspace/inlayHint/refreshSupport") {
+            if editor.abilities().refreshes_hints {
                 editor.client.inlay_hint_refresh().await.ok();
+            }
+            if editor.abilities().refreshes_tokens {
+                editor.client.semantic_tokens_refresh().await.ok();
             }
         }));
     }
@@ -121,11 +118,11 @@ impl Editor {
     /// The edits with the version that they are for, so that the editor can refuse them when stale.
     pub fn workspace_edit(&self, uri: &Uri, snapshot: &Snapshot, edits: &[Edit]) -> WorkspaceEdit {
         let edits = snapshot.text_edits(edits);
-        if !self.can("/workspace/workspaceEdit/documentChanges") {
+        if !self.abilities().takes_versioned_edits {
             return WorkspaceEdit::new([(uri.clone(), edits)].into());
         }
         // Neovim skips its check for version 0, and its first change takes the version past 1.
-        let skips_check = snapshot.version == 0 && self.about.get().is_some_and(|it| it.is_neovim);
+        let skips_check = snapshot.version == 0 && self.abilities().skips_check_of_version_0;
         let version = if skips_check { 1 } else { snapshot.version };
         let edit = TextDocumentEdit {
             text_document: OptionalVersionedTextDocumentIdentifier::new(uri.clone(), version),
@@ -179,5 +176,14 @@ impl Editor {
             }
         }
         bail!("the text kept changing, so the edit was not made")
+    }
+}
+
+impl EditorModels for Editor {
+    fn ask(&self, request: ModelRequest) -> BoxFuture<'static, Result<ModelAnswer>> {
+        let client = self.client.clone();
+        Box::pin(async move {
+            client.send_request::<AskModel>(request).await.map_err(|error| anyhow!(error.message))
+        })
     }
 }

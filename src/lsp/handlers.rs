@@ -1,6 +1,5 @@
 //! Routes the protocol's messages. A handler changes the rope before its first `await`.
 
-use crate::project::Overrides;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -10,11 +9,13 @@ use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{Client, LanguageServer};
 
+use super::abilities::Abilities;
 use super::editor::Editor;
 use super::open_document::{OpenDocument, Snapshot, locked};
 use super::server::Server;
 use super::uris::file_path;
-use super::{actions, beats, commands, completion, hover, lenses};
+use super::{actions, beats, commands, completion, folds, hover, lenses};
+use crate::project::Overrides;
 
 /// Not every editor watches files for a server, so the server looks itself.
 const CONFIG_POLL: Duration = Duration::from_millis(400);
@@ -86,9 +87,10 @@ fn capabilities() -> ServerCapabilities {
         ),
         code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(false) }),
         document_symbol_provider: Some(OneOf::Left(true)),
+        folding_range_provider: Some(true.into()),
         inlay_hint_provider: Some(OneOf::Left(true)),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: commands::Name::ALL.map(commands::Name::id).into(),
+            commands: commands::IDS.iter().map(|(_, id)| (*id).to_owned()).collect(),
             work_done_progress_options: WorkDoneProgressOptions { work_done_progress: Some(true) },
         }),
         workspace: Some(WorkspaceServerCapabilities {
@@ -102,7 +104,7 @@ fn capabilities() -> ServerCapabilities {
 impl LanguageServer for Handlers {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let name = params.client_info.as_ref().map(|client| client.name.as_str());
-        self.server.editor.introduce(name, &params.capabilities);
+        self.server.editor.introduce(Abilities::of(name, params.capabilities));
         self.adopt_options(&params.initialization_options.unwrap_or_default());
         let folders =
             params.workspace_folders.unwrap_or_default().into_iter().map(|folder| folder.uri);
@@ -151,8 +153,8 @@ impl LanguageServer for Handlers {
         }
     }
 
-    async fn did_save(&self, _: DidSaveTextDocumentParams) {
-        self.server.reload().await;
+    async fn did_save(&self, params: DidSaveTextDocumentParams) {
+        self.server.saved(&params.text_document.uri).await;
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
@@ -182,16 +184,16 @@ impl LanguageServer for Handlers {
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let TextDocumentPositionParams { text_document, position } =
             params.text_document_position_params;
-        self.answer(&text_document.uri, move |_, document, snapshot| {
-            hover::at(document, snapshot, position)
+        self.answer(&text_document.uri, move |server, document, snapshot| {
+            hover::at(server.editor.abilities(), document, snapshot, position)
         })
         .await
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position;
-        self.answer(&text_document.uri, move |_, _, snapshot| {
-            completion::at(snapshot, position).map(Into::into)
+        self.answer(&text_document.uri, move |server, _, snapshot| {
+            completion::at(server.editor.abilities(), snapshot, position).map(Into::into)
         })
         .await
     }
@@ -199,7 +201,7 @@ impl LanguageServer for Handlers {
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         let uri = params.text_document.uri.clone();
         self.answer(&uri, move |server, document, snapshot| {
-            Some(actions::at(server, document, snapshot, &params))
+            Some(actions::at(&server.editor, document, snapshot, &params))
         })
         .await
     }
@@ -215,10 +217,14 @@ impl LanguageServer for Handlers {
         &self,
         params: DocumentSymbolParams,
     ) -> Result<Option<DocumentSymbolResponse>> {
-        self.answer(&params.text_document.uri, |_, _, snapshot| {
-            Some(beats::symbols(snapshot).into())
+        self.answer(&params.text_document.uri, |server, document, snapshot| {
+            Some(beats::outline(server.editor.abilities(), &document.uri, snapshot))
         })
         .await
+    }
+
+    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+        self.answer(&params.text_document.uri, |_, _, snapshot| Some(folds::of(snapshot))).await
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {

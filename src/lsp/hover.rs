@@ -1,27 +1,36 @@
 //! Explains what is under the pointer: a finding, a judge's note, a key or the voice match.
 
-use tower_lsp_server::ls_types::{Hover, HoverContents, MarkupContent, MarkupKind, Position};
+use tower_lsp_server::ls_types::{Hover, HoverContents, Position};
 
+use super::abilities::{Abilities, markup};
 use super::lenses;
 use super::open_document::{OpenDocument, Snapshot};
 use crate::analysis::keys::KEYS;
 use crate::audit;
 use crate::document::frontmatter::Entry;
+use crate::language::LanguageVotes;
 use crate::rules::Finding;
 use crate::text::{Span, plain};
 
 const MOST_SHOWN: usize = 6;
 
-pub fn at(document: &OpenDocument, snapshot: &Snapshot, position: Position) -> Option<Hover> {
+pub fn at(
+    abilities: Abilities,
+    document: &OpenDocument,
+    snapshot: &Snapshot,
+    position: Position,
+) -> Option<Hover> {
     let offset = snapshot.offset(position);
     let analysis = &snapshot.analysis;
     let is_here = |it: &&Finding| it.span.contains(offset) || it.span == Span::at(offset);
-    let findings = snapshot.findings().filter(is_here).map(|it| (it.span, explain(it, snapshot)));
+    let findings = snapshot.findings().filter(is_here);
+    let findings = findings.filter_map(|it| Some((it.span, explain(it, snapshot, abilities)?)));
     let evidence = document.audit().map(|outcome| outcome.evidence_at(&analysis.document, offset));
     let lens = Some(lenses::line(snapshot)).filter(|line| line.touches(Span::at(offset)));
     let voice = lens.and_then(|line| {
-        analysis
+        snapshot
             .voice_match()
+            .ok()
             .map(|it| (line, format!("**{}**\n\n{}", it.summary(), list(&it.reasons))))
     });
     let parts: Vec<(Span, String)> = findings
@@ -34,7 +43,7 @@ pub fn at(document: &OpenDocument, snapshot: &Snapshot, position: Position) -> O
     let span = parts.iter().map(|(span, _)| *span).min_by_key(|span| span.len())?;
     let value =
         parts.iter().map(|(_, text)| text.trim_end()).collect::<Vec<_>>().join("\n\n---\n\n");
-    let contents = HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value });
+    let contents = HoverContents::Markup(markup(value, abilities.hovers_in_markdown));
     Some(Hover { contents, range: Some(snapshot.range(span)) })
 }
 
@@ -42,16 +51,36 @@ pub fn list(lines: &[String]) -> String {
     lines.iter().map(|line| format!("- {}\n", plain::markdown(line))).collect()
 }
 
-fn explain(finding: &Finding, snapshot: &Snapshot) -> String {
-    let rule = &finding.rule;
-    let gate = rule.gate().map(|gate| format!("Gate {}: ", gate.number())).unwrap_or_default();
-    let heading = format!("**{gate}{}** (`{}`)", plain::markdown(&rule.title), rule.id);
-    // A note is about this passage; for the rest, editors show the message themselves.
-    if snapshot.is_note(finding) {
-        let message = finding.message.strip_prefix(&gate).unwrap_or(&finding.message);
-        return format!("{heading}\n\n{}", plain::markdown(message));
+/// Leaves out the finding's message where the editor shows that right above.
+fn explain(finding: &Finding, snapshot: &Snapshot, abilities: Abilities) -> Option<String> {
+    let (rule, is_note) = (&finding.rule, snapshot.is_note(finding));
+    let mut heading = format!("**{}**", plain::markdown(&rule.title));
+    if let Some(gate) = rule.gate().filter(|_| !is_note) {
+        heading += &format!(" · {gate}");
     }
-    format!("{heading}\n\n{}", rule.explanation())
+    let examples = if is_note { String::new() } else { examples(finding, snapshot) };
+    if abilities.own.diagnostics_in_hover {
+        return (!is_note).then(|| format!("{heading}\n\n{examples}"));
+    }
+    Some(format!("{heading}\n\n{}\n\n{examples}", plain::markdown(&finding.message)))
+}
+
+/// One wording that the rule flags and one that it allows, in the language of the passage.
+fn examples(finding: &Finding, snapshot: &Snapshot) -> String {
+    let document = &snapshot.analysis.document;
+    let votes = document.blocks_at(finding.span).first().and_then(|block| block.votes.winner());
+    let language = votes.unwrap_or(document.language);
+    let fits = |example: &&String| {
+        !example.contains('\n')
+            && LanguageVotes::of(example).winner().unwrap_or_default() == language
+    };
+    let mut text = String::new();
+    for (verdict, all) in [("Flagged", &finding.rule.flagged), ("Fine", &finding.rule.allowed)] {
+        if let Some(example) = all.iter().find(fits) {
+            text += &format!("- {verdict}: {}\n", plain::markdown(example));
+        }
+    }
+    text
 }
 
 fn audit_key(

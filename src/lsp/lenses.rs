@@ -8,21 +8,30 @@ use super::server::Server;
 use crate::audit::State;
 use crate::document::Kind;
 use crate::text::{Span, line_span};
+use crate::voice::NoMatch;
 
 pub fn of(server: &Server, document: &OpenDocument, snapshot: &Snapshot) -> Vec<CodeLens> {
-    let analysis = &snapshot.analysis;
-    let audit = (analysis.document.kind == Kind::Script).then(|| {
-        if server.jobs.is_running(Name::RunFull, document) {
-            return Name::Report.on(&document.uri, "Running full voice-safety…", &[]);
-        }
-        let title = format!("Run full voice-safety ({})", State::of(&analysis.document).summary());
-        Name::RunFull.on(&document.uri, &title, &[])
-    });
-    let voice = analysis.voice_match().map(|it| Name::Report.on(&document.uri, &it.summary(), &[]));
+    let (read, uri) = (&snapshot.analysis.document, &document.uri);
+    let mut commands = Vec::new();
+    if let Some(fault) = &snapshot.fault {
+        let name = fault.file.file_name().unwrap_or_default().to_string_lossy();
+        commands.push(Name::Report.on(uri, &format!("{name} cannot be read"), &[]));
+    } else if server.jobs.is_running(Name::RunFull, document) {
+        commands.push(Name::Report.on(uri, "Running full voice-safety…", &[]));
+    } else if read.kind == Kind::Script {
+        let title = format!("Run full voice-safety ({})", State::of(read).summary());
+        commands.push(Name::RunFull.on(uri, &title, &[]));
+    }
+    match snapshot.voice_match() {
+        Ok(found) => commands.push(Name::Report.on(uri, &found.summary(), &[])),
+        // A writer who has no profile is told in the report, and not above every text.
+        Err(NoMatch::NoFingerprint) if snapshot.analysis.setup.profile.is_none() => {}
+        Err(NoMatch::NotADraft) => {}
+        Err(why) => commands.push(Name::Report.on(uri, &why.to_string(), &[])),
+    }
     let range = snapshot.range(line(snapshot));
-    audit
+    commands
         .into_iter()
-        .chain(voice)
         .map(|command| CodeLens { range, command: Some(command), data: None })
         .collect()
 }

@@ -1,29 +1,32 @@
 //! The language server. `docs/protocol.md` describes what it offers.
 
+mod abilities;
 mod actions;
 mod beats;
 mod commands;
 mod completion;
 mod diagnostics;
 mod editor;
+mod folds;
 mod handlers;
 mod hover;
 mod lenses;
 mod notes;
 mod open_document;
 mod positions;
+mod protocol;
 mod server;
 mod transport;
 mod uris;
 
-use crate::project::Overrides;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::Result;
 use tower_lsp_server::LspService;
 
-use handlers::Handlers;
+use self::handlers::Handlers;
+use crate::project::Overrides;
 
 /// Handlers share one task, and a slow command holds its slot until it is done.
 const CONCURRENT_HANDLERS: usize = 1024;

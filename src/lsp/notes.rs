@@ -25,6 +25,13 @@ pub struct Pinned(Arc<[(Pin, Finding)]>);
 const MOST_PINNED: usize = 200;
 
 impl Notes {
+    pub fn is_empty(&self) -> bool {
+        self.audit.is_none()
+            && self.personas.is_none()
+            && self.review.is_none()
+            && self.verify.0.is_empty()
+    }
+
     pub fn place(&self, latest: &Analysis) -> Vec<Finding> {
         let audit = self.audit.iter().flat_map(|outcome| outcome.notes(latest));
         let personas = self.personas.iter().flat_map(|review| review.notes(latest));

@@ -1,8 +1,8 @@
 //! A document that the editor has open, and the analysed snapshots that everything else works on.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use ropey::Rope;
 use tokio::sync::watch;
@@ -12,9 +12,13 @@ use super::notes::Notes;
 use super::positions::{self, Positions};
 use crate::analysis::{Analysis, Analyzer, Setup};
 use crate::operations::full_run::Outcome;
+use crate::operations::inputs::is_housekeeping;
 use crate::operations::rewrite::Proposal;
+use crate::project::personas::check_neighbours;
 use crate::rules::{Finding, RuleId, Severity};
+use crate::settings::ConfigError;
 use crate::text::{Edit, Span};
+use crate::voice::{self, NoMatch, VoiceMatch};
 
 /// Below this size an analysis takes less time than handing it to another thread.
 const INLINE_BYTES: usize = 96 * 1024;
@@ -41,6 +45,8 @@ pub struct State {
     /// Counts every change that a snapshot depends on: of the text, the settings or the notes.
     pub revision: u64,
     pub setup: Arc<Setup>,
+    /// Why the config or the profile cannot be read. `setup` is then the last good one.
+    pub fault: Option<ConfigError>,
     pub notes: Notes,
     pub is_closed: bool,
 }
@@ -57,6 +63,10 @@ pub struct Snapshot {
     pub analysis: Analysis,
     notes: Vec<Finding>,
     pub rope: Rope,
+    pub fault: Option<ConfigError>,
+    /// Whether it is a piece of the writer's, as against a README.
+    is_draft: bool,
+    voice_match: OnceLock<Result<VoiceMatch, NoMatch>>,
 }
 
 /// A panic while a lock was held leaves nothing half-done that the next holder relies on.
@@ -78,6 +88,7 @@ impl OpenDocument {
             version,
             revision: 0,
             setup,
+            fault: None,
             notes,
             is_closed: false,
         });
@@ -112,6 +123,31 @@ impl OpenDocument {
         });
     }
 
+    pub fn folder(&self) -> Option<&Path> {
+        self.path.as_deref()?.parent()
+    }
+
+    /// The file's name, for a report.
+    pub fn name(&self) -> String {
+        match self.path.as_deref().and_then(Path::file_name) {
+            Some(name) => name.to_string_lossy().into_owned(),
+            None => self.uri.path().decode().to_string_lossy().into_owned(),
+        }
+    }
+
+    /// Takes over what the commands found in `untitled`, if this is that text under a name.
+    pub fn inherit(&self, untitled: &OpenDocument) -> bool {
+        let State { rope, notes, .. } = untitled.state.borrow().clone();
+        let [theirs, own] = [&rope, &self.state.borrow().rope].map(String::from);
+        // Saving may add a last line end, or take spaces off the others.
+        if own.trim().is_empty() || !own.split_whitespace().eq(theirs.split_whitespace()) {
+            return false;
+        }
+        self.update(|state| state.notes = notes);
+        locked(&self.baseline).clone_from(&locked(&untitled.baseline));
+        true
+    }
+
     /// The last full run.
     pub fn audit(&self) -> Option<Arc<Outcome>> {
         self.state.borrow().notes.audit.clone()
@@ -143,7 +179,10 @@ impl OpenDocument {
         let mut analyzer =
             analyzer.unwrap_or_else(|| Analyzer::new(state.setup.clone(), self.path.as_deref()));
         let analyzed = catch_unwind(AssertUnwindSafe(|| {
-            let analysis = analyzer.analyze(String::from(&state.rope));
+            let mut analysis = analyzer.analyze(String::from(&state.rope));
+            if let Some(path) = &self.path {
+                check_neighbours(&mut analysis, path);
+            }
             worker.analyzer = Some(analyzer);
             (state.notes.place(&analysis), analysis)
         }));
@@ -152,11 +191,12 @@ impl OpenDocument {
                 Finding::new(RuleId::CONFIG_INTERNAL_ERROR, Span::at(0), "The check failed.");
             (Vec::new(), Analysis::unchecked(reason, &state.setup))
         });
-        let State { version, revision, rope, .. } = state;
-        worker
-            .latest
-            .insert(Arc::new(Snapshot { version, revision, analysis, notes, rope }))
-            .clone()
+        let State { version, revision, rope, fault, .. } = state;
+        let is_draft = !self.path.as_deref().is_some_and(is_housekeeping);
+        let voice_match = OnceLock::new();
+        let snapshot =
+            Snapshot { version, revision, analysis, notes, rope, fault, is_draft, voice_match };
+        worker.latest.insert(Arc::new(snapshot)).clone()
     }
 }
 
@@ -169,6 +209,17 @@ impl State {
 impl Snapshot {
     pub fn text(&self) -> &str {
         &self.analysis.document.text
+    }
+
+    /// Worked out on first need, as it costs as much as a fresh analysis.
+    pub fn voice_match(&self) -> Result<&VoiceMatch, NoMatch> {
+        if !self.is_draft {
+            return Err(NoMatch::NotADraft);
+        }
+        let Analysis { setup, document, .. } = &self.analysis;
+        let compared =
+            self.voice_match.get_or_init(|| voice::compare(setup.profile.as_ref(), document));
+        compared.as_ref().map_err(|why| *why)
     }
 
     /// Findings and notes. A judge's note takes the place of its gate's hint.

@@ -1,6 +1,6 @@
 //! The server's state: open documents, their settings, and keeping their diagnostics current.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
@@ -15,6 +15,7 @@ use super::editor::Editor;
 use super::open_document::{OpenDocument, locked};
 use super::uris::{self, file_path};
 use crate::analysis::Setup;
+use crate::document::Kind;
 use crate::project::{Overrides, Resolver};
 use crate::settings::ConfigError;
 
@@ -29,14 +30,17 @@ pub struct Server {
 
     pub is_shut_down: AtomicBool,
     documents: DashMap<String, Arc<OpenDocument>>,
-    resolver: Resolver,
+    /// Saving an untitled document closes it, and opens a file that inherits its notes.
+    last_untitled: Mutex<Option<Arc<OpenDocument>>>,
+    pub resolver: Resolver,
     configs: Mutex<Configs>,
 }
 
-/// By the path of the config file.
 #[derive(Default)]
 struct Configs {
-    last_good: HashMap<PathBuf, Arc<Setup>>,
+    /// By the folder of the documents that they apply to.
+    last_good: HashMap<Option<PathBuf>, Arc<Setup>>,
+    /// By the file that cannot be read.
     reported: HashMap<PathBuf, ConfigError>,
 }
 
@@ -51,6 +55,7 @@ impl Server {
 
             is_shut_down: AtomicBool::new(false),
             documents: DashMap::new(),
+            last_untitled: Mutex::default(),
             resolver: Resolver::new(overrides),
             configs: Mutex::default(),
         }
@@ -62,8 +67,10 @@ impl Server {
 
     pub fn open(&self, item: TextDocumentItem) -> Arc<OpenDocument> {
         let path = file_path(&item.uri);
-        let setup = self.setup_for(path.as_deref());
+        let (setup, fault) = self.setup_for(path.as_deref());
         let document = Arc::new(OpenDocument::new(item.uri, path, &item.text, item.version, setup));
+        document.update(|state| state.fault = fault);
+        self.inherit_notes(&document);
         if let Some(replaced) = self.documents.insert(key(&document.uri), document.clone()) {
             replaced.update(|state| state.is_closed = true);
         }
@@ -73,8 +80,41 @@ impl Server {
     pub fn close(&self, uri: &Uri) {
         if let Some((_, document)) = self.documents.remove(&key(uri)) {
             document.update(|state| state.is_closed = true);
+            if document.path.is_none() {
+                *locked(&self.last_untitled) = Some(document);
+            }
         }
         diagnostics::clear(uri);
+    }
+
+    pub async fn saved(&self, uri: &Uri) {
+        self.reload().await;
+        let Some(saved) = self.document(uri) else { return };
+        if self.inherit_notes(&saved) {
+            self.publish(&saved).await;
+        }
+        // A persona is compared with the others of its folder, as they are on disk.
+        for other in self.open_documents() {
+            let is_neighbour = !Arc::ptr_eq(&other, &saved) && other.folder() == saved.folder();
+            if is_neighbour && other.snapshot().await.analysis.document.kind == Kind::Persona {
+                other.update(|_| {});
+                self.publish(&other).await;
+            }
+        }
+    }
+
+    fn inherit_notes(&self, document: &OpenDocument) -> bool {
+        if document.path.is_none() || !document.state.borrow().notes.is_empty() {
+            return false;
+        }
+        let mut untitled = self.open_documents();
+        untitled.retain(|other| other.path.is_none());
+        untitled.extend(locked(&self.last_untitled).take());
+        untitled.iter().any(|other| document.inherit(other))
+    }
+
+    fn open_documents(&self) -> Vec<Arc<OpenDocument>> {
+        self.documents.iter().map(|document| document.clone()).collect()
     }
 
     /// Analyses the document and publishes the result, unless a later change has overtaken it.
@@ -96,20 +136,24 @@ impl Server {
 
     pub async fn apply_settings(&self) {
         let mut changed = Vec::new();
-        for document in self.documents.iter().map(|it| it.clone()).collect::<Vec<_>>() {
-            let setup = self.setup_for(document.path.as_deref());
-            if !Arc::ptr_eq(&setup, &document.state.borrow().setup) {
-                document.update(|state| state.setup = setup);
+        let mut broken = HashSet::new();
+        for document in self.open_documents() {
+            let (setup, fault) = self.setup_for(document.path.as_deref());
+            broken.extend(fault.as_ref().map(|fault| fault.file.clone()));
+            let is_same = {
+                let state = document.state.borrow();
+                Arc::ptr_eq(&setup, &state.setup) && fault == state.fault
+            };
+            if !is_same {
+                document.update(|state| (state.setup, state.fault) = (setup, fault));
                 changed.push(document);
             }
         }
-        locked(&self.configs).reported.retain(|file, _| {
-            let is_broken = self.resolver.for_file(file).is_err_and(|error| error.file == *file);
-            if !is_broken {
-                uris::of_file(file).inspect(diagnostics::clear);
-            }
-            is_broken
-        });
+        for (mended, _) in
+            locked(&self.configs).reported.extract_if(|file, _| !broken.contains(file))
+        {
+            uris::of_file(&mended).inspect(diagnostics::clear);
+        }
         for document in &changed {
             self.publish(document).await;
         }
@@ -126,31 +170,33 @@ impl Server {
         holding.cloned().or_else(|| path.parent().map(Path::to_owned))
     }
 
-    /// A broken config is reported once, and the last good one stays in force.
-    fn setup_for(&self, path: Option<&Path>) -> Arc<Setup> {
-        let loaded = match path {
-            Some(path) => self.resolver.for_file(path),
-            None => self.resolver.for_folder(self.home_folder(None).as_deref()),
+    /// A broken config or profile is reported once, and the last good settings serve meanwhile.
+    fn setup_for(&self, path: Option<&Path>) -> (Arc<Setup>, Option<ConfigError>) {
+        let folder = match path {
+            Some(path) => Resolver::absolute(path).parent().map(Path::to_owned),
+            None => self.home_folder(None),
         };
+        let loaded = self.resolver.for_folder(folder.as_deref());
         let mut configs = locked(&self.configs);
-        match loaded {
+        let error = match loaded {
             Ok(setup) => {
-                configs
-                    .last_good
-                    .extend(setup.settings.file.clone().map(|file| (file, setup.clone())));
-                setup
+                configs.last_good.insert(folder, setup.clone());
+                return (setup, None);
             }
-            Err(error) => {
-                if configs.reported.insert(error.file.clone(), error.clone()).as_ref()
-                    != Some(&error)
-                {
-                    self.editor.show(MessageType::ERROR, &error.to_string());
-                    uris::of_file(&error.file)
-                        .inspect(|uri| diagnostics::publish_config_error(uri, &error));
-                }
-                configs.last_good.entry(error.file).or_default().clone()
-            }
+            Err(error) => error,
+        };
+        if configs.reported.insert(error.file.clone(), error.clone()).as_ref() != Some(&error) {
+            self.editor.show(MessageType::ERROR, &error.to_string());
+            uris::of_file(&error.file)
+                .inspect(|uri| diagnostics::publish_config_error(uri, &error));
         }
+        let came_from_that_file = |setup: &&Arc<Setup>| {
+            setup.settings.file.as_ref() == Some(&error.file)
+                || setup.profile.as_ref().is_some_and(|it| Some(&*it.folder) == error.file.parent())
+        };
+        let of_other_folder = configs.last_good.values().find(came_from_that_file).cloned();
+        let setup = configs.last_good.entry(folder).or_insert(of_other_folder.unwrap_or_default());
+        (setup.clone(), Some(error))
     }
 }
 

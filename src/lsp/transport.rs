@@ -11,6 +11,8 @@ use serde::Deserialize;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::sync::{mpsc, oneshot};
 
+use super::uris;
+
 const UNREADABLE: &[u8] =
     br#"{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"not a JSON-RPC message"}}"#;
 
@@ -24,9 +26,15 @@ fn framed(json: &[u8]) -> Vec<u8> {
     [format!("Content-Length: {}\r\n\r\n", json.len()).as_bytes(), json].concat()
 }
 
-fn write(frames: &[u8]) -> io::Result<()> {
+fn write(mut frames: &[u8]) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
-    stdout.write_all(frames)?;
+    if uris::has_own_spellings() {
+        while let Some(json) = read_message(&mut frames) {
+            stdout.write_all(&framed(&uris::restore_outgoing(json)))?;
+        }
+    } else {
+        stdout.write_all(frames)?;
+    }
     stdout.flush()
 }
 
@@ -52,8 +60,8 @@ pub struct Stdin {
     current: io::Cursor<Vec<u8>>,
 }
 
-/// The input, and a signal of its end, which is sent for `exit` and dropped otherwise. A thread keeps reading, so an editor
-/// that writes while the server does is never blocked.
+/// The input, and a signal of its end, which is sent for `exit` and dropped otherwise. A thread
+/// keeps reading, so an editor that writes while the server does is never blocked.
 pub fn read_stdin() -> (Stdin, oneshot::Receiver<()>) {
     let (sender, frames) = mpsc::unbounded_channel();
     let (end, ended) = oneshot::channel::<()>();
@@ -71,7 +79,7 @@ pub fn read_stdin() -> (Stdin, oneshot::Receiver<()>) {
                 end.send(()).ok();
                 break;
             }
-            sender.send(framed(&json)).ok();
+            sender.send(framed(&uris::escape_incoming(json))).ok();
         }
     });
     (Stdin { frames, current: io::Cursor::default() }, ended)

@@ -14,7 +14,7 @@ use crate::fixes::{FINDINGS_PER_THREAD, fixes};
 use crate::project::Resolver;
 use crate::rules::{Finding, Fix, Rule, Severity};
 use crate::text::{Edit, LineColumn, LineIndex};
-use crate::voice::VoiceMatch;
+use crate::voice::{self, NoMatch, VoiceMatch};
 
 #[derive(Clone, Copy, Default)]
 pub struct Options {
@@ -62,11 +62,11 @@ pub struct FileError {
 #[derive(Serialize, JsonSchema)]
 pub struct FileReport {
     pub path: String,
-    #[schemars(with = "String")]
     pub kind: Kind,
     pub words: usize,
-    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
     pub voice_match: Option<VoiceMatch>,
+    #[serde(skip)]
+    pub why_no_match: Option<NoMatch>,
     pub findings: Vec<FindingReport>,
 }
 
@@ -76,13 +76,10 @@ pub struct FindingReport {
     #[serde(serialize_with = "rule_id")]
     #[schemars(with = "String")]
     pub rule: Arc<Rule>,
-    #[schemars(with = "String")]
     pub severity: Severity,
     pub message: Arc<str>,
     pub text: String,
-    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
     pub start: LineColumn,
-    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
     pub end: LineColumn,
     /// The best comes first.
     pub fixes: Vec<FixReport>,
@@ -98,9 +95,7 @@ pub struct FixReport {
 
 #[derive(Serialize, JsonSchema)]
 pub struct EditReport {
-    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
     pub start: LineColumn,
-    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
     pub end: LineColumn,
     pub text: String,
 }
@@ -149,11 +144,13 @@ impl FileReport {
         };
         let findings =
             analysis.findings.par_iter().with_min_len(FINDINGS_PER_THREAD).map(finding).collect();
+        let compared = voice::compare(analysis.setup.profile.as_ref(), document);
         FileReport {
             path,
             kind: document.kind,
             words: document.words(),
-            voice_match: analysis.voice_match(),
+            why_no_match: compared.as_ref().err().copied(),
+            voice_match: compared.ok(),
             findings,
         }
     }

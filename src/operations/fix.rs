@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
-use similar::TextDiff;
+use similar::{DiffTag, TextDiff};
 
 use super::check::FilesReport;
 use super::inputs::Input;
@@ -13,6 +13,7 @@ use crate::analysis::Analysis;
 use crate::fixes::fix_all;
 use crate::project::Resolver;
 use crate::rules::Severity;
+use crate::text::{Edit, Span, lines};
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -31,6 +32,9 @@ pub struct FixedFile {
     /// The whole text, for standard input.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+    /// The same in the encoding that it came in.
+    #[serde(skip)]
+    pub encoded: Vec<u8>,
     /// Whether the file holds an error as it now is.
     #[serde(skip)]
     pub has_error: bool,
@@ -45,16 +49,15 @@ pub fn fix_files(
 }
 
 fn fix_file(input: &Input, resolver: &Resolver, options: Options) -> Result<FixedFile> {
-    let (file, before) = input.open(resolver)?;
+    let (file, before) = input.read(resolver)?;
     let (mended, fixes) = fix_all(&before);
     let after = mended.as_ref().unwrap_or(&before);
     let (path, text) = (input.name(), &after.document.text);
-    if let Some(file) = &file
-        && fixes > 0
-        && options.writes
-    {
+    let is_stdin = matches!(input, Input::Stdin);
+    if !is_stdin && fixes > 0 && options.writes {
         file.replace(text)?;
     }
+    let encoded = if is_stdin && options.writes { file.encoded(text)? } else { Vec::new() };
     let on_disk = if options.writes { after } else { &before };
     Ok(FixedFile {
         fixes,
@@ -64,10 +67,55 @@ fn fix_file(input: &Input, resolver: &Resolver, options: Options) -> Result<Fixe
         } else {
             String::new()
         },
-        text: file.is_none().then(|| text.clone()),
+        text: is_stdin.then(|| text.clone()),
+        encoded,
         has_error: on_disk.findings.iter().any(|finding| finding.severity == Severity::Error),
         path,
     })
+}
+
+/// The safe fixes of a text that an editor holds.
+pub struct FixedDocument {
+    pub edits: Vec<Edit>,
+    pub changes: Vec<Change>,
+    /// Errors and warnings that no safe fix mends.
+    pub remaining: usize,
+}
+
+pub struct Change {
+    pub text: String,
+    pub title: String,
+}
+
+/// Gives nothing if there is no safe fix.
+pub fn fix_document(analysis: &Analysis) -> Option<FixedDocument> {
+    let after = fix_all(analysis).0?;
+    let edits = changed_lines(&analysis.document.text, &after.document.text);
+    let change = |edit: &Edit| Change {
+        text: analysis.document.text[edit.span].to_owned(),
+        title: edit.text.clone(),
+    };
+    Some(FixedDocument {
+        changes: edits.iter().map(change).collect(),
+        edits,
+        remaining: remaining(&after),
+    })
+}
+
+/// Small edits, so that the cursor and the folds stay where they are.
+fn changed_lines(before: &str, after: &str) -> Vec<Edit> {
+    let (old, new): (Vec<Span>, Vec<Span>) = (lines(before).collect(), lines(after).collect());
+    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(before, after);
+    let span = |lines: &[Span], range: std::ops::Range<usize>, text: &str| {
+        let start = |index: usize| lines.get(index).map_or(text.len(), |line| line.start);
+        Span::new(start(range.start), start(range.end))
+    };
+    let edit = |op: &similar::DiffOp| {
+        let (from, to) = (span(&old, op.old_range(), before), span(&new, op.new_range(), after));
+        Edit::between(&before[from], &after[to])
+            .map(|it| Edit::replace(it.span.shifted(from.start), it.text))
+    };
+    diff.ops().iter().filter(|op| op.tag() != DiffTag::Equal).filter_map(edit).collect()
 }
 
 fn remaining(analysis: &Analysis) -> usize {

@@ -1,18 +1,15 @@
 //! Turns the paths that a user names into the files to read.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use ignore::WalkBuilder;
 
 use crate::analysis::{Analysis, analyze};
 use crate::project::Resolver;
-use crate::project::file::{TextFile, read_stdin};
+use crate::project::file::TextFile;
 use crate::project::personas::check_neighbours;
+use crate::project::walk::{self, Found};
 use crate::voice::profile::is_profile_file;
-
-const MARKDOWN: [&str; 4] = ["md", "markdown", "mdown", "mkd"];
 
 pub enum Input {
     Stdin,
@@ -21,41 +18,46 @@ pub enum Input {
     Unreadable(String),
 }
 
+#[derive(Default)]
+pub struct Inputs {
+    pub found: Vec<Input>,
+    /// A sentence on each link that was not followed.
+    pub skipped: Vec<String>,
+}
+
 /// Named files whatever their extension, and the markdown in folders. No path means this folder.
-pub fn collect(paths: &[PathBuf], resolver: &Resolver) -> Vec<Input> {
-    let here = [PathBuf::from(".")];
-    let mut inputs = Vec::new();
-    for path in if paths.is_empty() { &here } else { paths } {
-        if path == Path::new("-") {
-            inputs.push(Input::Stdin);
-        } else if path.is_dir() {
-            inputs.extend(walk(path, resolver));
-        } else {
-            inputs.push(Input::File(path.clone()));
+pub fn find(paths: &[PathBuf], resolver: &Resolver, force_exclude: bool) -> Inputs {
+    let mut inputs = Inputs::default();
+    for found in walk::drafts(paths, resolver, force_exclude) {
+        match found {
+            Found::File(path) => inputs.found.push(Input::named(&path)),
+            Found::Unreadable(cause) => inputs.found.push(Input::Unreadable(cause)),
+            Found::Skipped(why) => inputs.skipped.push(why),
         }
     }
-    let mut seen = HashSet::new();
-    inputs.retain(|input| seen.insert(Resolver::absolute(Path::new(&input.name()))));
     inputs
 }
 
-fn walk<'a>(folder: &Path, resolver: &'a Resolver) -> impl Iterator<Item = Input> + use<'a> {
-    let mut walk = WalkBuilder::new(folder);
-    walk.require_git(false)
-        .sort_by_file_name(Ord::cmp)
-        .filter_entry(|it| it.file_name() != "node_modules");
-    walk.build().filter_map(|entry| {
-        let path = match entry {
-            Ok(entry) => entry.into_path(),
-            Err(error) => return Some(Input::Unreadable(error.to_string())),
-        };
-        let extension = path.extension()?.to_str()?.to_ascii_lowercase();
-        if !MARKDOWN.contains(&extension.as_str()) || !path.is_file() {
-            return None;
-        }
-        let input = Input::File(path.strip_prefix(".").unwrap_or(&path).to_owned());
-        (!input.is_excluded(resolver)).then_some(input)
-    })
+/// Like [`find`], for a caller that says nothing of skipped links.
+pub fn collect(paths: &[PathBuf], resolver: &Resolver) -> Vec<Input> {
+    find(paths, resolver, false).found
+}
+
+/// Whether a file belongs to a repository or a profile, so that nobody expects a voice of it.
+pub fn is_housekeeping(path: &Path) -> bool {
+    const IN_CAPITALS: [&str; 8] = [
+        "CHANGELOG",
+        "LICENSE",
+        "CONTRIBUTING",
+        "CODE_OF_CONDUCT",
+        "SECURITY",
+        "AGENTS",
+        "CLAUDE",
+        "SKILL",
+    ];
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let stem = name.split('.').next().unwrap_or_default();
+    is_profile_file(path) || stem.eq_ignore_ascii_case("readme") || IN_CAPITALS.contains(&stem)
 }
 
 /// Reads a file and analyses it under the settings that apply to it.
@@ -83,25 +85,25 @@ impl Input {
         }
     }
 
-    /// Whether a search of its folder would leave it out, by `exclude` or as part of a profile,
-    /// which names wordings in order to ban them. A broken config is reported on opening.
-    pub fn is_excluded(&self, resolver: &Resolver) -> bool {
-        let Input::File(path) = self else { return false };
-        let setup = resolver.for_file(path);
-        is_profile_file(path)
-            || setup.is_ok_and(|it| it.settings.excludes(&Resolver::absolute(path)))
-    }
-
-    /// The analysis, and the file unless the input is standard input.
-    pub fn open(&self, resolver: &Resolver) -> Result<(Option<TextFile>, Analysis)> {
+    /// The text as it is stored, and its analysis.
+    pub fn read(&self, resolver: &Resolver) -> Result<(TextFile, Analysis)> {
         let (file, analysis) = match self {
-            Input::File(path) => open(path, resolver).map(|(file, it)| (Some(file), it))?,
+            Input::File(path) => open(path, resolver)?,
             Input::Stdin => {
-                (None, analyze(read_stdin()?, &resolver.for_file(Path::new("-"))?, None))
+                let file = TextFile::stdin()?;
+                let analysis =
+                    analyze(file.text.as_str(), &resolver.for_file(Path::new("-"))?, None);
+                (file, analysis)
             }
             Input::Unreadable(cause) => return Err(anyhow!("cannot read {cause}")),
         };
         analysis.ensure_checked().with_context(|| self.name())?;
         Ok((file, analysis))
+    }
+
+    /// The analysis, and the file if there is one that could be written.
+    pub fn open(&self, resolver: &Resolver) -> Result<(Option<TextFile>, Analysis)> {
+        let (file, analysis) = self.read(resolver)?;
+        Ok((matches!(self, Input::File(_)).then_some(file), analysis))
     }
 }

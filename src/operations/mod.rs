@@ -1,6 +1,7 @@
 //! One typed function for each thing that a user can ask for. Prompts are text files beside them.
 
 pub mod agents;
+pub mod allow;
 pub mod check;
 pub mod doctor;
 pub mod fix;
@@ -14,6 +15,7 @@ pub mod pin;
 pub mod profile;
 pub mod review;
 pub mod rewrite;
+pub mod standing;
 pub mod verify;
 
 use std::path::Path;

@@ -1,5 +1,7 @@
 //! Keeps a model's words plain text wherever they are shown or stored.
 
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+
 const LONGEST_LINE: usize = 600;
 
 /// One line of bounded length with no control characters: safe for terminals and diagnostics.
@@ -64,6 +66,22 @@ pub fn markdown(text: &str) -> String {
     escaped
 }
 
+/// The words of markdown, in its paragraphs and lists.
+pub fn without_markup(markdown: &str) -> String {
+    let mut text = String::new();
+    for event in Parser::new(markdown) {
+        text += match &event {
+            Event::Text(words) | Event::Code(words) => words,
+            Event::Start(Tag::Item) => "- ",
+            Event::SoftBreak => " ",
+            Event::HardBreak | Event::End(TagEnd::Item | TagEnd::List(_)) => "\n",
+            Event::End(TagEnd::Paragraph | TagEnd::Heading(_)) => "\n\n",
+            _ => "",
+        };
+    }
+    text.trim_end().to_owned()
+}
+
 /// One line that can neither end an HTML comment nor open another.
 pub fn comment(text: &str) -> String {
     let mut safe = String::new();
@@ -94,7 +112,7 @@ pub fn is_visible(character: char) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+    use pulldown_cmark::Options;
 
     use super::*;
 

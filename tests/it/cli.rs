@@ -221,3 +221,60 @@ fn sarif_escapes_brackets_and_keeps_to_githubs_limit() {
     let notice = &run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"];
     assert!(notice.as_str().unwrap().starts_with("Only the 25000 gravest"), "{notice}");
 }
+
+#[test]
+fn fix_gives_standard_input_back_in_its_own_encoding() {
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let western =
+        |mark: u8| [&b"## Beat 1\n\nDie T\xfcr in K\xf6ln ist sch\xf6n"[..], &[mark]].concat();
+    for (before, after) in [
+        (utf16("\u{feff}## Beat 1\n\nSchön hier!"), utf16("\u{feff}## Beat 1\n\nSchön hier.")),
+        (western(b'!'), western(b'.')),
+    ] {
+        let sandbox = Sandbox::new();
+        let mut child = sandbox.command(&["fix", "-"]).spawn().unwrap();
+        std::io::Write::write_all(&mut child.stdin.take().unwrap(), &before).unwrap();
+        assert_eq!(child.wait_with_output().unwrap().stdout, after);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_out_of_the_project_is_named_and_left_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.write("../diary.md", FLAWED);
+    std::os::unix::fs::symlink("../diary.md", sandbox.path("a.md")).unwrap();
+    let output = sandbox.run(&["fix"]);
+    assert!(output.code == 0 && output.stderr.starts_with("Skipped a.md"), "{output:?}");
+    assert_eq!(sandbox.read("../diary.md"), FLAWED);
+}
+
+#[test]
+fn the_hooks_respect_exclude_and_only_the_warning_one_never_blocks() {
+    let hooks: Vec<serde_json::Value> =
+        serde_saphyr::from_str(include_str!("../../.pre-commit-hooks.yaml")).unwrap();
+    assert_eq!(hooks.len(), 5);
+    for hook in hooks {
+        let sandbox = Sandbox::new();
+        let unfixable = format!("{FLAWED}\n## Beat 1\n\nIt is not a bike. It is a way of life.\n");
+        sandbox.write("voicegate.toml", "exclude = ['old.md']").write("old.md", FLAWED);
+        sandbox.write("new.md", unfixable);
+        let entry = hook["entry"].as_str().unwrap().strip_prefix("voicegate ").unwrap();
+        let output = sandbox.run(&entry.split(' ').chain(["old.md", "new.md"]).collect::<Vec<_>>());
+        assert_eq!(output.code, i32::from(hook["id"] != "voicegate-warn"), "{hook}: {output:?}");
+        assert!(!output.stdout.contains("old.md") && sandbox.read("old.md") == FLAWED, "{hook}");
+    }
+}
+
+#[test]
+fn the_text_report_says_why_there_is_no_voice_match() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.md", "A short post.").write("b.md", "And one more.");
+    assert_eq!(sandbox.run(&["check"]).stdout.matches("No voice match: no profile").count(), 1);
+    sandbox.run(&[
+        "profile",
+        "build",
+        concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/voice/samples"),
+    ]);
+    assert!(sandbox.run(&["check"]).stdout.contains("a.md: No voice match: it takes 80 words"));
+}

@@ -60,6 +60,11 @@ impl Editor {
         let mut params = json!({"rootUri": editor.root, "capabilities": {
             "window": {"workDoneProgress": true, "showDocument": {"support": true}},
             "workspace": {"configuration": true, "workspaceEdit": {"documentChanges": true}},
+            "textDocument": {
+                "hover": {"contentFormat": ["markdown"]},
+                "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
+                "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}},
+            },
         }});
         params.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
         editor.answers.insert("workspace/configuration", Some(json!([null])));
@@ -246,6 +251,10 @@ impl Editor {
         self.ask("hover", name, needle)["contents"]["value"].as_str().unwrap_or("").to_owned()
     }
 
+    pub fn actions(&mut self, name: &str, needle: &str) -> Vec<String> {
+        labels(&self.ask("codeAction", name, needle), "title")
+    }
+
     /// Carries out the code action whose title starts so.
     #[track_caller]
     pub fn act(&mut self, name: &str, needle: &str, title: &str) -> Value {
@@ -258,6 +267,9 @@ impl Editor {
         let action = action.unwrap_or_else(|| panic!("no “{title}” in {actions}"));
         match action.get("edit") {
             Some(edit) => json!(self.apply(edit)),
+            None if action["command"].is_string() => {
+                self.request("workspace/executeCommand", action.clone())
+            }
             None => self.request("workspace/executeCommand", action["command"].clone()),
         }
     }
@@ -268,6 +280,10 @@ impl Drop for Editor {
         self.process.kill().ok();
         self.process.wait().ok();
     }
+}
+
+pub fn labels(items: &Value, key: &str) -> Vec<String> {
+    items.as_array().unwrap().iter().map(|it| it[key].as_str().unwrap().to_owned()).collect()
 }
 
 fn position(text: &str, offset: usize) -> Value {

@@ -1,12 +1,15 @@
 //! The language server's standard features.
 
+mod clients;
+mod standing;
+
 use std::cell::RefCell;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 
-use crate::editor::Editor;
+use crate::editor::{Editor, labels};
 use crate::support::Sandbox;
 
 const SCRIPT: &str = "---\r\npillar_primary: 3\r\n---\r\n\r\n## Beat 1 (0:00–0:02)\r\n\r\n🚲 We had a seamless ride down to the sea!\r\n";
@@ -18,24 +21,17 @@ fn editing(sandbox: &Sandbox) -> Editor {
     editor
 }
 
-fn labels(items: &Value, key: &str) -> Vec<String> {
-    items.as_array().unwrap().iter().map(|it| it[key].as_str().unwrap().to_owned()).collect()
-}
-
 #[test]
 fn a_finding_has_a_hover_a_fix_and_ways_to_keep_it() {
     let sandbox = Sandbox::new();
     let mut editor = editing(&sandbox);
-    assert!(editor.hover("a.md", "seamless").starts_with("**Gate 1: Banned word**"));
-    let titles = labels(&editor.ask("codeAction", "a.md", "seamless"), "title");
+    let hover = editor.hover("a.md", "seamless");
+    assert!(hover.starts_with("**Banned word** · Gate 1 (banned words)"), "{hover}");
+    let titles = editor.actions("a.md", "seamless");
+    assert!(titles[0].ends_with("with “smooth”"), "{titles:?}");
     assert_eq!(
-        titles[..4],
-        [
-            "Replace with “smooth”",
-            "Rewrite in my voice",
-            "Ignore this here",
-            "Always allow “seamless”"
-        ]
+        titles[1..4],
+        ["Rewrite in my voice", "Ignore “seamless” here", "Always allow “seamless”"]
     );
     editor.act("a.md", "!", "Ignore");
     assert_eq!(editor.next_findings("a.md"), FOUND[..1]);
@@ -50,6 +46,60 @@ fn fix_all_is_one_edit_with_every_safe_fix() {
     let mut editor = editing(&sandbox);
     editor.act("a.md", "Beat", "Fix 2 findings");
     assert_eq!(editor.text("a.md"), SCRIPT.replace("seamless", "smooth").replace('!', "."));
+}
+
+#[test]
+fn fix_all_as_a_command_says_what_it_changed() {
+    let sandbox = Sandbox::new();
+    let mut editor = editing(&sandbox);
+    let answer = editor.command("fixAll", "a.md", &[]);
+    assert_eq!(answer["summary"], "Fixed “seamless” and “!”.");
+    assert!(answer["report"].as_str().unwrap().contains("“smooth”"), "{answer}");
+    assert_eq!(editor.text("a.md"), SCRIPT.replace("seamless", "smooth").replace('!', "."));
+    let again = editor.command("fixAll", "a.md", &[]);
+    assert!(again["summary"].as_str().unwrap().starts_with("There is nothing"), "{again}");
+    assert_eq!(editor.seen("workspace/applyEdit").len(), 1);
+}
+
+#[test]
+fn a_hover_has_examples_in_the_language_of_its_passage() {
+    let sandbox = Sandbox::new();
+    let mut editor = editing(&sandbox);
+    assert!(!editor.hover("a.md", "seamless").contains("nahtlos"));
+    editor.open("b.md", "## Beat 1\n\nDie Fahrt war für uns alle revolutionär.\n");
+    let hover = editor.hover("b.md", "revolutionär");
+    let example = hover.lines().find(|line| line.contains("Flagged")).unwrap();
+    assert!(
+        ["Die ", "Das ", "Der ", "Ein", "Wir ", "Unser"].iter().any(|it| example.contains(it)),
+        "{hover}"
+    );
+}
+
+#[test]
+fn the_audit_is_one_fold() {
+    let sandbox = Sandbox::new();
+    let mut editor = editing(&sandbox);
+    assert_eq!(editor.ask("foldingRange", "a.md", ""), json!([]));
+    editor.command("runFull", "a.md", &[]);
+    let folds = editor.ask("foldingRange", "a.md", "");
+    let lines: Vec<&str> = editor.text("a.md").lines().collect();
+    let line = |end: &str| folds[0][end].as_u64().unwrap() as usize;
+    assert_eq!([lines[line("startLine")], lines[line("endLine") + 1]], ["voice_safety:", "---"]);
+}
+
+#[test]
+fn personas_of_one_folder_are_held_against_each_other() {
+    let sandbox = Sandbox::new();
+    let persona = |concern: &str| format!("---\nprimary_concern: {concern}\n---\n");
+    let shares =
+        |found: Vec<String>| found.iter().any(|it| it.starts_with("persona/shared-concern"));
+    sandbox.write("a.md", persona("Is it true?"));
+    let mut editor = Editor::start(&sandbox);
+    assert!(shares(editor.open("b.md", &persona("Is it true?"))));
+    editor.open("a.md", &persona("Is it kind?"));
+    sandbox.write("a.md", persona("Is it kind, though?"));
+    editor.notify("textDocument/didSave", json!({"textDocument": {"uri": editor.uri("a.md")}}));
+    assert!(!shares(editor.next_findings("b.md")));
 }
 
 #[test]

@@ -222,7 +222,7 @@ fn verify_marks_a_changed_figure_against_the_committed_saved_or_pinned_version()
     assert_eq!(verdict(&mut editor), "FAIL: 1 error (against the saved version).");
     assert_eq!(editor.findings("a.md"), ["voice/changed-fact|$130"]);
     sandbox.write("a.md", costing("$130"));
-    assert_eq!(verdict(&mut editor), "FAIL: 1 error (against the committed version).");
+    assert_eq!(verdict(&mut editor), "FAIL: 1 error (against the version that you opened).");
     editor.command("pinBaseline", "a.md", &[]);
     editor.replace("a.md", "cost", "was");
     assert_eq!(

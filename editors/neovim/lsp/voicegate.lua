@@ -13,6 +13,11 @@ return {
     end
   end,
 
+  -- The server folds only the audit. A set-up that prefers a server's folds would lose the headings'.
+  on_init = function(client)
+    client.server_capabilities.foldingRangeProvider = nil
+  end,
+
   on_attach = function(_, buffer)
     require('voicegate.buffer').attach(buffer)
   end,
@@ -45,7 +50,9 @@ return {
     ['window/showMessage'] = function(_, params)
       local levels = { vim.log.levels.ERROR, vim.log.levels.WARN }
       require('voicegate.idle')(function()
-        require('voicegate.server').notify(params.message, levels[params.type])
+        require('voicegate.report').offer(params.more)
+        local hint = params.more and ' (:Voicegate more)' or ''
+        require('voicegate.server').notify(params.message .. hint, levels[params.type])
       end)
     end,
   },

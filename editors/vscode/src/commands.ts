@@ -32,6 +32,8 @@ export function registerCommands(
   for (const name of [
     "runFull",
     "report",
+    "fixAll",
+    "speech",
     "review",
     "personaReview",
     "verify",
@@ -50,11 +52,22 @@ export function registerCommands(
 
   register("checkJudge", () => checkJudge(server));
   register("chooseJudge", async () => {
-    if (!(await chooseJudge(context.secrets))) return;
+    // The server lists the models to choose from.
+    if (!(await server.ready()) || !(await chooseJudge(context.secrets))) return;
     await server.announceSettings();
     await checkJudge(server);
   });
-  register("buildProfile", () => buildProfile(server, draft));
+  const onFolder = (name: string, gather: (folder: vscode.Uri) => Promise<Arguments> | Arguments): void => {
+    register(name, async () => {
+      const folder = await folderOfDrafts(draft);
+      const args = folder && (await gather(folder));
+      if (args) await server.execute(`voicegate.${name}`, [String(folder), ...args]);
+    });
+  };
+  onFolder("buildProfile", samples);
+  onFolder("overview", () => []);
+  onFolder("saveOverview", pageToSave);
+  register("copyGuidance", () => copyGuidance(server, draft));
   register("newScript", async () => {
     await openUntitled("");
     const snippet = { langId: "markdown", name: "New script" };
@@ -83,6 +96,7 @@ async function earlierVersion(): Promise<Arguments> {
   const versions = [
     { label: "The version that I pinned", against: "pinned" },
     { label: "The last save", against: "saved" },
+    { label: "The text as I opened it", against: "opened" },
     { label: "The last commit in git", against: "git" },
   ];
   const version = await vscode.window.showQuickPick(versions, { title: "Compare this draft with" });
@@ -123,27 +137,45 @@ async function checkJudge(server: Server): Promise<void> {
     tell(message, outcome?.ok ? MessageType.Info : MessageType.Error);
 }
 
-async function buildProfile(server: Server, draft: CurrentDraft): Promise<void> {
+async function folderOfDrafts(draft: CurrentDraft): Promise<vscode.Uri | undefined> {
   const uri = draft.editor?.document.uri;
   const folder =
     (uri && vscode.workspace.getWorkspaceFolder(uri)) ?? vscode.workspace.workspaceFolders?.[0];
-  if (!folder) {
-    const message = "Your voice profile is kept with your drafts. Open their folder first.";
-    if (await vscode.window.showInformationMessage(message, "Open Folder")) {
-      await vscode.commands.executeCommand("vscode.openFolder");
-    }
-    return;
+  const message = "Open the folder that holds your drafts first.";
+  if (!folder && (await vscode.window.showInformationMessage(message, "Open Folder"))) {
+    await vscode.commands.executeCommand("vscode.openFolder");
   }
-  const samples = await vscode.window.showOpenDialog({
+  return folder?.uri;
+}
+
+async function samples(folder: vscode.Uri): Promise<Arguments> {
+  const chosen = await vscode.window.showOpenDialog({
     title: "Choose a folder of pieces that you wrote yourself",
     openLabel: "Learn my voice",
-    defaultUri: folder.uri,
+    defaultUri: folder,
     canSelectFiles: false,
     canSelectFolders: true,
     canSelectMany: true,
   });
-  if (samples)
-    await server.execute("voicegate.buildProfile", [folder.uri.toString(), samples.map(String)]);
+  return chosen && [chosen.map(String)];
+}
+
+async function pageToSave(folder: vscode.Uri): Promise<Arguments> {
+  const file = await vscode.window.showSaveDialog({
+    title: "Save the overview as a web page",
+    defaultUri: vscode.Uri.joinPath(folder, "scripts.html"),
+    filters: { "Web page": ["html"] },
+  });
+  return file && [String(file)];
+}
+
+async function copyGuidance(server: Server, draft: CurrentDraft): Promise<void> {
+  const document = draft.editor?.document;
+  const place = document && !document.isUntitled ? document.uri : await folderOfDrafts(draft);
+  const outcome = place && (await server.execute("voicegate.guidance", [String(place)]));
+  if (!outcome?.report) return;
+  await vscode.env.clipboard.writeText(outcome.report);
+  tell("Copied. Paste it into your chat before you ask for a draft.");
 }
 
 async function openUntitled(content: string): Promise<void> {

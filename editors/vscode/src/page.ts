@@ -5,19 +5,20 @@ export const { escapeHtml } = new MarkdownIt().utils;
 
 /**
  * Opens a page beside the draft without taking the keyboard, as the writer may be typing.
- * It runs no script and loads nothing from the network; its links can run `command` alone.
+ * It runs no script and loads nothing from the network; its links can run `commands` alone.
  */
 export function openPage(
   title: string,
-  command: string,
+  commands: string[],
   extension: vscode.Uri,
+  viewColumn = vscode.ViewColumn.Beside,
 ): vscode.WebviewPanel {
   return vscode.window.createWebviewPanel(
     "voicegate.page",
     title,
-    { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
+    { viewColumn, preserveFocus: true },
     {
-      enableCommandUris: [command],
+      enableCommandUris: commands,
       enableFindWidget: true,
       localResourceRoots: [vscode.Uri.joinPath(extension, "media")],
     },

@@ -5,13 +5,19 @@ import * as vscode from "vscode";
 
 const SETTING = "voicegate.server.path";
 
+export function programPath(extension: vscode.Uri): string {
+  const name = process.platform === "win32" ? "voicegate.exe" : "voicegate";
+  return chosenPath() || vscode.Uri.joinPath(extension, "dist", name).fsPath;
+}
+
+function chosenPath(): string {
+  const typed = vscode.workspace.getConfiguration().get(SETTING, "").trim();
+  return typed.replace(/^"(.*)"$/, "$1").replace(/^~(?=[/\\])/, homedir);
+}
+
 /** The server to start. If it cannot run, says so in one message and gives nothing. */
 export async function findProgram(extension: vscode.Uri): Promise<string | undefined> {
-  const chosen = vscode.workspace.getConfiguration().get(SETTING, "").trim();
-  const name = process.platform === "win32" ? "voicegate.exe" : "voicegate";
-  const program = chosen
-    ? chosen.replace(/^"(.*)"$/, "$1").replace(/^~(?=[/\\])/, homedir)
-    : vscode.Uri.joinPath(extension, "dist", name).fsPath;
+  const [program, chosen] = [programPath(extension), chosenPath()];
   const fault = await faultOf(program);
   if (fault === undefined) return program;
   void complain(

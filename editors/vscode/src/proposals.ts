@@ -23,7 +23,7 @@ export class Proposals implements vscode.Disposable {
 
   /** Says whether the writer accepted. Closing the page discards. */
   offer(proposal: Proposal): Promise<boolean> {
-    const panel = openPage(proposal.title, ANSWER, this.extension);
+    const panel = openPage(proposal.title, [ANSWER], this.extension);
     fillPage(panel, render(proposal), this.extension);
     return new Promise((resolve) => {
       const close = (accepted: boolean): void => {

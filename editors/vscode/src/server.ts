@@ -17,8 +17,8 @@ export class Server {
   /** Fires when a document's status may have changed. */
   readonly onActivity = this.activity.event;
 
-  private readonly audited = new vscode.EventEmitter<{ uri: string; markdown: string }>();
-  /** Fires with the report of each full run. */
+  private readonly audited = new vscode.EventEmitter<string>();
+  /** Fires with the URI of each draft that has had a full run. */
   readonly onAudit = this.audited.event;
 
   constructor(
@@ -58,13 +58,17 @@ export class Server {
     if (client?.isRunning()) await client.dispose();
   }
 
+  /** Says whether the server runs. Trying again mends the matter, or tells the writer what is wrong. */
+  async ready(): Promise<boolean> {
+    await this.starting;
+    if (!this.isRunning) await this.restart();
+    return this.isRunning;
+  }
+
   /** Runs a server command with cancellable progress. Gives nothing if it did not finish. */
   async execute(command: string, args: unknown[]): Promise<Outcome | undefined> {
-    await this.starting;
-    // Trying again either mends the matter or tells the writer what is wrong.
-    if (!this.isRunning) await this.restart();
-    const client = this.client;
-    if (!client?.isRunning()) return undefined;
+    const client = (await this.ready()) ? this.client : undefined;
+    if (!client) return undefined;
 
     const notice = new ProgressNotice(client, () => {
       this.activity.fire();
@@ -78,9 +82,7 @@ export class Server {
       );
       const outcome = (await request) as Outcome | null;
       if (outcome?.needsJudge) void offerToChooseJudge();
-      if (command === "voicegate.runFull" && outcome?.report) {
-        this.audited.fire({ uri: String(args[0]), markdown: outcome.report });
-      }
+      if (command === "voicegate.runFull" && outcome?.report) this.audited.fire(String(args[0]));
       return outcome ?? undefined;
     } catch (error) {
       if (!notice.cancellation.isCancellationRequested) {
@@ -99,6 +101,14 @@ export class Server {
     const request = this.client?.sendRequest(lsp.ExecuteCommandRequest.type, params);
     const answer = (await request?.catch(() => undefined)) as Status | Outcome | undefined;
     return answer && "state" in answer ? answer : undefined;
+  }
+
+  /** The audit's lines. Gives nothing until the server has the document. */
+  async folds(document: vscode.TextDocument): Promise<lsp.FoldingRange[] | undefined> {
+    if (!this.client?.isRunning()) return undefined;
+    const params = { textDocument: { uri: document.uri.toString() } };
+    const request = this.client.sendRequest(lsp.FoldingRangeRequest.type, params);
+    return (await request.catch(() => undefined)) ?? undefined;
   }
 
   async announceSettings(): Promise<void> {
@@ -138,9 +148,6 @@ export class Server {
       },
     );
     client.registerFeature(nativeViews);
-    client.onNotification(lsp.ShowMessageNotification.type, ({ type, message }) => {
-      tell(message, type);
-    });
     client.onDidChangeState(() => {
       this.activity.fire();
     });
@@ -150,11 +157,11 @@ export class Server {
   }
 }
 
-/** Tells the server that this client shows reports and proposals, and asks for a judge, itself. */
+/** Tells the server what this client does itself. */
 const nativeViews: lsp.StaticFeature = {
   fillClientCapabilities(capabilities) {
     capabilities.experimental = {
-      voicegate: { reports: true, proposals: true, chooseJudge: true },
+      voicegate: { reports: true, proposals: true, chooseJudge: true, models: true, diagnosticsInHover: true },
     };
   },
   getState: () => ({ kind: "static" }),

@@ -49,8 +49,10 @@ export class StatusItem implements vscode.Disposable {
     }
     const status = document && (await this.server.status(document));
     if (document !== this.draft.editor?.document) return;
-    if (status) this.show(...look(status), `${status.summary}\nClick for the report.`, "report");
-    else this.item.hide();
+    // Only a script has gates, so only a script gets the shield.
+    void vscode.commands.executeCommand("setContext", "voicegate.inScript", status?.kind === "script");
+    if (!status) this.item.hide();
+    else this.show(iconOf(status), status.label, `${status.summary}\nClick for the report.`, "report");
   }
 
   private show(icon: string, words: string, tooltip: string, command: string): void {
@@ -61,19 +63,16 @@ export class StatusItem implements vscode.Disposable {
   }
 }
 
-function look({ state, errors, warnings }: Status): [icon: string, words: string] {
-  switch (state) {
-    case "running":
-      return ["sync~spin", "judging"];
-    case "failed":
-      return ["error", errors > 0 ? `${errors} to fix` : "a gate failed"];
-    case "unjudged":
-      return ["question", "not fully judged"];
-    case "stale":
-      return ["history", "edited since the full run"];
-    case "unaudited":
-      return ["shield", "ready for a full run"];
-    case "passed":
-      return ["pass", warnings > 0 ? `passed, ${warnings} to look at` : "passed"];
-  }
+const ICONS = {
+  running: "sync~spin",
+  failed: "error",
+  unjudged: "question",
+  stale: "history",
+  unaudited: "shield",
+  passed: "pass",
+};
+
+/** A tick would say that there is nothing left to look at. */
+function iconOf({ state, warnings, voice }: Status): string {
+  return state === "passed" && (warnings > 0 || voice === "unlike") ? "warning" : ICONS[state];
 }

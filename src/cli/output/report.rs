@@ -7,6 +7,7 @@ use crate::operations::check::{FileError, FileReport};
 pub use crate::operations::check::{FilesReport, FindingReport};
 use crate::rules::Severity;
 use crate::text::{count, plain};
+use crate::voice::NoMatch;
 
 /// Files that share a broken config share its message, which is printed once.
 pub fn print_errors(errors: &[FileError]) {
@@ -74,9 +75,25 @@ fn readings(files: &[FileReport]) -> String {
     format!("{scripts}, {} as prose{personas}", number(Kind::Prose))
 }
 
-/// The voice match with a line for each reason, or nothing.
+/// The voice match with a line for each reason, or why this file has none.
 pub fn voice_match(file: &FileReport) -> String {
-    let Some(found) = &file.voice_match else { return String::new() };
-    let reasons: String = found.reasons.iter().map(|reason| format!("  - {reason}\n")).collect();
-    format!("{}: {}\n{reasons}\n", plain::printable_line(&file.path), found.summary())
+    let path = plain::printable_line(&file.path);
+    match (&file.voice_match, file.why_no_match) {
+        (Some(found), _) => {
+            let reasons: String = found.reasons.iter().map(|it| format!("  - {it}\n")).collect();
+            format!("{path}: {}\n{reasons}\n", found.summary())
+        }
+        (None, None | Some(NoMatch::NoFingerprint | NoMatch::NotADraft)) => String::new(),
+        (None, Some(why)) => format!("{path}: {why}.\n\n"),
+    }
+}
+
+/// That there is no profile is said once, and not of each file.
+pub fn missing_profile(report: &FilesReport) -> String {
+    let why = NoMatch::NoFingerprint;
+    if report.files.iter().any(|file| file.why_no_match == Some(why)) {
+        format!("{why} (see `voicegate profile build`).\n")
+    } else {
+        String::new()
+    }
 }

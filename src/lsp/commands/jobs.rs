@@ -6,15 +6,21 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::sync::oneshot;
 use tokio::time::timeout;
-use tower_lsp_server::ls_types::{MessageType, ProgressToken};
+use tower_lsp_server::ls_types::notification::Progress;
+use tower_lsp_server::ls_types::{
+    MessageType, ProgressParams, ProgressParamsValue, ProgressToken, WorkDoneProgress,
+    WorkDoneProgressBegin, WorkDoneProgressEnd, WorkDoneProgressReport,
+};
 
-use super::Name;
+use super::{Name, NoJudge};
 use crate::lsp::editor::Editor;
 use crate::lsp::open_document::{OpenDocument, locked};
+use crate::lsp::protocol::Answer;
 use crate::lsp::server::Server;
+use crate::text::words::capitalized;
 
 /// The commands that are running. Taking one off the list cancels it.
 #[derive(Default)]
@@ -64,10 +70,8 @@ impl Jobs {
         let token = token.unwrap_or_else(|| ProgressToken::String(format!("voicegate/{number}")));
         let (sender, cancelled) = oneshot::channel();
         let mut states = document.as_ref().map(|document| document.state.subscribe());
-        // Asking again replaces a run that has not ended. A change of settings is never cut short.
-        let is_replaceable = !matches!(name, Name::AllowWord | Name::ThatIsMe);
         locked(&jobs.running).retain(|job| {
-            !(is_replaceable && document.as_ref().is_some_and(|it| job.is(name, it)))
+            !(name.is_replaceable() && document.as_ref().is_some_and(|it| job.is(name, it)))
         });
         locked(&jobs.running).push(Running {
             number,
@@ -103,14 +107,11 @@ impl Jobs {
         if name == Name::RunFull {
             server.editor.refresh_annotations();
         }
-        let cancelled = || Ok(json!({"summary": "Cancelled.", "cancelled": true}));
-        answer.unwrap_or_else(cancelled).unwrap_or_else(|error| {
-            let cause = crate::text::words::capitalized(&format!("{error:#}"));
-            if name != Name::CheckJudge {
-                server.editor.show(MessageType::ERROR, &cause);
-            }
-            json!({"error": cause, "needsJudge": cause == crate::judge::HOW_TO_CHOOSE})
-        })
+        match answer {
+            Some(Ok(answer)) => answer,
+            Some(Err(error)) => failed(&server.editor, name, &error).into(),
+            None => Answer { cancelled: Some(true), ..Answer::saying("Cancelled.") }.into(),
+        }
     }
 
     pub fn is_running(&self, name: Name, document: &OpenDocument) -> bool {
@@ -124,6 +125,16 @@ impl Jobs {
     pub fn cancel_all(&self) {
         locked(&self.running).clear();
     }
+}
+
+/// Shows the cause, unless the editor does that itself, and makes the answer.
+fn failed(editor: &Editor, name: Name, error: &anyhow::Error) -> Answer {
+    let (cause, needs_judge) = (capitalized(&format!("{error:#}")), error.is::<NoJudge>());
+    let offers_a_judge = needs_judge && editor.abilities().own.choose_judge;
+    if !name.is_silent() && !offers_a_judge {
+        editor.show(MessageType::ERROR, &cause);
+    }
+    Answer { error: Some(cause), needs_judge: Some(needs_judge), ..Answer::default() }
 }
 
 impl Running {
@@ -142,27 +153,36 @@ impl Job {
             )
         };
         let can_show = self.is_offered
-            || self.editor.can("/window/workDoneProgress") && matches!(create().await, Ok(Ok(())));
+            || self.editor.abilities().shows_progress && matches!(create().await, Ok(Ok(())));
         self.is_shown.set(can_show);
-        self.send(json!({"kind": "begin", "title": title, "cancellable": true, "percentage": 0}));
+        self.send(WorkDoneProgress::Begin(WorkDoneProgressBegin {
+            title: title.to_owned(),
+            cancellable: Some(true),
+            message: None,
+            percentage: Some(0),
+        }));
         let result = work.await;
         self.end();
         result
     }
 
     pub fn report(&self, message: &str, done: usize, total: usize) {
-        let percentage = 100 * done / total.max(1);
-        self.send(json!({"kind": "report", "message": message, "percentage": percentage, "cancellable": true}));
+        self.send(WorkDoneProgress::Report(WorkDoneProgressReport {
+            cancellable: Some(true),
+            message: Some(message.to_owned()),
+            percentage: Some((100 * done / total.max(1)) as u32),
+        }));
     }
 
     fn end(&self) {
-        self.send(json!({"kind": "end"}));
+        self.send(WorkDoneProgress::End(WorkDoneProgressEnd::default()));
         self.is_shown.set(false);
     }
 
-    fn send(&self, value: Value) {
+    fn send(&self, step: WorkDoneProgress) {
         if self.is_shown.get() {
-            self.editor.notify("$/progress", json!({"token": self.token, "value": value}));
+            let value = ProgressParamsValue::WorkDone(step);
+            self.editor.notify::<Progress>(ProgressParams { token: self.token.clone(), value });
         }
     }
 }

@@ -1,7 +1,9 @@
 //! The server's commands. Each runs on a thread of its own, so that typing is never held up.
 
+mod fixing;
 mod full_run;
 mod jobs;
+mod name;
 mod proposals;
 mod reports;
 mod reviews;
@@ -9,60 +11,34 @@ mod rewriting;
 mod setup;
 mod verify;
 
+use std::fmt;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tower_lsp_server::jsonrpc;
-use tower_lsp_server::ls_types::{Command, ExecuteCommandParams, MessageType, ProgressToken, Uri};
+use tower_lsp_server::ls_types::{ExecuteCommandParams, MessageType, ProgressToken, Uri};
 
 pub use self::full_run::restore_notes;
 use self::jobs::Job;
 pub use self::jobs::Jobs;
+pub use self::name::{IDS, Name};
 pub use self::proposals::ACCEPT;
 use super::notes::Notes;
 use super::open_document::{OpenDocument, Snapshot, locked};
+use super::protocol::{Answer, More};
 use super::server::Server;
 use crate::judge::{HOW_TO_CHOOSE, Judge, JudgeLayer};
 use crate::operations::DraftFile;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Name {
-    RunFull,
-    Review,
-    PersonaReview,
-    Verify,
-    PinBaseline,
-    Rewrite,
-    Draft,
-    AcceptProposal,
-    ClearNotes,
-    AllowWord,
-    ThatIsMe,
-    BuildProfile,
-    CheckJudge,
-    Status,
-    Report,
-}
+/// The error of a command that needs a judge when none is chosen.
+#[derive(Debug)]
+struct NoJudge;
 
-impl Name {
-    #[rustfmt::skip]
-    pub const ALL: [Name; 15] = [
-        Name::RunFull, Name::Review, Name::PersonaReview, Name::Verify, Name::PinBaseline,
-        Name::Rewrite, Name::Draft, Name::ClearNotes, Name::AllowWord, Name::ThatIsMe,
-        Name::BuildProfile, Name::CheckJudge, Name::Status, Name::Report, Name::AcceptProposal,
-    ];
-
-    /// "voicegate.runFull". These are a promise to clients, so a variant is never renamed.
-    pub fn id(self) -> String {
-        let name = format!("{self:?}");
-        format!("voicegate.{}{}", name[..1].to_lowercase(), &name[1..])
-    }
-
-    /// The command as a lens or a code action carries it.
-    pub fn on(self, uri: &Uri, title: &str, further: &[Value]) -> Command {
-        Command::new(title.to_owned(), self.id(), Some([&[json!(uri)], further].concat()))
+impl fmt::Display for NoJudge {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(HOW_TO_CHOOSE)
     }
 }
 
@@ -79,16 +55,16 @@ struct Call {
 
 pub async fn execute(server: &Arc<Server>, params: ExecuteCommandParams) -> jsonrpc::Result<Value> {
     let invalid = jsonrpc::Error::invalid_params;
-    let name = Name::ALL.into_iter().find(|name| name.id() == params.command);
+    let name = Name::with_id(&params.command);
     let name = name.ok_or_else(|| invalid(format!("there is no command {}", params.command)))?;
     let token = params.work_done_progress_params.work_done_token;
-    let mut arguments = params.arguments;
-    let owner = server.clone();
-    if name == Name::CheckJudge {
-        return Ok(Jobs::run(server, name, None, token, async move |job| {
-            setup::check_judge(&owner, job).await
-        })
-        .await);
+    let (owner, mut arguments) = (server.clone(), params.arguments);
+    if matches!(name, Name::CheckJudge | Name::ListModels) {
+        let work = async move |job: &Job| match name {
+            Name::CheckJudge => setup::check_judge(&owner, job).await,
+            _ => setup::list_models(&arguments).await,
+        };
+        return Ok(Jobs::run(server, name, None, token, work).await);
     }
     let uri = (!arguments.is_empty()).then(|| arguments.remove(0));
     let uri = uri.and_then(|uri| serde_json::from_value::<Uri>(uri).ok());
@@ -99,9 +75,13 @@ pub async fn execute(server: &Arc<Server>, params: ExecuteCommandParams) -> json
     }
     let document =
         server.document(&uri).ok_or_else(|| invalid(format!("{} is not open", uri.as_str())))?;
+    // The config may have been saved a moment ago.
+    server.reload().await;
     let call = Call { server: owner, snapshot: document.snapshot().await, document, arguments };
     if name == Name::Status {
-        return Ok(reports::status(&call));
+        let standing =
+            tokio::task::spawn_blocking(move || serde_json::json!(reports::standing(&call)));
+        return standing.await.map_err(|_| jsonrpc::Error::internal_error());
     }
     Ok(call.run(name, token).await)
 }
@@ -117,6 +97,11 @@ impl Call {
 
     async fn dispatch(&self, name: Name, job: &Job) -> Result<Value> {
         self.snapshot.analysis.ensure_checked()?;
+        if let Some(fault) = &self.snapshot.fault
+            && !name.runs_on_broken_settings()
+        {
+            bail!("Nothing was run, as the settings cannot be read. Mend {fault}");
+        }
         match name {
             Name::RunFull => full_run::run(self, job).await,
             Name::Review => reviews::review(self, job).await,
@@ -127,10 +112,13 @@ impl Call {
             Name::Rewrite => rewriting::rewrite(self, job).await,
             Name::Draft => rewriting::draft(self, job).await,
             Name::AcceptProposal => proposals::accept_kept(self).await,
+            Name::FixAll => fixing::fix_all(self).await,
+            Name::ApplyEdits => fixing::apply_edits(self).await,
+            Name::NoPillars => setup::no_pillars(self).await,
             Name::AllowWord => setup::allow_word(self).await,
             Name::ThatIsMe => setup::that_is_me(self).await,
             Name::Report => Ok(reports::report(self).await),
-            Name::Status | Name::BuildProfile | Name::CheckJudge => {
+            Name::Status | Name::BuildProfile | Name::CheckJudge | Name::ListModels => {
                 unreachable!("answered already")
             }
         }
@@ -147,7 +135,7 @@ impl Call {
     }
 
     async fn judge(&self) -> Result<Judge> {
-        chosen_judge(&self.server).await?.context(HOW_TO_CHOOSE)
+        chosen_judge(&self.server).await?.context(NoJudge)
     }
 
     async fn set_notes(&self, change: impl FnOnce(&mut Notes)) {
@@ -157,16 +145,19 @@ impl Call {
 
     /// Tells the writer how it went, and makes the answer.
     fn done(&self, is_good: bool, summary: &str) -> Value {
-        self.server
-            .editor
-            .show(if is_good { MessageType::INFO } else { MessageType::WARNING }, summary);
-        json!({"summary": summary})
+        self.server.editor.show(message_type(is_good), summary);
+        Answer::saying(summary).into()
     }
 
     /// Tells the writer the outcome in one sentence, with a way to the document's report.
     fn conclude(&self, is_good: bool, headline: &str) {
-        self.done(is_good, headline);
+        let more = More::ReportOf { uri: self.document.uri.clone() };
+        self.server.editor.show_with_more(message_type(is_good), headline, Some(more));
     }
+}
+
+fn message_type(is_good: bool) -> MessageType {
+    if is_good { MessageType::INFO } else { MessageType::WARNING }
 }
 
 async fn chosen_judge(server: &Server) -> Result<Option<Judge>> {
@@ -174,5 +165,10 @@ async fn chosen_judge(server: &Server) -> Result<Option<Judge>> {
     let chosen = locked(&server.options).get("judge").cloned().unwrap_or_default();
     let layer: Option<JudgeLayer> =
         serde_json::from_value(chosen).context("The editor's `judge` setting cannot be read")?;
-    Judge::choose(&layer.unwrap_or_default())
+    let layer = layer.unwrap_or_default();
+    if server.editor.abilities().own.models {
+        Judge::choose_in_editor(&layer, server.editor.clone())
+    } else {
+        Judge::choose(&layer)
+    }
 }

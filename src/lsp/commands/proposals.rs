@@ -3,28 +3,21 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, Result};
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::time::timeout;
 use tower_lsp_server::ls_types::MessageType;
-use tower_lsp_server::ls_types::request::Request;
 
 use super::{Call, reports};
 use crate::lsp::editor::{Editor, PATIENCE_WITH_PEOPLE};
 use crate::lsp::open_document::{Snapshot, locked};
+use crate::lsp::protocol::{
+    Answer, OfferedProposal, ProposalSummary, ShowProposal, WithdrawProposal,
+};
 use crate::operations::rewrite::Proposal;
 use crate::text::{apply_edits, excerpt, plain};
 
 pub const ACCEPT: &str = "Accept the proposal";
 const WITHDRAWN: &str = "The passage has changed since, so the proposal was withdrawn.";
-const RICH: &str = "/experimental/voicegate/proposals";
-
-enum ShowProposal {}
-
-impl Request for ShowProposal {
-    type Params = Value;
-    type Result = Value;
-    const METHOD: &'static str = "voicegate/showProposal";
-}
 
 /// Tells the editor to close a proposal that ends without the writer's answer.
 struct Shown<'a>(&'a Editor, Option<u64>);
@@ -32,7 +25,7 @@ struct Shown<'a>(&'a Editor, Option<u64>);
 impl Drop for Shown<'_> {
     fn drop(&mut self) {
         if let Some(id) = self.1 {
-            self.0.notify("voicegate/withdrawProposal", json!({"id": id}));
+            self.0.notify::<WithdrawProposal>(WithdrawProposal { id });
         }
     }
 }
@@ -51,39 +44,42 @@ pub async fn offer(call: &Call, proposal: &Proposal) -> Result<Value> {
         () = outdated(call, proposal) => Decision::Withdrawn,
         decision = ask(call, proposal) => decision,
     };
-    let mut answer = match decision {
+    let answer = match decision {
         Decision::Accepted => apply(call, proposal).await?,
-        Decision::Discarded => json!({"summary": "The proposal was discarded."}),
-        Decision::Withdrawn => call.done(false, WITHDRAWN),
+        Decision::Discarded => Answer::saying("The proposal was discarded."),
+        Decision::Withdrawn => {
+            call.done(false, WITHDRAWN);
+            Answer::saying(WITHDRAWN)
+        }
         Decision::Waiting => keep(call, proposal).await,
     };
-    answer["accepted"] = json!(matches!(decision, Decision::Accepted));
-    answer["proposal"] = described(proposal);
-    Ok(answer)
+    let accepted = Some(matches!(decision, Decision::Accepted));
+    Ok(Answer { accepted, proposal: Some(described(proposal)), ..answer }.into())
 }
 
 /// Opens the proposal as a report, and leaves it to be accepted by a code action.
-pub async fn keep(call: &Call, proposal: &Proposal) -> Value {
+pub async fn keep(call: &Call, proposal: &Proposal) -> Answer {
     *locked(&call.document.proposal) = Some(proposal.clone());
     let summary = format!("{} To take it, choose the code action “{ACCEPT}”.", verdict(proposal));
     let [before, after] = [&proposal.before, &proposal.after].map(|text| plain::lines(text));
     let page =
         format!("{}\n\n{summary}\n\nNow:\n\n{before}\n\nProposed:\n\n{after}\n", proposal.title);
-    reports::present(call, "Proposal", proposal.warnings.is_empty(), &summary, page).await
+    reports::present(call, "Proposal", proposal.warnings.is_empty(), &summary, page.clone()).await;
+    Answer { report: Some(page), ..Answer::saying(summary) }
 }
 
 pub async fn accept_kept(call: &Call) -> Result<Value> {
     let proposal = locked(&call.document.proposal).take().context("No proposal is waiting.")?;
-    apply(call, &proposal).await
+    Ok(apply(call, &proposal).await?.into())
 }
 
 fn verdict(proposal: &Proposal) -> String {
     [&[format!("{}.", proposal.status().name())], &proposal.warnings[..]].concat().join(" ")
 }
 
-fn described(proposal: &Proposal) -> Value {
-    let Proposal { title, before, after, warnings, .. } = proposal;
-    json!({"title": title, "status": proposal.status(), "warnings": warnings, "before": before, "after": after})
+fn described(proposal: &Proposal) -> ProposalSummary {
+    let Proposal { title, before, after, warnings, .. } = proposal.clone();
+    ProposalSummary { title, status: proposal.status().name().to_owned(), warnings, before, after }
 }
 
 /// Ends when the passage is no longer as it was.
@@ -98,7 +94,7 @@ async fn ask(call: &Call, proposal: &Proposal) -> Decision {
     static SHOWN: AtomicU64 = AtomicU64::new(1);
     let (editor, latest) = (&call.server.editor, call.document.snapshot().await);
     let Some(edit) = proposal.edit(&latest.analysis.document) else { return Decision::Withdrawn };
-    if !editor.can(RICH) {
+    if !editor.abilities().own.proposals {
         let words = excerpt(&proposal.after, 4000);
         let message = format!("{}\n“{words}”\n{}", proposal.title, verdict(proposal));
         return match editor.ask(MessageType::INFO, &message, &["Accept", "Discard"]).await {
@@ -107,25 +103,28 @@ async fn ask(call: &Call, proposal: &Proposal) -> Decision {
             Err(_) => Decision::Waiting,
         };
     }
-    let mut shown = Shown(editor, Some(SHOWN.fetch_add(1, Ordering::Relaxed)));
-    let mut params = described(proposal);
-    params["id"] = json!(shown.1);
-    params["uri"] = json!(call.document.uri);
-    params["document"] = apply_edits(latest.text(), &[edit]).into();
+    let id = SHOWN.fetch_add(1, Ordering::Relaxed);
+    let mut shown = Shown(editor, Some(id));
+    let params = OfferedProposal {
+        id,
+        uri: call.document.uri.clone(),
+        document: apply_edits(latest.text(), &[edit]),
+        summary: described(proposal),
+    };
     let Ok(answer) =
         timeout(PATIENCE_WITH_PEOPLE, editor.client.send_request::<ShowProposal>(params)).await
     else {
         return Decision::Discarded;
     };
     shown.1 = None;
-    if answer.is_ok_and(|answer| answer["accepted"] == true) {
+    if answer.is_ok_and(|answer| answer.accepted) {
         Decision::Accepted
     } else {
         Decision::Discarded
     }
 }
 
-async fn apply(call: &Call, proposal: &Proposal) -> Result<Value> {
+async fn apply(call: &Call, proposal: &Proposal) -> Result<Answer> {
     // The new words may hold the old ones, so only one more copy of them shows that they are in.
     let mut copies_before = None;
     let build = |latest: &Snapshot| {
@@ -138,5 +137,5 @@ async fn apply(call: &Call, proposal: &Proposal) -> Result<Value> {
         Ok(vec![edit.context(WITHDRAWN)?])
     };
     call.server.editor.apply(&call.document, build).await?;
-    Ok(json!({"summary": "The proposal was applied."}))
+    Ok(Answer::saying("The proposal was applied."))
 }

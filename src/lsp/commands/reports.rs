@@ -3,53 +3,54 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use serde_json::{Value, json};
-use tower_lsp_server::ls_types::Uri;
+use serde_json::Value;
+use tower_lsp_server::ls_types::{MessageType, Uri};
 
 use super::{Call, Name};
 use crate::audit::State;
 use crate::document::Kind;
-use crate::judge::user_config::Environment;
+use crate::lsp::editor::Editor;
+use crate::lsp::hover::list;
 use crate::lsp::open_document::{OpenDocument, Snapshot};
+use crate::lsp::protocol::{Answer, Report, ShowReport};
+use crate::lsp::uris;
 use crate::operations::links::line_label;
+use crate::operations::standing::{Circumstances, Standing};
 use crate::rules::{Finding, Severity};
-use crate::text::{LineColumn, LineIndex, count, excerpt, plain};
+use crate::text::{LineColumn, LineIndex, excerpt, plain};
+use crate::voice::NoMatch;
 
 const MOST_LISTED: usize = 300;
 
-pub fn status(call: &Call) -> Value {
-    let document = &call.snapshot.analysis.document;
+pub fn standing(call: &Call) -> Standing {
+    let snapshot = &call.snapshot;
     // A persona's remark is an opinion, and fails nothing.
-    let is_opinion = |it: &&Finding| call.snapshot.is_note(it) && it.rule.group() == "persona";
-    let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| {
-        call.snapshot.findings().filter(|it| it.severity == severity && !is_opinion(it)).count()
-    });
-    let audit = (document.kind == Kind::Script).then(|| State::of(document));
-    let state = match audit.as_ref().map(State::name) {
-        _ if call.server.jobs.is_running(Name::RunFull, &call.document) => "running",
-        _ if errors > 0 => "failed",
-        Some("missing") => "unaudited",
-        Some("incomplete") => "unjudged",
-        name => name.unwrap_or("passed"),
+    let is_opinion = |it: &Finding| snapshot.is_note(it) && it.rule.group() == "persona";
+    let findings: Vec<&Finding> = snapshot.findings().filter(|it| !is_opinion(it)).collect();
+    let now = Circumstances {
+        findings: &findings,
+        voice_match: snapshot.voice_match().ok(),
+        fault: snapshot.fault.as_ref(),
+        is_being_judged: call.server.jobs.is_running(Name::RunFull, &call.document),
     };
-    let counts = [(errors, "error"), (warnings, "warning")].into_iter().filter(|it| it.0 > 0);
-    let parts: Vec<String> =
-        counts.map(|it| count(it.0, it.1)).chain(audit.map(|it| it.summary())).collect();
-    let summary = if parts.is_empty() { "nothing found".to_owned() } else { parts.join(", ") };
-    json!({"kind": document.kind, "state": state, "summary": summary, "errors": errors, "warnings": warnings})
+    Standing::of(&snapshot.analysis, &now)
 }
 
 pub async fn report(call: &Call) -> Value {
     let markdown = page(&call.document, &call.snapshot);
-    show(call, "Voicegate report", &markdown).await;
-    json!({"summary": status(call)["summary"], "report": markdown})
+    let report = about(call, "Voicegate report", &markdown, Some(call.snapshot.version));
+    let habits = call.snapshot.voice_match().map(|it| it.habits.iter().map(Into::into).collect());
+    let renew = Some(Name::Report.id().to_owned());
+    show(&call.server.editor, Report { renew, habits: habits.unwrap_or_default(), ..report }).await;
+    Answer { report: Some(markdown), ..Answer::saying(standing(call).summary) }.into()
 }
 
 /// The gates of the last run or the stored audit, then every other finding.
 pub fn page(document: &OpenDocument, snapshot: &Snapshot) -> String {
     let (analysis, text) = (&snapshot.analysis, snapshot.text());
     let link = line_link(&document.uri);
-    let audit = document.audit().filter(|outcome| outcome.is_current(&analysis.document));
+    let audit =
+        document.audit().filter(|it| it.is_current(&analysis.document) && snapshot.fault.is_none());
     let mut page = match &audit {
         Some(outcome) => outcome.report(analysis).markdown(text, &link),
         None if analysis.document.kind == Kind::Script => {
@@ -60,6 +61,12 @@ pub fn page(document: &OpenDocument, snapshot: &Snapshot) -> String {
         }
         None => "# Voicegate report\n".to_owned(),
     };
+    if let Some(fault) = &snapshot.fault {
+        page = format!(
+            "# The settings cannot be read\n\n{}\n\nUntil that is mended, the underlines go by the last settings that could be read, and nothing is judged or fixed.\n",
+            plain::markdown(&fault.to_string())
+        );
+    }
     let is_listed_above = |it: &&Finding| {
         audit.is_some() && it.rule.gate().is_some() && it.severity == Severity::Error
     };
@@ -75,11 +82,11 @@ pub fn page(document: &OpenDocument, snapshot: &Snapshot) -> String {
         page += "\nThe checks that run as you type found nothing.\n";
     }
     page += &listed(&findings, &document.uri, text);
-    page.extend(
-        analysis
-            .voice_match()
-            .map(|it| format!("\n## {}\n\n{}", it.summary(), crate::lsp::hover::list(&it.reasons))),
-    );
+    match snapshot.voice_match() {
+        Ok(found) => page += &format!("\n## {}\n\n{}", found.summary(), list(&found.reasons)),
+        Err(NoMatch::NotADraft) => {}
+        Err(why) => page += &format!("\n{why}.\n"),
+    }
     page
 }
 
@@ -107,10 +114,25 @@ pub async fn present(
     summary: &str,
     markdown: String,
 ) -> Value {
-    let mut answer = call.done(is_good, summary);
-    show(call, title, &markdown).await;
-    answer["report"] = markdown.into();
-    answer
+    call.done(is_good, summary);
+    let report = about(call, title, &markdown, Some(call.snapshot.version));
+    let markdown = report.markdown.clone();
+    show(&call.server.editor, report).await;
+    Answer { report: Some(markdown), ..Answer::saying(summary) }.into()
+}
+
+/// A report that names the call's document under its heading.
+pub fn about(call: &Call, title: &str, markdown: &str, version: Option<i32>) -> Report {
+    let (heading, rest) = markdown.split_once('\n').unwrap_or((markdown, ""));
+    let markdown = format!("{heading}\n\n*{}*\n{rest}", plain::markdown(&call.document.name()));
+    Report {
+        uri: call.document.uri.clone(),
+        title: title.to_owned(),
+        markdown,
+        version,
+        renew: None,
+        habits: Vec::new(),
+    }
 }
 
 pub fn line_link(uri: &Uri) -> impl Fn(LineColumn) -> Option<String> {
@@ -119,29 +141,23 @@ pub fn line_link(uri: &Uri) -> impl Fn(LineColumn) -> Option<String> {
 }
 
 /// Opens a report in the editor, if that can be done. The command's answer holds it anyway.
-async fn show(call: &Call, title: &str, markdown: &str) {
-    let editor = &call.server.editor;
-    if editor.can("/experimental/voicegate/reports") {
-        editor.notify(
-            "voicegate/showReport",
-            json!({"uri": call.document.uri, "title": title, "markdown": markdown}),
-        );
-    } else if editor.can("/window/showDocument/support") {
-        match save(title, markdown)
-            .and_then(|path| Uri::from_file_path(path).context("it has no URI"))
-        {
+pub async fn show(editor: &Editor, report: Report) {
+    if editor.abilities().own.reports {
+        editor.notify::<ShowReport>(report);
+    } else if editor.abilities().shows_documents {
+        let saved = save(&report.title, &report.markdown);
+        match saved.and_then(|path| uris::of_file(&path).context("it has no URI")) {
             Ok(uri) => _ = editor.show_file(uri).await,
-            Err(error) => _ = call.done(false, &format!("The report cannot be opened: {error:#}")),
+            Err(error) => editor
+                .show(MessageType::WARNING, &format!("The report cannot be opened: {error:#}")),
         }
     }
 }
 
 /// A report quotes the draft, so its folder is private.
 fn save(title: &str, markdown: &str) -> Result<PathBuf> {
-    let folder = Environment::of_process()
-        .cache_folder()
-        .context("there is no cache folder")?
-        .join("reports");
+    let folder =
+        crate::project::user::cache_folder().context("there is no cache folder")?.join("reports");
     let mut builder = std::fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);

@@ -1,82 +1,46 @@
 //! The commands that change the writer's settings or profile, or try them out.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde_json::{Value, json};
+use serde_json::Value;
 use tower_lsp_server::ls_types::{MessageType, Range, Uri};
 
-use super::{Call, Job, chosen_judge};
-use crate::judge::HOW_TO_CHOOSE;
+use super::{Call, Job, NoJudge, chosen_judge};
+use crate::judge::Judge;
+use crate::lsp::protocol::Answer;
 use crate::lsp::server::Server;
 use crate::lsp::uris::file_path;
+use crate::operations::allow::{self, Claimed};
 use crate::operations::profile::build;
-use crate::project::file::{TextFile, write_atomically};
-use crate::settings::{FILE_NAME, with_allowed_word};
-use crate::voice::corrections::Correction;
-use crate::voice::profile::PROFILE_FILE;
 
 pub async fn allow_word(call: &Call) -> Result<Value> {
     let word: String = call.argument(0, "a word")?.context("This command takes a word")?;
-    let path = match &call.snapshot.analysis.settings().file {
-        Some(file) => file.clone(),
-        None => home_folder(call)?.join(FILE_NAME),
-    };
-    if path.exists() {
-        let file = TextFile::read(&path)?;
-        file.replace(
-            &with_allowed_word(&file.text, &word)
-                .with_context(|| format!("cannot add to {}", path.display()))?,
-        )?;
-    } else {
-        write_atomically(&path, &with_allowed_word("", &word)?)?;
-    }
-    call.server.reload().await;
-    Ok(call.done(true, &format!("“{word}” is allowed from now on, in {}.", path.display())))
+    let file = allow::allow_word(call.snapshot.analysis.settings(), home(call).as_deref(), &word)?;
+    Ok(stored(call, &format!("“{word}” is allowed from now on"), &file).await)
+}
+
+pub async fn no_pillars(call: &Call) -> Result<Value> {
+    let file = allow::do_without_pillars(call.snapshot.analysis.settings(), home(call).as_deref())?;
+    Ok(stored(call, "Scripts need no pillar from now on", &file).await)
 }
 
 pub async fn that_is_me(call: &Call) -> Result<Value> {
     let range: Range = call.argument(0, "a range")?.context("This command takes a range")?;
     let rule: Option<String> = call.argument(1, "a rule id")?;
     let (analysis, span) = (&call.snapshot.analysis, call.snapshot.span(range));
-    let mut here = analysis
-        .findings
-        .iter()
-        .filter(|it| it.span.touches(span) && rule.as_ref().is_none_or(|id| *id == it.rule.id));
-    let correction = here
-        .find_map(|it| Correction::of(&analysis.document, it))
-        .context("There is no tell here that a profile can override.")?;
-    let settings = analysis.settings();
-    let configured =
-        settings.root().map(|root| root.join(settings.profile_folder.clone().unwrap_or_default()));
-    let folder = match analysis
-        .setup
-        .profile
-        .as_ref()
-        .map(|profile| profile.folder.clone())
-        .or(configured)
-    {
-        Some(folder) => folder,
-        None => home_folder(call)?,
-    };
-    std::fs::create_dir_all(&folder)
-        .with_context(|| format!("cannot create {}", folder.display()))?;
-    crate::project::profile::record(&folder, &correction)?;
-    call.server.reload().await;
-    Ok(call.done(
-        true,
-        &format!(
-            "“{}” is noted as yours in {}.",
-            correction.wording,
-            folder.join(PROFILE_FILE).display()
-        ),
-    ))
+    let Claimed { wording, file } =
+        allow::claim_as_own(analysis, home(call).as_deref(), span, rule.as_deref())?;
+    Ok(stored(call, &format!("“{wording}” is noted as yours"), &file).await)
 }
 
-fn home_folder(call: &Call) -> Result<PathBuf> {
-    call.server
-        .home_folder(call.document.path.as_deref())
-        .context("Save the document or open a folder first, so that there is a place to keep this.")
+fn home(call: &Call) -> Option<PathBuf> {
+    call.server.home_folder(call.document.path.as_deref())
+}
+
+async fn stored(call: &Call, what: &str, file: &Path) -> Value {
+    call.server.reload().await;
+    call.done(true, &format!("{what}, in {}.", file.file_name().unwrap_or_default().display()))
 }
 
 pub async fn build_profile(server: &Server, folder: &Uri, arguments: &[Value]) -> Result<Value> {
@@ -91,15 +55,21 @@ pub async fn build_profile(server: &Server, folder: &Uri, arguments: &[Value]) -
     let summary = built.summary().into_iter().chain(failures).collect::<Vec<_>>().join(" ");
     server.reload().await;
     server.editor.show(MessageType::INFO, &summary);
-    Ok(json!({"summary": summary}))
+    Ok(Answer::saying(summary).into())
 }
 
 pub async fn check_judge(server: &Server, job: &Job) -> Result<Value> {
-    let judge = chosen_judge(server).await?.context(HOW_TO_CHOOSE)?;
+    let judge = chosen_judge(server).await?.context(NoJudge)?;
     let (is_ok, summary) = match job.showing("Asking the judge", judge.probe()).await {
         Ok(answered) => (true, format!("The judge works: {answered}.")),
         Err(cause) => (false, format!("The judge, {}, does not answer: {cause}", judge.name())),
     };
+    Ok(Answer { ok: Some(is_ok), ..Answer::saying(summary) }.into())
+}
 
-    Ok(json!({"summary": summary, "ok": is_ok}))
+/// The models of a service that the writer is about to choose.
+pub async fn list_models(arguments: &[Value]) -> Result<Value> {
+    let layer = serde_json::from_value(arguments.first().cloned().unwrap_or_default())
+        .context("This command takes a judge's settings")?;
+    Ok(Answer { models: Some(Judge::list_models(&layer).await?), ..Answer::default() }.into())
 }

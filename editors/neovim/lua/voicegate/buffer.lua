@@ -1,4 +1,5 @@
 -- What a checked buffer gets: its status, hints and lenses, progress, and edits that undo cleanly.
+local fold = require('voicegate.fold')
 local server = require('voicegate.server')
 
 local M = {}
@@ -60,6 +61,7 @@ function M.attach(buffer)
     end,
   })
   refresh_soon(buffer)
+  fold(buffer)
 end
 
 --- Applies the server's edit as an undo step of its own, even in the middle of typing.
@@ -75,8 +77,13 @@ function M.apply_edit(failure, params, context)
   end_undo_step()
   local result = vim.lsp.handlers['workspace/applyEdit'](failure, params, context)
   end_undo_step()
+  for _, change in ipairs(params.edit.documentChanges or {}) do
+    fold(vim.uri_to_bufnr(change.textDocument.uri))
+  end
   return result
 end
+
+vim.api.nvim_set_hl(0, '@lsp.typemod.comment.scaffolding', { link = 'Comment', default = true })
 
 vim.api.nvim_create_autocmd('LspProgress', {
   group = group,

@@ -1,5 +1,6 @@
 -- The subcommands of :Voicegate. Each gathers its arguments and hands over to the server.
 local proposal = require('voicegate.proposal')
+local report = require('voicegate.report')
 local server = require('voicegate.server')
 
 local M = {}
@@ -22,6 +23,19 @@ local function plain(name)
       on_draft(name)
     end,
   }
+end
+
+---@param path string
+---@return string
+local function uri_of(path)
+  return vim.uri_from_fname(vim.fs.normalize(vim.fs.abspath(path)))
+end
+
+--- The URI of the current draft's project, else of the current directory.
+---@return string
+local function project()
+  local client = server.client()
+  return uri_of(client and client.root_dir or vim.fn.getcwd())
 end
 
 ---@param row integer from 0
@@ -74,6 +88,34 @@ local SUBCOMMANDS = {
   },
   cancel = { run = server.cancel },
   report = plain('report'),
+  more = { run = report.more },
+  speech = plain('speech'),
+  status = {
+    takes = 'files',
+    run = function(paths)
+      server.execute_anywhere('overview', { paths[1] and uri_of(paths[1]) or project() })
+    end,
+  },
+  page = {
+    takes = 'files',
+    run = function(paths)
+      if #paths ~= 1 then
+        return server.notify('Name the file to write, as in :Voicegate page scripts.html')
+      end
+      server.execute_anywhere('saveOverview', { project(), uri_of(paths[1]) })
+    end,
+  },
+  guidance = {
+    run = function()
+      local place = server.client() and vim.uri_from_bufnr(0) or project()
+      server.execute_anywhere('guidance', { place }, function(answer)
+        if answer.report then
+          vim.fn.setreg(vim.fn.has('clipboard') == 1 and '+' or '"', answer.report)
+          server.notify('Copied. Paste it into your chat before you ask for a draft.')
+        end
+      end)
+    end,
+  },
   review = plain('review'),
   personas = {
     takes = 'text',
@@ -84,7 +126,7 @@ local SUBCOMMANDS = {
   pin = plain('pinBaseline'),
   clear = plain('clearNotes'),
   verify = {
-    takes = { 'pinned', 'saved', 'git' },
+    takes = { 'pinned', 'saved', 'opened', 'git' },
     run = function(words)
       on_draft('verify', words[1] and { against = words[1] })
     end,
@@ -101,11 +143,7 @@ local SUBCOMMANDS = {
   },
   accept = { run = proposal.accept },
   discard = { run = proposal.discard },
-  fix = {
-    run = function()
-      vim.lsp.buf.code_action({ context = { only = { 'source.fixAll.voicegate' } }, apply = true })
-    end,
-  },
+  fix = plain('fixAll'),
   allow = {
     takes = 'text',
     run = function(words)
@@ -133,15 +171,15 @@ local SUBCOMMANDS = {
       for _, path in ipairs(paths) do
         local matches = vim.uv.fs_stat(path) and {} or vim.fn.glob(path, true, true)
         for _, sample in ipairs(#matches > 0 and matches or { path }) do
-          table.insert(samples, vim.uri_from_fname(vim.fs.abspath(sample)))
+          table.insert(samples, uri_of(sample))
         end
       end
-      server.execute('buildProfile', { vim.uri_from_fname(vim.fn.getcwd()), samples })
+      server.execute_anywhere('buildProfile', { vim.uri_from_fname(vim.fn.getcwd()), samples })
     end,
   },
   judge = {
     run = function()
-      server.execute('checkJudge', {}, function(answer)
+      server.execute_anywhere('checkJudge', {}, function(answer)
         server.notify(answer.summary or answer.error, not answer.ok and vim.log.levels.ERROR or nil)
       end)
     end,

@@ -3,6 +3,7 @@
 
 ---@class voicegate.Link
 ---@field from integer the byte where its text starts, from 0
+---@field uri string
 ---@field line integer
 ---@field column integer
 
@@ -10,8 +11,6 @@
 ---@field text string
 ---@field styles { from: integer, to: integer, group: string }[]
 ---@field links voicegate.Link[]
-
-local WIDEST_TABLE = 70
 
 --- While markup is matched, an escaped character hides behind a byte that UTF-8 never uses.
 ---@param text string
@@ -29,7 +28,7 @@ local function restore_escapes(text)
 end
 
 local MARKUP = {
-  { pattern = '%[([^%[%]]*)%]%(<?%S-#L(%d+),(%d+)>?%)', group = 'Underlined' },
+  { pattern = '%[([^%[%]]*)%]%(<?(%S-)#L(%d+),(%d+)>?%)', group = 'Underlined' },
   { pattern = '%*%*(.-)%*%*', group = '@markup.strong' },
   { pattern = '%*([^%s*][^*]*)%*', group = '@markup.italic' },
   { pattern = '`([^`]+)`', group = 'Comment' },
@@ -49,10 +48,11 @@ local function append(line, source, group)
         first, style = found, markup.group
       end
     end
-    local start, finish, inner, row, column = unpack(first)
+    local start, finish, inner, uri, row, column = unpack(first)
     line.text = line.text .. restore_escapes(source:sub(1, start - 1))
     if row then
-      table.insert(line.links, { from = #line.text, line = tonumber(row), column = tonumber(column) })
+      local link = { from = #line.text, uri = uri, line = tonumber(row), column = tonumber(column) }
+      table.insert(line.links, link)
     end
     append(line, inner or '', style)
     source = source:sub(finish + 1)
@@ -84,8 +84,9 @@ local function listed(rows)
 end
 
 ---@param rows string[][] the heading first
+---@param width integer
 ---@return voicegate.Line[]
-local function aligned(rows)
+local function aligned(rows, width)
   local starts = { 0 }
   for column = 1, #rows[1] do
     local widest = 0
@@ -94,7 +95,7 @@ local function aligned(rows)
     end
     starts[column + 1] = starts[column] + widest + 2
   end
-  if starts[#starts] > WIDEST_TABLE then
+  if starts[#starts] > width then
     return listed(rows)
   end
   local lines = {}
@@ -109,13 +110,14 @@ local function aligned(rows)
 end
 
 ---@param markdown string
+---@param width? integer of the window
 ---@return voicegate.Line[]
-return function(markdown)
+return function(markdown, width)
   local lines, rows = {}, {}
   for source in vim.gsplit(hide_escapes(vim.trim(markdown)) .. '\n', '\r?\n') do
     local cells = source:match('^|(.*)|%s*$')
     if not cells then
-      vim.list_extend(lines, #rows > 0 and aligned(rows) or {})
+      vim.list_extend(lines, #rows > 0 and aligned(rows, width or 70) or {})
       rows = {}
       local heading = source:match('^#+ (.*)')
       local text = heading or source:gsub('^(%s*)[-*] ', '%1• '):gsub('^(%s*)> ?', '%1│ ')

@@ -2,13 +2,30 @@
 local idle = require('voicegate.idle')
 local render = require('voicegate.render')
 local scratch = require('voicegate.scratch')
+local server = require('voicegate.server')
 
 local M = {}
 
 local namespace = vim.api.nvim_create_namespace('voicegate.report')
 
+---@class voicegate.Report
+---@field uri string of a draft, or of a folder
+---@field title string
+---@field markdown string
+---@field version? integer
+---@field renew? string
+
 ---@type integer? the buffer of the report on show
 local shown
+
+---@type voicegate.Report|{ uri: string }|nil what the last message left out
+local more
+
+---@param uri string
+---@return boolean
+local function is_folder(uri)
+  return vim.fn.isdirectory(vim.uri_to_fname(uri)) == 1
+end
 
 --- Puts a mark on the passage that a link names.
 ---@param draft integer
@@ -22,66 +39,126 @@ local function mark(draft, link)
 end
 
 --- Jumps by the link at or before the cursor, else by the line's first.
----@param draft integer
 ---@param links voicegate.Link[] those of the cursor's line
----@param marks table<voicegate.Link, integer>
-local function jump(draft, links, marks)
+---@param marks table<voicegate.Link, integer> for links into the report's own draft
+local function jump(links, marks)
   local link = vim.iter(links):rfind(function(it)
     return it.from < vim.fn.col('.')
   end) or links[1]
-  if not link or not vim.api.nvim_buf_is_loaded(draft) then
+  if not link then
     return
   end
-  local row, byte = unpack(vim.api.nvim_buf_get_extmark_by_id(draft, namespace, marks[link], {}))
+  local draft, row, byte = vim.uri_to_bufnr(link.uri), link.line - 1, 0
+  if marks[link] and vim.api.nvim_buf_is_loaded(draft) then
+    local place = vim.api.nvim_buf_get_extmark_by_id(draft, namespace, marks[link], {})
+    row, byte = place[1] or row, place[2] or byte
+  end
+  vim.bo[draft].buflisted = true
   if vim.fn.win_gotoid(vim.fn.bufwinid(draft)) == 0 then
-    vim.api.nvim_open_win(draft, true, { split = 'left' })
+    vim.cmd((marks[link] and 'vertical ' or '') .. 'leftabove sbuffer ' .. draft)
   end
   vim.cmd("normal! m'")
   vim.fn.cursor(row + 1, byte + 1)
   vim.cmd('normal! zv')
 end
 
----@param report { uri: string, title: string, markdown: string }
+---@param report voicegate.Report
+local function renew(report)
+  local name = report.renew:gsub('^voicegate%.', '')
+  if is_folder(report.uri) then
+    server.execute_anywhere(name, { report.uri })
+  else
+    server.execute(name, { report.uri }, nil, vim.uri_to_bufnr(report.uri))
+  end
+end
+
+--- Says so above the report, once its draft is no longer the text that it is about.
+---@param report voicegate.Report
+---@param draft integer
+---@param window integer
+local function watch(report, draft, window)
+  local buffer, tick = shown, report.version and vim.lsp.util.buf_versions[draft]
+  local function outdate()
+    if buffer == shown and vim.api.nvim_win_is_valid(window) then
+      local how = report.renew and '    r: update it' or ''
+      vim.wo[window][0].winbar = '%#WarningMsg#The text has changed since this report.' .. how
+    end
+    return true
+  end
+  if tick ~= report.version then
+    outdate()
+  else
+    vim.api.nvim_buf_attach(draft, false, { on_lines = outdate })
+  end
+end
+
+---@param report voicegate.Report
 local function open(report)
-  local draft = vim.uri_to_bufnr(report.uri)
-  if not vim.api.nvim_buf_is_loaded(draft) then
+  local draft = not is_folder(report.uri) and vim.uri_to_bufnr(report.uri) or nil
+  if draft and not vim.api.nvim_buf_is_loaded(draft) then
     return
   end
   if shown and vim.api.nvim_buf_is_valid(shown) then
     vim.api.nvim_buf_delete(shown, { force = true })
   end
-  vim.api.nvim_buf_clear_namespace(draft, namespace, 0, -1)
-
-  local lines, marks = render(report.markdown), {}
-  local texts = vim.tbl_map(function(line)
+  -- The table of a whole folder needs all the width there is.
+  local is_beside = draft and vim.o.columns >= 140
+  local lines = render(report.markdown, is_beside and vim.o.columns / 2 or vim.o.columns)
+  local marks, texts = {}, vim.tbl_map(function(line)
     return line.text
   end, lines)
   shown = scratch(texts, {
     q = '<Cmd>quit<CR>',
+    r = report.renew and function()
+      renew(report)
+    end,
     ['<CR>'] = function()
-      jump(draft, lines[vim.fn.line('.')].links, marks)
+      jump(lines[vim.fn.line('.')].links, marks)
     end,
   })
+  if draft then
+    vim.api.nvim_buf_clear_namespace(draft, namespace, 0, -1)
+  end
   for row, line in ipairs(lines) do
     for _, link in ipairs(line.links) do
-      marks[link] = mark(draft, link)
+      marks[link] = draft and mark(draft, link)
     end
     for _, style in ipairs(line.styles) do
       local look = { end_col = style.to, hl_group = style.group }
       vim.api.nvim_buf_set_extmark(shown, namespace, row - 1, style.from, look)
     end
   end
-  vim.api.nvim_open_win(shown, true, { split = vim.o.columns >= 140 and 'right' or 'below', win = -1 })
+  local window = vim.api.nvim_open_win(shown, true, { split = is_beside and 'right' or 'below', win = -1 })
   vim.cmd('setlocal wrap linebreak breakindent nonumber norelativenumber nospell')
-  vim.wo[0][0].statusline = report.title:gsub('%%', '%%%%') .. '%=Enter: go to the passage    q: close'
+  local title = ('%s: %s'):format(report.title, vim.fs.basename(vim.uri_to_fname(report.uri)))
+  vim.wo[0][0].statusline = title:gsub('%%', '%%%%') .. '%=Enter: go there    q: close'
   vim.bo.filetype = 'voicegate-report'
+  if draft then
+    watch(report, draft, window)
+  end
 end
 
----@param report { uri: string, title: string, markdown: string }
+---@param report voicegate.Report
 function M.show(report)
   idle(function()
     open(report)
   end)
+end
+
+--- Keeps what a message left out, for `:Voicegate more`.
+---@param rest voicegate.Report|{ uri: string }|nil
+function M.offer(rest)
+  more = rest
+end
+
+function M.more()
+  if not more then
+    server.notify('The last message said it all.')
+  elseif more.markdown then
+    open(more)
+  else
+    renew({ uri = more.uri, renew = 'report' })
+  end
 end
 
 return M

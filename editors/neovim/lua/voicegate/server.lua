@@ -1,15 +1,14 @@
 -- Sending commands to the language server.
 local M = {}
 
---- Runs a server command. The server itself shows how it went.
----@param name string without `voicegate.`
+local STARTUP_MS = 30000
+
+---@param client vim.lsp.Client
+---@param name string
 ---@param arguments any[]
 ---@param on_answer? fun(answer: table)
-function M.execute(name, arguments, on_answer)
-  local client = M.client()
-  if not client then
-    return M.notify(M.why_absent(), vim.log.levels.WARN)
-  end
+---@param buffer? integer
+local function send(client, name, arguments, on_answer, buffer)
   local params = { command = 'voicegate.' .. name, arguments = arguments }
   client:request('workspace/executeCommand', params, function(failure, answer)
     if failure then
@@ -17,7 +16,39 @@ function M.execute(name, arguments, on_answer)
     elseif on_answer then
       on_answer(answer)
     end
-  end, 0)
+  end, buffer or 0)
+end
+
+--- Runs a server command on a draft. The server itself shows how it went.
+---@param name string without `voicegate.`
+---@param arguments any[]
+---@param on_answer? fun(answer: table)
+---@param buffer? integer the current one by default
+function M.execute(name, arguments, on_answer, buffer)
+  local client = M.client(buffer)
+  if not client then
+    return M.notify(M.why_absent(), vim.log.levels.WARN)
+  end
+  send(client, name, arguments, on_answer, buffer)
+end
+
+--- Runs a server command that needs no open draft, and starts the server if need be.
+---@param name string without `voicegate.`
+---@param arguments any[]
+---@param on_answer? fun(answer: table)
+function M.execute_anywhere(name, arguments, on_answer)
+  local client, program = M.client() or vim.lsp.get_clients({ name = 'voicegate' })[1], M.program()
+  if not client and (not program or vim.fn.executable(program) == 1) then
+    local config = vim.tbl_extend('force', vim.lsp.config.voicegate, { root_dir = vim.fn.getcwd() })
+    client = vim.lsp.get_client_by_id(vim.lsp.start(config, { attach = false }) or 0)
+  end
+  local function is_ready()
+    return client.initialized == true
+  end
+  if not client or not vim.wait(STARTUP_MS, is_ready) then
+    return M.notify(M.why_absent(), vim.log.levels.WARN)
+  end
+  send(client, name, arguments, on_answer)
 end
 
 --- Cancels the current buffer's commands, those from code actions and lenses too.

@@ -1,0 +1,79 @@
+//! The commands that mend the text with no model.
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use tower_lsp_server::ls_types::{MessageType, TextEdit};
+
+use super::{Call, reports};
+use crate::lsp::open_document::Snapshot;
+use crate::lsp::protocol::{Answer, More};
+use crate::operations::fix::{FixedDocument, fix_document};
+use crate::text::{Edit, count, plain};
+
+const MOST_NAMED: usize = 3;
+
+pub async fn fix_all(call: &Call) -> Result<Value> {
+    let mut applied = None;
+    let build = |latest: &Snapshot| {
+        let Some(fixed) = fix_document(&latest.analysis) else { return Ok(Vec::new()) };
+        Ok(applied.insert(fixed).edits.clone())
+    };
+    call.server.editor.apply(&call.document, build).await?;
+    let Some(fixed) = applied else {
+        return Ok(call.done(true, "There is nothing that can be fixed without your eye on it."));
+    };
+    let (summary, page) = (summary(&fixed), page(&fixed));
+    let more = More::Page(reports::about(call, "What was fixed", &page, None));
+    call.server.editor.show_with_more(MessageType::INFO, &summary, Some(more));
+    Ok(Answer { report: Some(page), ..Answer::saying(summary) }.into())
+}
+
+/// "Fixed “seamless”, “!” and 2 more."
+fn summary(fixed: &FixedDocument) -> String {
+    let named = fixed.changes.iter().take(MOST_NAMED);
+    let mut parts: Vec<String> =
+        named.map(|it| format!("“{}”", plain::shortened(&it.text, 24))).collect();
+    if fixed.changes.len() > MOST_NAMED {
+        parts.push(format!("{} more", fixed.changes.len() - MOST_NAMED));
+    }
+    let last = parts.pop().unwrap_or_default();
+    if parts.is_empty() {
+        format!("Fixed {last}.")
+    } else {
+        format!("Fixed {} and {last}.", parts.join(", "))
+    }
+}
+
+fn page(fixed: &FixedDocument) -> String {
+    let mut page = format!("# Fixed {}\n\n", count(fixed.changes.len(), "finding"));
+    for change in &fixed.changes {
+        page += &format!("- {}\n", plain::markdown(&change.title));
+    }
+    page += "\nOne Undo takes all of it back.";
+    if fixed.remaining > 0 {
+        page += &format!(" Left for you to decide: {}.", fixed.remaining);
+    }
+    page + "\n"
+}
+
+/// Carries out a quick fix, in an editor that takes no edit inside a code action.
+pub async fn apply_edits(call: &Call) -> Result<Value> {
+    const WHAT: &str = "a version and a list of edits";
+    let (version, edits): (Option<i32>, Option<Vec<TextEdit>>) =
+        (call.argument(0, WHAT)?, call.argument(1, WHAT)?);
+    let (version, edits) =
+        version.zip(edits).with_context(|| format!("This command takes {WHAT}"))?;
+    ensure!(
+        call.snapshot.version == version,
+        "The text has changed since, so the fix was not made."
+    );
+    let mut edits: Vec<Edit> = edits
+        .into_iter()
+        .map(|it| Edit::replace(call.snapshot.span(it.range), it.new_text))
+        .collect();
+    edits.sort_by_key(|edit| edit.span);
+    let build =
+        |latest: &Snapshot| Ok(if latest.version == version { edits.clone() } else { Vec::new() });
+    call.server.editor.apply(&call.document, build).await?;
+    Ok(Answer::saying("The fix was made.").into())
+}

@@ -1,0 +1,179 @@
+//! What the server adds to the protocol. `docs/protocol.md` describes it, and it is a promise to
+//! clients: add to it, never change it.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tower_lsp_server::ls_types::notification::Notification;
+use tower_lsp_server::ls_types::request::Request;
+use tower_lsp_server::ls_types::{MessageType, Uri};
+
+use crate::judge::{ModelAnswer, ModelRequest};
+use crate::voice::HabitRange;
+
+/// What a client does itself, under `capabilities.experimental.voicegate`.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Extensions {
+    pub reports: bool,
+    pub proposals: bool,
+    pub choose_judge: bool,
+    /// It has models of its own, and answers [`AskModel`].
+    pub models: bool,
+    /// Its hover has a diagnostic's message already.
+    pub diagnostics_in_hover: bool,
+}
+
+/// A command's answer.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Answer {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summary: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// In markdown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub report: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub needs_judge: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cancelled: Option<bool>,
+    /// Whether the judge answered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ok: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proposal: Option<ProposalSummary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub models: Option<Vec<String>>,
+}
+
+impl Answer {
+    pub fn saying(summary: impl Into<String>) -> Answer {
+        Answer { summary: Some(summary.into()), ..Answer::default() }
+    }
+}
+
+impl From<Answer> for Value {
+    fn from(answer: Answer) -> Value {
+        serde_json::to_value(answer).expect("plain data")
+    }
+}
+
+/// `window/showMessage`, with a way to the rest for a client that shows reports.
+pub enum ShowNotice {}
+
+#[derive(Serialize, Deserialize)]
+pub struct Notice {
+    #[serde(rename = "type")]
+    pub kind: MessageType,
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more: Option<More>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum More {
+    Page(Report),
+    /// The document's own report, which `voicegate.report` shows.
+    ReportOf {
+        uri: Uri,
+    },
+}
+
+impl Notification for ShowNotice {
+    type Params = Notice;
+    const METHOD: &'static str = "window/showMessage";
+}
+
+pub enum ShowReport {}
+
+#[derive(Serialize, Deserialize)]
+pub struct Report {
+    pub uri: Uri,
+    pub title: String,
+    pub markdown: String,
+    /// The version of the document that it is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<i32>,
+    /// The command that makes it anew from `uri`, if that needs no judge.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub renew: Option<String>,
+    /// For a client that can draw them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub habits: Vec<Habit>,
+}
+
+/// The writer's usual range for one habit, and the draft's figure.
+#[derive(Serialize, Deserialize)]
+pub struct Habit {
+    name: String,
+    unit: String,
+    low: f64,
+    high: f64,
+    value: f64,
+}
+
+impl From<&HabitRange> for Habit {
+    fn from(&HabitRange { ref name, unit, low, high, value, .. }: &HabitRange) -> Habit {
+        Habit { name: name.clone(), unit: unit.to_owned(), low, high, value }
+    }
+}
+
+impl Notification for ShowReport {
+    type Params = Report;
+    const METHOD: &'static str = "voicegate/showReport";
+}
+
+pub enum ShowProposal {}
+
+#[derive(Serialize, Deserialize)]
+pub struct ProposalSummary {
+    pub title: String,
+    /// `PASS` or `REVIEW`.
+    pub status: String,
+    pub warnings: Vec<String>,
+    pub before: String,
+    pub after: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct OfferedProposal {
+    pub id: u64,
+    pub uri: Uri,
+    /// The whole text as it would be.
+    pub document: String,
+    #[serde(flatten)]
+    pub summary: ProposalSummary,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ProposalAnswer {
+    pub accepted: bool,
+}
+
+impl Request for ShowProposal {
+    type Params = OfferedProposal;
+    type Result = ProposalAnswer;
+    const METHOD: &'static str = "voicegate/showProposal";
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct WithdrawProposal {
+    pub id: u64,
+}
+
+impl Notification for WithdrawProposal {
+    type Params = WithdrawProposal;
+    const METHOD: &'static str = "voicegate/withdrawProposal";
+}
+
+pub enum AskModel {}
+
+impl Request for AskModel {
+    type Params = ModelRequest;
+    type Result = ModelAnswer;
+    const METHOD: &'static str = "voicegate/askModel";
+}
