@@ -91,15 +91,13 @@ pub struct Change {
 pub fn fix_document(analysis: &Analysis) -> Option<FixedDocument> {
     let after = fix_all(analysis).0?;
     let edits = changed_lines(&analysis.document.text, &after.document.text);
-    let change = |edit: &Edit| Change {
-        text: analysis.document.text[edit.span].to_owned(),
-        title: edit.text.clone(),
+    let change = |finding: &crate::rules::Finding| {
+        let fix =
+            crate::fixes::fixes(analysis, finding).into_iter().next().filter(|it| it.is_safe)?;
+        Some(Change { text: analysis.document.text[finding.span].to_owned(), title: fix.title })
     };
-    Some(FixedDocument {
-        changes: edits.iter().map(change).collect(),
-        edits,
-        remaining: remaining(&after),
-    })
+    let changes = analysis.findings.iter().filter_map(change).collect();
+    Some(FixedDocument { changes, edits, remaining: remaining(&after) })
 }
 
 /// Small edits, so that the cursor and the folds stay where they are.

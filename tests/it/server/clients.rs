@@ -73,7 +73,11 @@ fn a_client_that_names_a_whole_lines_findings_gets_the_actions_of_the_one_at_the
             "context": {"diagnostics": all.as_array().unwrap()[2..], "triggerKind": 1},
         });
         let mut titles = labels(&editor.request("textDocument/codeAction", params), "title");
-        titles.retain(|title| !title.contains("“revolutionary”") && !title.starts_with("This is") && !title.starts_with("Replace with"));
+        titles.retain(|title| {
+            !title.contains("“revolutionary”")
+                && !title.starts_with("This is")
+                && !title.starts_with("Replace with")
+        });
         assert_eq!(titles, ["Rewrite in my voice"]);
     }
 }
