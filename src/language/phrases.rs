@@ -65,6 +65,12 @@ impl Phrases {
         Phrases { entries, roots: roots.ok() }
     }
 
+    /// The phrases as the list spells them.
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        let alike = self.entries.chunk_by(|a, b| a.spelling == b.spelling);
+        alike.map(|entries| entries[0].spelling.as_str())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }

@@ -75,9 +75,10 @@ impl Gate {
         Gate::JUDGED.contains(&self)
     }
 
-    /// "Gate 3" or "Gates 3, 7 and 10".
+    /// "Gate 3 (two-beat)" or "Gates 3 (two-beat) and 7 (no bait)".
     pub fn list(gates: &[Gate]) -> String {
-        let numbers: Vec<String> = gates.iter().map(|gate| gate.number().to_string()).collect();
+        let named = |gate: &Gate| format!("{} ({})", gate.number(), gate.title());
+        let numbers: Vec<String> = gates.iter().map(named).collect();
         match numbers.split_last() {
             None => "no gates".to_owned(),
             Some((only, [])) => format!("Gate {only}"),

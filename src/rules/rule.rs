@@ -11,6 +11,10 @@ pub struct RuleId(&'static str);
 include!(concat!(env!("OUT_DIR"), "/rule_ids.rs"));
 
 impl RuleId {
+    pub fn named(id: &str) -> Option<RuleId> {
+        super::catalog::find(id).map(|rule| RuleId(&rule.id))
+    }
+
     pub fn as_str(self) -> &'static str {
         self.0
     }
