@@ -40,8 +40,10 @@ impl Abilities {
                 || name == Some("helix"),
             shows_progress: window.work_done_progress == yes,
             has_settings: workspace.configuration == yes,
+            // Neovim too does more than it says, and an edit with no version could land anywhere.
             takes_versioned_edits: workspace.workspace_edit.and_then(|it| it.document_changes)
-                == yes,
+                == yes
+                || name == Some("Neovim"),
             skips_check_of_version_0: name == Some("Neovim"),
             takes_code_actions: text
                 .code_action

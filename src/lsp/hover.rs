@@ -51,7 +51,7 @@ pub fn list(lines: &[String]) -> String {
     lines.iter().map(|line| format!("- {}\n", plain::markdown(line))).collect()
 }
 
-/// Leaves out the finding's message where the editor shows that right above.
+/// Leaves out the finding's message and id where the editor shows them right above.
 fn explain(finding: &Finding, snapshot: &Snapshot, abilities: Abilities) -> Option<String> {
     let (rule, is_note) = (&finding.rule, snapshot.is_note(finding));
     let mut heading = format!("**{}**", plain::markdown(&rule.title));
@@ -62,7 +62,8 @@ fn explain(finding: &Finding, snapshot: &Snapshot, abilities: Abilities) -> Opti
     if abilities.own.diagnostics_in_hover {
         return (!is_note).then(|| format!("{heading}\n\n{examples}"));
     }
-    Some(format!("{heading}\n\n{}\n\n{examples}", plain::markdown(&finding.message)))
+    let message = plain::markdown(&finding.message);
+    Some(format!("{heading} · `{}`\n\n{message}\n\n{examples}", rule.id))
 }
 
 /// One wording that the rule flags and one that it allows, in the language of the passage.

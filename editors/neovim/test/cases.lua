@@ -56,6 +56,8 @@ test('the full run leaves a note and an audit, which one undo removes', function
   local typed = t.text()
   vim.cmd('Voicegate run')
   audit_appears()
+  t.told('Voice-safety')
+  assert(not t.finding('audit/stale', ''), 'the run missed what was just typed')
   t.eventually('the fold', function()
     return vim.fn.foldclosed(4) == 4 and vim.fn.getline(vim.fn.foldclosedend(4) + 1) == '---'
   end)

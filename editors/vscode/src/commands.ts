@@ -57,7 +57,10 @@ export function registerCommands(
     await server.announceSettings();
     await checkJudge(server);
   });
-  const onFolder = (name: string, gather: (folder: vscode.Uri) => Promise<Arguments> | Arguments): void => {
+  const onFolder = (
+    name: string,
+    gather: (folder: vscode.Uri) => Promise<Arguments> | Arguments,
+  ): void => {
     register(name, async () => {
       const folder = await folderOfDrafts(draft);
       const args = folder && (await gather(folder));

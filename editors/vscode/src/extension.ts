@@ -51,7 +51,10 @@ function buttonFor(more: NonNullable<protocol.Notice["more"]>, reports: Reports)
     };
     return { label: "Details", action };
   }
-  return { label: "Show the report", action: () => server?.execute("voicegate.report", [more.uri]) };
+  return {
+    label: "Show the report",
+    action: () => server?.execute("voicegate.report", [more.uri]),
+  };
 }
 
 export async function deactivate(): Promise<void> {

@@ -7,7 +7,10 @@ export function drawHabits(habits: Habit[]): string {
   return `
     <h3>Your habits</h3>
     <p class="quiet">The band is your usual range. The dot is this draft.</p>
-    ${habits.toSorted((a, b) => Number(isUsual(a)) - Number(isUsual(b))).map(draw).join("")}`;
+    ${habits
+      .toSorted((a, b) => Number(isUsual(a)) - Number(isUsual(b)))
+      .map(draw)
+      .join("")}`;
 }
 
 function isUsual({ low, high, value }: Habit): boolean {

@@ -161,7 +161,13 @@ export class Server {
 const nativeViews: lsp.StaticFeature = {
   fillClientCapabilities(capabilities) {
     capabilities.experimental = {
-      voicegate: { reports: true, proposals: true, chooseJudge: true, models: true, diagnosticsInHover: true },
+      voicegate: {
+        reports: true,
+        proposals: true,
+        chooseJudge: true,
+        models: true,
+        diagnosticsInHover: true,
+      },
     };
   },
   getState: () => ({ kind: "static" }),

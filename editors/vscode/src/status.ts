@@ -50,9 +50,14 @@ export class StatusItem implements vscode.Disposable {
     const status = document && (await this.server.status(document));
     if (document !== this.draft.editor?.document) return;
     // Only a script has gates, so only a script gets the shield.
-    void vscode.commands.executeCommand("setContext", "voicegate.inScript", status?.kind === "script");
+    void vscode.commands.executeCommand(
+      "setContext",
+      "voicegate.inScript",
+      status?.kind === "script",
+    );
     if (!status) this.item.hide();
-    else this.show(iconOf(status), status.label, `${status.summary}\nClick for the report.`, "report");
+    else
+      this.show(iconOf(status), status.label, `${status.summary}\nClick for the report.`, "report");
   }
 
   private show(icon: string, words: string, tooltip: string, command: string): void {

@@ -8,6 +8,7 @@ import { KEY, STALL, startJudge } from "../../testing/mock-judge.mjs";
 import { Workbench, eventually } from "./workbench.mjs";
 
 const SCRIPT = readFileSync(join(import.meta.dirname, "../../testing/script.md"), "utf8");
+const FIXTURES = join(import.meta.dirname, "../../../fixtures");
 const FIXED = SCRIPT.replace("seamless", "smooth");
 const STALLING = `${SCRIPT}\n${STALL}\n`;
 
@@ -26,9 +27,15 @@ before(async () => {
     "personas",
     "verify",
     "diff",
+    "model",
+    "broken",
   ]) {
     code.write(`${name}.md`, SCRIPT);
   }
+  code.write("flawed.md", readFileSync(join(FIXTURES, "demo.md"), "utf8"));
+  code.write("all.md", SCRIPT.replace("alone.", "alone!"));
+  code.write("essay.md", readFileSync(join(FIXTURES, "voice/own.md"), "utf8"));
+  code.write("README.md", "# My scripts\n");
   code.write("cancel.md", STALLING);
   code.write("post.md", "The orchard stands as a testament to her patience.\n");
   code.write("brief.md", "I cut 12 branches off the old pear tree.\n");
@@ -49,6 +56,7 @@ before(async () => {
   code.git("init");
   code.git("add", ".");
   code.git("commit", "-m", "Start");
+  code.env.MOCK_JUDGE = judge.url;
   await code.start(process.env.VSIX);
 });
 
@@ -90,7 +98,10 @@ scenario("in Restricted Mode, a squiggle has a hover and a quick fix", async () 
   await count(code.squiggles("error"), 1);
   await code.status("1 to fix");
   await code.goTo("fix.md", "eamless");
-  await code.hover("Gate 1");
+  await code.hover("banned words");
+  const hover = await code.page.locator(".monaco-hover:visible").innerText();
+  const lines = hover.split(/\n|(?<=\.) /).filter((line) => line.length > 20);
+  assert.deepEqual(lines, [...new Set(lines)]);
   await code.screenshot("hover");
   await code.press("Escape");
   await code.press("Control+.");
@@ -102,6 +113,62 @@ scenario("in Restricted Mode, a squiggle has a hover and a quick fix", async () 
   await code.saved("fix.md", (text) => text === FIXED);
   await count(code.squiggles("error"), 0);
   await code.status("ready for a full run");
+});
+
+scenario("a flawed script gets to no errors with quick fixes alone", async () => {
+  await code.open("flawed.md");
+  const errors = async () => {
+    const label = await (await code.status("Voicegate")).innerText();
+    return Number(/(\d+) to fix/.exec(label)?.[1] ?? 0);
+  };
+  await code.status("to fix");
+  for (let left = await errors(); left > 0; left = await errors()) {
+    const { start } = code.check("flawed.md").find(({ severity }) => severity === "error");
+    await code.goToPlace(start.line, start.column);
+    const before = code.read("flawed.md");
+    assert.doesNotMatch(await code.quickFix(/./), /^(Ignore|Always allow|Rewrite in)/);
+    await code.saved("flawed.md", (text) => text !== before);
+    await eventually("one error fewer", async () => (await errors()) < left);
+  }
+  await code.status("ready for a full run");
+  assert.match(code.read("flawed.md"), /said \*"A dull chisel teaches you to push\./);
+  await code.screenshot("mended");
+});
+
+scenario("Fix all says what it changed", async () => {
+  await code.open("all.md");
+  await code.command("Voicegate: Fix all that is safe to fix");
+  await code
+    .toast(/Fixed .*“!”/)
+    .getByRole("button", { name: "Details" })
+    .click();
+  await code.view.getByRole("heading", { name: /^Fixed \d/ }).waitFor();
+  await code.screenshot("fix all");
+  await eventually("the text", async () => {
+    await code.command("File: Save All Files");
+    return code.read("all.md").includes("alone.");
+  });
+});
+
+scenario("a broken config shows until it is mended, and nothing runs meanwhile", async () => {
+  await code.open("broken.md");
+  code.write("voicegate.toml", "tier = strict");
+  await code.status("the settings cannot be read");
+  await code.command("Voicegate: Run full voice-safety");
+  await code.toast("Nothing was run").waitFor();
+  await code.screenshot("broken config");
+  code.write("voicegate.toml", "");
+  await code.status("1 to fix");
+  await code.saved("broken.md", (text) => text === SCRIPT);
+});
+
+scenario("a README gets no shield", async () => {
+  const shield = code.page.locator(".editor-actions").getByLabel("Run full voice-safety");
+  await code.open("run.md");
+  await count(shield, 1);
+  await code.open("README.md");
+  await code.status("nothing found");
+  await count(shield, 0);
 });
 
 scenario("even a trusted workspace chooses neither the program nor the judge", async () => {
@@ -121,6 +188,35 @@ scenario("even a trusted workspace chooses neither the program nor the judge", a
   await code.saved("no-judge.md", (text) => text.includes("cognitive_depth: null"));
   assert.deepEqual(judge.calls, []);
   assert.ok(!existsSync(join(code.folder, "planted-ran")));
+});
+
+scenario("VS Code's own model judges a full run, and its faults are named", async () => {
+  const runWith = async (model, cause) => {
+    code.configure({ "voicegate.judge.provider": "editor", "voicegate.judge.model": model });
+    await eventually(`the cause for ${model}`, async () => {
+      await code.command("Voicegate: Check that the judge answers");
+      await code.toast(cause).waitFor({ timeout: 5000 });
+      return true;
+    });
+  };
+  await code.open("model.md");
+  await runWith("forbidden", "have not allowed");
+  await runWith("retired", "no longer has that model");
+  await runWith("tiny", "editor/tiny");
+  await code.command("Voicegate: Run full voice-safety");
+  await code.saved("model.md", (text) => text.includes("cognitive_depth: null"));
+  await code.command("Voicegate: Show the report");
+  await code.view.getByText("too long for Tiny").first().waitFor();
+
+  await code.command("Voicegate: Choose a judge");
+  await code.row("VS Code's own models").click();
+  await code.row("Roomy").click();
+  await code.toast("editor/roomy").waitFor();
+  await code.command("Voicegate: Run full voice-safety");
+  await code.view.getByText("editor/roomy").waitFor();
+  const audited = await code.saved("model.md", (text) => text.includes("cognitive_depth: true"));
+  assert.match(audited, /^ {2}two_beat_present: true$/m);
+  judge.calls.length = 0;
 });
 
 scenario("a judge is chosen step by step, and its key stays out of the settings", async () => {
@@ -144,6 +240,10 @@ scenario("the full run leaves a note and an audit, which one undo removes", asyn
   const audited = await code.saved("run.md", (text) => text.includes("voice_safety:"));
   assert.match(audited, /^ {2}cognitive_depth: true$/m);
   assert.match(audited, /<!--.*Gate 7/is);
+  await code.page
+    .locator(".view-line", { hasText: "cognitive_depth" })
+    .waitFor({ state: "detached" });
+  await code.page.locator(".view-line", { hasText: "pillar_primary" }).waitFor();
   await code.goTo("run.md", "until you see");
   await code.hover("Say what the tree did");
   await code.screenshot("note");
@@ -179,6 +279,9 @@ scenario("the status bar opens a report, whose link follows its passage", async 
     .locator(".view-line", { hasText: "branches" })
     .click({ position: { x: 1, y: 5 } });
   await code.page.keyboard.insertText("It was February.\n\n");
+  await code.view.getByText("The text has changed since this report.").waitFor();
+  await code.view.getByText("report.md").waitFor();
+  await code.screenshot("outdated report");
   await link.click();
   await code.page.locator(".statusbar").getByText("8 selected").waitFor();
   await code.page.locator(".monaco-editor.focused").waitFor();
@@ -187,7 +290,30 @@ scenario("the status bar opens a report, whose link follows its passage", async 
   await code.saved("report.md", (text) => text === expected);
   await code.command("Voicegate: Run full voice-safety");
   await code.view.getByText("Say what the tree did").waitFor();
+  await count(code.view.getByText("The text has changed"), 0);
   await code.screenshot("report of a run");
+});
+
+scenario("a report's links and the judge's notes survive the first save", async () => {
+  await code.command("File: New Untitled Text File");
+  await code.page.locator(".monaco-editor.focused").waitFor();
+  await code.page.keyboard.insertText(SCRIPT);
+  await code.status("1 to fix");
+  await code.command("Voicegate: Run full voice-safety");
+  await code.page.getByRole("button", { name: "Show the report" }).click();
+  const link = code.view.getByRole("listitem").filter({ hasText: "Say what" }).getByRole("link");
+  await link.waitFor();
+  await code.page.locator(".view-line", { hasText: "pillar_primary" }).click();
+  await code.press("Control+s");
+  const name = code.page.locator(".quick-input-box input");
+  await eventually("the dialog", async () => (await name.inputValue()).includes(code.folder));
+  await name.fill(join(code.folder, "named.md"));
+  await code.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+  await code.page.locator(".tab", { hasText: "Voicegate report: named.md" }).waitFor();
+  await code.page.locator('.monaco-editor[data-uri$="/named.md"]').waitFor();
+  await link.click();
+  await code.page.locator(".statusbar").getByText("38 selected").waitFor();
+  await count(code.page.locator(".tabs-container .tab"), 2);
 });
 
 scenario("a rewrite can be discarded, is withdrawn by an edit, and can be accepted", async () => {
@@ -288,6 +414,13 @@ scenario("a profile is built from samples, and takes a correction", async () => 
   await code.command("Voicegate: That one is actually me");
   await count(code.squiggles("warning"), 0);
   assert.match(code.read("Voice_Profile.md"), /testament/);
+
+  await code.open("essay.md");
+  await code.status("sounds unlike you");
+  await count(code.page.locator('[id="voicegate.voicegate.status"] .codicon-pass'), 0);
+  await code.command("Voicegate: Show the report");
+  await code.view.locator(".habit.unusual circle").first().scrollIntoViewIfNeeded();
+  await code.screenshot("habits");
 });
 
 scenario(
@@ -308,6 +441,18 @@ scenario(
   },
 );
 
+scenario("the chat is offered the server for agents, which starts in the folder", async () => {
+  code.useChat();
+  await code.command("MCP: List Servers");
+  await code.row("Voicegate").click();
+  await code.row("Start Server").click();
+  await code.command("MCP: List Servers");
+  await code.page
+    .locator(".quick-input-list .monaco-list-row", { hasText: /Voicegate.*Running/s })
+    .waitFor();
+  await code.press("Escape");
+});
+
 scenario("a word can be allowed for good", async () => {
   await code.open("run.md");
   await code.status("1 to fix");
@@ -321,11 +466,7 @@ scenario(
   "a bad server path gives one plain message, and mending it starts the server",
   async () => {
     await code.open("fix.md");
-    const setPath = (path) =>
-      code.write(
-        "../data/Machine/settings.json",
-        JSON.stringify({ "voicegate.server.path": path }),
-      );
+    const setPath = (path) => code.configure({ "voicegate.server.path": path });
     setPath(join(code.home, "nowhere"));
     await code.toast("does not exist").waitFor();
     await code.status("not running");

@@ -1,10 +1,11 @@
 // Real VS Code (code-server, in Chromium) with the packaged extension in a fresh profile.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { createVSIX } from "@vscode/vsce";
 import { chromium } from "playwright-core";
 
 /** Only a failing test waits this long. It leaves room for a busy machine. */
@@ -49,7 +50,17 @@ export class Workbench {
       join(this.home, "extensions"),
     ];
     this.write("../data/User/settings.json", JSON.stringify(SETTINGS));
-    execFileSync("code-server", [...profile, "--install-extension", vsix], { env: this.env });
+    const fakeModel = join(this.home, "fake-model.vsix");
+    await createVSIX({
+      cwd: join(import.meta.dirname, "fake-model"),
+      packagePath: fakeModel,
+      dependencies: false,
+      allowMissingRepository: true,
+      allowStarActivation: true,
+      skipLicense: true,
+    });
+    const installs = [vsix, fakeModel].flatMap((file) => ["--install-extension", file]);
+    execFileSync("code-server", [...profile, ...installs], { env: this.env });
     const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-proxy"];
     this.server = spawn(
       "code-server",
@@ -93,9 +104,27 @@ export class Workbench {
     return readFileSync(join(this.folder, name), "utf8");
   }
 
+  /** The findings of a saved file, by the program that came in the package. */
+  check(name) {
+    const [program] = globSync(join(this.home, "extensions/voicegate.*/dist/voicegate"));
+    const args = ["check", "--exit-zero", "--format", "json", name];
+    const report = execFileSync(program, args, { cwd: this.folder, env: this.env });
+    return JSON.parse(report).files[0].findings;
+  }
+
+  useChat() {
+    const settings = { ...SETTINGS, "chat.disableAIFeatures": false };
+    this.write("../data/User/settings.json", JSON.stringify(settings));
+  }
+
   git(...args) {
     const author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
     execFileSync("git", [...author, ...args], { cwd: this.folder, env: this.env, stdio: "pipe" });
+  }
+
+  /** Replaces the settings of this machine, as the writer could by hand. */
+  configure(settings) {
+    this.write("../data/Machine/settings.json", JSON.stringify(settings));
   }
 
   /** The page's text has no-break spaces and reordered lines, so tests read the saved file. */
@@ -107,8 +136,9 @@ export class Workbench {
   }
 
   async open(name) {
-    await this.press("Control+Shift+e");
-    await this.page.locator(".explorer-item").getByText(name, { exact: true }).dblclick();
+    await this.press("Control+p");
+    await this.page.locator(".quick-input-box input").fill(join(this.folder, name));
+    await this.row(name).click();
     await this.page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
     await this.status("Voicegate");
   }
@@ -146,13 +176,13 @@ export class Workbench {
   async goTo(name, words) {
     const lines = this.read(name).split("\n");
     const line = lines.findLastIndex((text) => text.includes(words));
-    const column = lines[line].indexOf(words) + 1;
+    await this.goToPlace(line + 1, lines[line].indexOf(words) + 1);
+  }
+
+  async goToPlace(line, column) {
     await this.press("Control+g");
-    await this.page.locator(".quick-input-box input").fill(`:${line + 1}:${column}`);
-    await this.page
-      .locator(".quick-input-list")
-      .getByText(`line ${line + 1}`)
-      .waitFor();
+    await this.page.locator(".quick-input-box input").fill(`:${line}:${column}`);
+    await this.page.locator(".quick-input-list").getByText(`line ${line}`).waitFor();
     await this.press("Enter");
     await this.page.locator(".monaco-editor.focused").waitFor();
   }
@@ -167,6 +197,24 @@ export class Workbench {
         .waitFor({ timeout: 3000 });
       return true;
     });
+  }
+
+  /** Takes the quick fix at the cursor whose title matches, and gives that title. */
+  async quickFix(title) {
+    const focused = this.page.locator(".action-widget .monaco-list-row.focused");
+    await eventually("the quick fixes", async () => {
+      await this.press("Escape");
+      await this.press("Control+.");
+      await focused.waitFor({ timeout: 5000 });
+      return true;
+    });
+    const chosen = await eventually(`a quick fix like ${title}`, async () => {
+      const text = (await focused.locator(".title").innerText()).trim();
+      if (title.test(text)) return text;
+      await this.press("ArrowDown");
+    });
+    await this.press("Enter");
+    return chosen;
   }
 
   squiggles(kind) {

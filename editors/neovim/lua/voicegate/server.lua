@@ -10,13 +10,14 @@ local STARTUP_MS = 30000
 ---@param buffer? integer
 local function send(client, name, arguments, on_answer, buffer)
   local params = { command = 'voicegate.' .. name, arguments = arguments }
+  -- Neovim sends what was just typed first only if it is given the buffer's number, and not 0.
   client:request('workspace/executeCommand', params, function(failure, answer)
     if failure then
       M.notify('Voicegate could not finish: ' .. failure.message, vim.log.levels.ERROR)
     elseif on_answer then
       on_answer(answer)
     end
-  end, buffer or 0)
+  end, buffer or vim.api.nvim_get_current_buf())
 end
 
 --- Runs a server command on a draft. The server itself shows how it went.
