@@ -119,12 +119,12 @@ fn checked(text: &str) -> Analysis {
 
 /// An audit is refused or written, and once it is written a second run changes nothing.
 fn audit(analysis: &Analysis, judge: Option<&crate::judge::Judge>) {
-    let options = Options { force: true, fresh: false };
+    let options = Options { force: true, ..Options::default() };
     let running = full_run::run(DraftFile { analysis, path: None }, judge, options, |_| {});
     let Ok(outcome) = block_on(running) else { return };
     let Ok(edits) = outcome.edits(analysis) else { return };
     let after = checked(&apply_edits(&analysis.document.text, &edits));
     assert_eq!(after.document.words(), analysis.document.words());
     assert!(crate::audit::stale(&after.document).is_none());
-    assert_eq!(outcome.edits(&after).unwrap_or_default(), []);
+    assert_eq!(outcome.edits(&after).expect("an audit that was written can be written again"), []);
 }

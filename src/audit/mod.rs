@@ -1,6 +1,8 @@
 //! The audit that a full run leaves in a script's frontmatter: its format, how it is written, and
 //! whether it still holds. All of it is pure.
 
+mod hash;
+mod keys;
 mod own_text;
 mod record;
 mod splice;
@@ -8,10 +10,10 @@ mod status;
 #[cfg(test)]
 mod tests;
 
-pub use own_text::fingerprint;
-pub use record::{Record, Violation};
+pub use hash::fingerprint;
+pub use record::{Record, Version, Violation};
 pub use splice::{BeatComment, splice};
-pub use status::Status;
+pub use status::{GateResult, Status};
 
 use crate::document::{Document, Kind};
 use crate::rules::{Finding, Gate, RuleId, Severity};
@@ -25,25 +27,33 @@ pub const RUN_KEY: &str = "voice_safety_run";
 pub enum State {
     Missing,
     Stale,
+    /// It has results but no record of its run, so nothing shows which text it is about.
+    Elsewhere,
     Current(Record),
 }
 
 impl State {
     pub fn of(document: &Document) -> State {
         match Record::read(document) {
-            Some(record) if record.hash == fingerprint(document) => State::Current(record),
+            Some(record) if record.is_current(document) => State::Current(record),
             _ if document.value(RUN_KEY).is_some() => State::Stale,
+            _ if Gate::all().any(|gate| stored_value(document, gate).is_some()) => State::Elsewhere,
             _ => State::Missing,
         }
     }
 
-    /// `missing`, `stale`, `failed`, `incomplete` (nothing failed, but a gate is not judged) or
+    /// `missing`, `stale`, `elsewhere`, `failed`, `incomplete` (nothing failed, but a gate is not judged) or
     /// `passed`.
     pub fn name(&self) -> &'static str {
         match self {
             State::Missing => "missing",
             State::Stale => "stale",
-            State::Current(it) if !it.gates_with(Status::Failed).is_empty() => "failed",
+            State::Elsewhere => "elsewhere",
+            State::Current(it)
+                if Gate::all().any(|gate| it.result(gate).shown == Status::Failed) =>
+            {
+                "failed"
+            }
             State::Current(it) if !it.gates_with(Status::NotJudged).is_empty() => "incomplete",
             State::Current(_) => "passed",
         }
@@ -54,7 +64,8 @@ impl State {
         match self {
             State::Missing => "no audit yet".to_owned(),
             State::Stale => "audit is stale".to_owned(),
-            State::Current(record) => Gate::summary(|gate| record.status(gate)),
+            State::Elsewhere => "audit recorded elsewhere, may be out of date".to_owned(),
+            State::Current(record) => Gate::summary(|gate| record.result(gate)),
         }
     }
 }
@@ -62,8 +73,8 @@ impl State {
 /// `audit/stale`, if the script has an audit of some other text.
 pub fn stale(document: &Document) -> Option<Finding> {
     let key = document.frontmatter.as_ref()?.entry(RUN_KEY)?.key_span;
-    let found = match Record::read_hash(document) {
-        Some(hash) if hash == fingerprint(document) => return None,
+    let found = match record::read_hash(document) {
+        Some((version, hash)) if hash == version.fingerprint(document) => return None,
         Some(_) => "The text has changed since this audit.",
         None => "This audit is damaged, or comes from another version of voicegate.",
     };
@@ -78,6 +89,11 @@ pub fn required(document: &Document) -> Option<Finding> {
     let (rule, found) = match State::of(document) {
         State::Missing => (RuleId::AUDIT_MISSING, "This script has no audit.".to_owned()),
         State::Stale => (RuleId::AUDIT_STALE, "This audit does not match the text.".to_owned()),
+        State::Elsewhere => (
+            RuleId::AUDIT_MISSING,
+            "This audit was recorded elsewhere, and there is no way to tell whether it is current."
+                .to_owned(),
+        ),
         State::Current(record) => match record.gates_with(Status::NotJudged).as_slice() {
             [] => return None,
             gates => (
@@ -101,17 +117,27 @@ pub fn gate_at(document: &Document, offset: usize) -> Option<(Gate, Span)> {
 /// In markdown, what the stored audit says of one gate. It serves when no run is at hand.
 pub fn explain(document: &Document, gate: Gate) -> String {
     let Some(record) = Record::read(document) else {
-        return format!("**{gate}**: no run is recorded.\n");
+        return match stored_value(document, gate) {
+            Some(value) => format!(
+                "**{gate}**: {}, as recorded elsewhere. There is no way to tell whether that is current.\n",
+                gate.status(Some(value)).label()
+            ),
+            None => format!("**{gate}**: no run is recorded.\n"),
+        };
     };
-    let is_stale = record.hash != fingerprint(document);
-    let staleness = if is_stale { " for an earlier version of the text" } else { "" };
-    let mut text = format!("**{gate}**: {}{staleness}.\n", record.status(gate).label());
+    let staleness =
+        if record.is_current(document) { "" } else { " for an earlier version of the text" };
+    let mut text = format!("**{gate}**: {}{staleness}.\n", record.result(gate));
     for Violation { rule, text: passage, why, accepted } in record.violations_of(gate) {
         let passage = if passage.is_empty() { String::new() } else { format!(" “{passage}”") };
         let accepted = if *accepted { " (accepted)" } else { "" };
         text += &format!("\n- {}", plain::markdown(&format!("{rule}{passage}{accepted} {why}")));
     }
     text
+}
+
+fn stored_value(document: &Document, gate: Gate) -> Option<&str> {
+    document.value(RESULTS_KEY)?.get(gate.key())?.text()
 }
 
 fn key_span(document: &Document) -> Option<Span> {

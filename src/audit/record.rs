@@ -1,20 +1,30 @@
 //! The stored audit, and its two YAML blocks.
 
-use super::{RESULTS_KEY, RUN_KEY, Status};
+use super::hash::{fingerprint, fingerprint_of_version_1};
+use super::{GateResult, RESULTS_KEY, RUN_KEY, Status};
 use crate::document::Document;
 use crate::document::frontmatter::Node;
 use crate::rules::Gate;
 use crate::text::plain;
 
-const VERSION: &str = "1";
+/// The versions differ only in what their hash covers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Version {
+    One = 1,
+    Two = 2,
+}
+
+/// A key of the audit and its value in YAML, which starts with a space or a line feed.
+pub(super) type Field = (&'static str, String);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
+    pub version: Version,
     /// By gate number.
     pub statuses: [Status; 11],
     /// Whether Gate 7 has a key of its own.
     pub lists_bait: bool,
-    /// The [`fingerprint`](super::fingerprint) of what was judged.
+    /// The [`fingerprint`] of what was judged.
     pub hash: u64,
     pub model: Option<String>,
     pub time: String,
@@ -59,22 +69,24 @@ impl Record {
                 Status::Passed
             };
         }
+        let (version, hash) = read_hash(document)?;
         Some(Record {
+            version,
             statuses,
             lists_bait,
-            hash: Record::read_hash(document)?,
+            hash,
             model: text(run, "model"),
             time: text(run, "time").unwrap_or_default(),
             violations,
         })
     }
 
-    pub(super) fn read_hash(document: &Document) -> Option<u64> {
-        let run = document.value(RUN_KEY)?;
-        let hash = run.get("hash")?.text()?.strip_prefix("xxh3-")?;
-        u64::from_str_radix(hash, 16)
-            .ok()
-            .filter(|_| run.get("version").and_then(Node::text) == Some(VERSION))
+    pub fn is_current(&self, document: &Document) -> bool {
+        self.hash == self.version.fingerprint(document)
+    }
+
+    pub fn result(&self, gate: Gate) -> GateResult {
+        GateResult::new(self.status(gate), self.violations_of(gate).map(|it| it.accepted))
     }
 
     pub fn status(&self, gate: Gate) -> Status {
@@ -89,31 +101,51 @@ impl Record {
         self.violations.iter().filter(move |it| Gate::of_rule(&it.rule) == Some(gate))
     }
 
-    pub(super) fn results_yaml(&self) -> String {
+    pub(super) fn result_fields(&self) -> Vec<Field> {
         let gates = Gate::in_audit_order().into_iter();
         let listed = gates.filter(|&gate| gate != Gate::Bait || self.lists_bait);
-        let lines =
-            listed.map(|gate| format!("  {}: {}\n", gate.key(), gate.value(self.status(gate))));
-        format!("{RESULTS_KEY}:\n{}", lines.collect::<String>())
+        listed.map(|gate| (gate.key(), format!(" {}", gate.value(self.status(gate))))).collect()
     }
 
-    pub(super) fn run_yaml(&self) -> String {
+    pub(super) fn run_fields(&self) -> Vec<Field> {
         let not_judged = self.gates_with(Status::NotJudged).into_iter();
         let not_judged: Vec<String> = not_judged.map(|it| format!("gate{}", it.number())).collect();
         let violations: String = self.violations.iter().map(Violation::yaml).collect();
-        let fields = [
-            format!("version: {VERSION}"),
-            format!("hash: xxh3-{:016x}", self.hash),
-            format!("model: {}", self.model.as_deref().map_or("null".to_owned(), plain::yaml)),
-            format!("time: {}", plain::yaml(&self.time)),
-            format!("not_judged: [{}]", not_judged.join(", ")),
-            format!("violations:{}", if violations.is_empty() { " []" } else { &violations }),
-        ];
-        format!("{RUN_KEY}:\n  {}\n", fields.join("\n  "))
+        let model = self.model.as_deref().map_or("null".to_owned(), plain::yaml);
+        vec![
+            ("version", format!(" {}", self.version as u8)),
+            ("hash", format!(" xxh3-{:016x}", self.hash)),
+            ("model", format!(" {model}")),
+            ("time", format!(" {}", plain::yaml(&self.time))),
+            ("not_judged", format!(" [{}]", not_judged.join(", "))),
+            ("violations", if violations.is_empty() { " []".to_owned() } else { violations }),
+        ]
     }
 }
 
+impl Version {
+    pub(super) fn fingerprint(self, document: &Document) -> u64 {
+        match self {
+            Version::One => fingerprint_of_version_1(document),
+            Version::Two => fingerprint(document),
+        }
+    }
+}
+
+pub(super) fn read_hash(document: &Document) -> Option<(Version, u64)> {
+    let run = document.value(RUN_KEY)?;
+    let version = match run.get("version")?.text()? {
+        "1" => Version::One,
+        "2" => Version::Two,
+        _ => return None,
+    };
+    let hash = run.get("hash")?.text()?.strip_prefix("xxh3-")?;
+    Some((version, u64::from_str_radix(hash, 16).ok()?))
+}
+
 impl Violation {
+    pub(super) const KEYS: [&str; 4] = ["rule", "text", "why", "accepted"];
+
     fn yaml(&self) -> String {
         let mut fields = vec![format!("rule: {}", plain::yaml(&self.rule))];
         for (key, value) in [("text", &self.text), ("why", &self.why)] {
@@ -124,6 +156,6 @@ impl Violation {
         if self.accepted {
             fields.push("accepted: true".to_owned());
         }
-        format!("\n    - {{ {} }}", fields.join(", "))
+        format!("\n  - {{ {} }}", fields.join(", "))
     }
 }

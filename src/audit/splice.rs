@@ -2,13 +2,11 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::own_text::{comments_starting, fingerprint, key_lines, with_its_space};
-use super::{RESULTS_KEY, RUN_KEY, Record};
+use super::own_text::{BAIT_COMMENT, comments_starting, with_its_space};
+use super::{RESULTS_KEY, RUN_KEY, Record, fingerprint, keys};
 use crate::document::frontmatter::{Entry, Node, Value};
 use crate::document::{Document, Draft, ParseOptions};
 use crate::text::{Edit, Span, apply_edits, line_ending, line_span, plain};
-
-const COMMENT_START: &str = "voicegate: Gate 7";
 
 /// What Gate 7 has to say about the passage at an offset, for the comment above its beat.
 pub struct BeatComment {
@@ -16,25 +14,27 @@ pub struct BeatComment {
     pub says: String,
 }
 
-/// The edits that store `record` and replace the Gate 7 comments: sorted, disjoint, and none if
-/// the document says all of it already. The error gives the reason for a refusal.
+/// The edits that store `record`: sorted, disjoint, and none if the document says all of it
+/// already. `remarks`, if given, replace the Gate 7 comments. The error gives the reason for a
+/// refusal.
 pub fn splice(
     document: &Document,
     reading: ParseOptions,
     record: &Record,
-    remarks: &[BeatComment],
+    remarks: Option<&[BeatComment]>,
 ) -> Result<Vec<Edit>> {
     if let Some(problem) = document.frontmatter_problem() {
         bail!("the frontmatter cannot be read: {}", problem.cause);
     }
     // Above a table row or inside a list item, a comment could change how the text reads.
     let at_top: Vec<BeatComment> = remarks
+        .unwrap_or_default()
         .iter()
         .map(|it| BeatComment { at: document.body_start, says: it.says.clone() })
         .collect();
-    for remarks in [remarks, &at_top] {
-        let mut edits = key_edits(document, record);
-        edits.extend(comment_edits(document, remarks));
+    for remarks in [remarks, remarks.and(Some(&at_top[..]))] {
+        let mut edits = keys::edits(document, record);
+        edits.extend(remarks.into_iter().flat_map(|remarks| comment_edits(document, remarks)));
         let Some(edits) = joined(edits) else { continue };
         let after = Document::parse(apply_edits(&document.text, &edits), reading);
         if changes_only_the_audit(document, &after, record) {
@@ -54,36 +54,16 @@ pub fn splice(
     )
 }
 
-fn key_edits(document: &Document, record: &Record) -> Vec<Edit> {
-    let text = &document.text;
-    let line_end = line_ending(text);
-    let blocks = [(RESULTS_KEY, record.results_yaml()), (RUN_KEY, record.run_yaml())];
-    let Some(frontmatter) = &document.frontmatter else {
-        let yaml = format!("---\n{}{}---\n", blocks[0].1, blocks[1].1);
-        return vec![Edit::insert(document.body_start, yaml.replace('\n', line_end))];
-    };
-    let first_key = frontmatter.entries.iter().flatten().next();
-    let first_line = first_key.map_or("", |entry| &text[line_span(text, entry.key_span.start)]);
-    let indent = &first_line[..first_line.len() - first_line.trim_start_matches(' ').len()];
-    let mut next = frontmatter.fences.yaml.end;
-    let edit = |(key, yaml): (&str, String)| {
-        let span = key_lines(text, frontmatter, key).unwrap_or(Span::at(next));
-        next = span.end;
-        Edit::replace(span, yaml.lines().flat_map(|it| [indent, it, line_end]).collect::<String>())
-    };
-    blocks.into_iter().map(edit).collect()
-}
-
 fn comment_edits(document: &Document, remarks: &[BeatComment]) -> Vec<Edit> {
     let text = &document.text;
-    let old = comments_starting(document, COMMENT_START);
+    let old = comments_starting(document, BAIT_COMMENT);
     let mut edits: Vec<Edit> = old.map(|it| Edit::delete(with_its_space(text, it))).collect();
     let mut placed: Vec<(usize, &str)> =
         remarks.iter().map(|remark| (line_above(document, remark.at), &*remark.says)).collect();
     placed.sort_by_key(|&(at, _)| at);
     for beat in placed.chunk_by(|one, next| one.0 == next.0) {
         let says: Vec<String> = beat.iter().map(|(_, says)| plain::comment(says)).collect();
-        let comment = format!("<!-- {COMMENT_START}: {} -->{}", says.join(" "), line_ending(text));
+        let comment = format!("<!-- {BAIT_COMMENT} {} -->{}", says.join(" "), line_ending(text));
         edits.push(Edit::insert(beat[0].0, comment));
     }
     edits
@@ -128,12 +108,18 @@ fn shrunk(text: &str, edit: &Edit) -> Option<Edit> {
 }
 
 fn changes_only_the_audit(before: &Document, after: &Document, record: &Record) -> bool {
+    let own_keys: Vec<&str> =
+        record.result_fields().into_iter().chain(record.run_fields()).map(|it| it.0).collect();
     let other_keys = |document: &Document| -> Vec<(String, serde_json::Value)> {
         let entries = document.frontmatter.iter().flat_map(|it| it.entries.iter().flatten());
-        let others = entries.filter(|entry| ![RESULTS_KEY, RUN_KEY].contains(&&*entry.key));
-        others.map(without_spans).collect()
+        let (audit, others): (Vec<&Entry>, Vec<&Entry>) =
+            entries.partition(|entry| [RESULTS_KEY, RUN_KEY].contains(&&*entry.key));
+        let added = audit.into_iter().flat_map(|entry| entry.node.entries());
+        let added = added.filter(|entry| !own_keys.contains(&&*entry.key));
+        others.into_iter().chain(added).map(without_spans).collect()
     };
-    Record::read(after).is_some_and(|stored| stored.run_yaml() == record.run_yaml())
+    let fields = |record: &Record| (record.result_fields(), record.run_fields());
+    Record::read(after).is_some_and(|stored| fields(&stored) == fields(record))
         && other_keys(before) == other_keys(after)
         && fingerprint(before) == fingerprint(after)
         && Draft::new(before).text() == Draft::new(after).text()

@@ -13,6 +13,7 @@ fn parse(text: &str) -> Document {
 
 fn record(document: &Document) -> Record {
     Record {
+        version: Version::Two,
         statuses: [Status::Passed; 11],
         lists_bait: false,
         hash: fingerprint(document),
@@ -28,7 +29,7 @@ fn audited(text: &str, passages: &[&str]) -> anyhow::Result<String> {
     let remark =
         |it: &&str| BeatComment { at: text.rfind(it).unwrap(), says: "Bait --> here.".into() };
     let remarks: Vec<BeatComment> = passages.iter().map(remark).collect();
-    let edits = splice(&document, ParseOptions::default(), &record(&document), &remarks)?;
+    let edits = splice(&document, ParseOptions::default(), &record(&document), Some(&remarks))?;
     Ok(apply_edits(text, &edits))
 }
 
@@ -45,7 +46,7 @@ fn the_audit_has_the_ten_keys_in_order_and_its_run() {
          verbatim_quotes_unchanged: true\n  ends_on_promise: true\n  two_beat_present: true\n  \
          pillar_declared: true\n  tools_named_when_pillar_7: true\n  credibility_skin_in_game: true\n  \
          anti_patterns_l1_blocking: clean\n  anti_patterns_l2_warning: clean\nvoice_safety_run:\n  \
-         version: 1\n  hash: xxh3-{hash:016x}\n  model: \"openai/m\"\n  \
+         version: 2\n  hash: xxh3-{hash:016x}\n  model: \"openai/m\"\n  \
          time: \"2030-01-01T00:00:00Z\"\n  not_judged: []\n  violations: []\n---\n{BODY}"
     );
     assert_eq!(text, expected);
@@ -61,10 +62,80 @@ fn only_the_writers_own_changes_make_it_stale() {
     }
     let repillared = text.replacen("---\n", "---\npillar_primary: 7\n", 1);
     for changed in
-        [text.replace("home", "out"), repillared, text.replace("version: 1", "version: 9")]
+        [text.replace("home", "out"), repillared, text.replace("version: 2", "version: 9")]
     {
         assert_eq!(state(&changed), "stale");
         assert_eq!(&changed[stale(&parse(&changed)).unwrap().span], RESULTS_KEY);
+    }
+}
+
+#[test]
+fn only_the_keys_that_a_gate_reads_make_it_stale() {
+    let yaml = "status: idea\npillar_primary: 3\nsources:\n  - text_excerpt: We went home.\n";
+    let text = audited(&format!("---\n{yaml}---\n{BODY}"), &[]).unwrap();
+    for (old, new, expected) in [
+        ("status: idea", "tags: [sea] # new\nstatus: filmed\npillar_secondary:", "passed"),
+        ("primary: 3", "primary: '3'", "passed"),
+        (":\n  - text_excerpt: We went home.", ": [{text_excerpt: \"We went home.\"}]", "passed"),
+        ("excerpt: We", "excerpt: They", "stale"),
+        ("status: idea", "format: educational-talkinghead", "stale"),
+        ("status: idea", "reflection: notes.md", "stale"),
+        ("status: idea", "Quotes: [{text_excerpt: Gone.}]", "stale"),
+    ] {
+        assert_eq!(state(&text.replace(old, new)), expected, "{new}");
+    }
+}
+
+#[test]
+fn an_audit_of_version_1_stays_current_until_its_text_changes() {
+    let text = include_str!("version-1.md");
+    assert_eq!((state(text), stale(&parse(text))), ("failed", None));
+    assert_eq!(state(&text.replace("status: draft", "status: filmed")), "stale");
+}
+
+#[test]
+fn results_with_no_run_are_shown_as_recorded_elsewhere() {
+    let document = parse(&format!("---\nvoice_safety:\n  two_beat_present: false\n---\n{BODY}"));
+    assert_eq!((State::of(&document), stale(&document)), (State::Elsewhere, None));
+    assert!(explain(&document, Gate::TwoBeat).contains("failed, as recorded elsewhere"));
+    assert!(required(&document).unwrap().message.contains("recorded elsewhere"));
+}
+
+#[test]
+fn what_the_writer_added_to_the_audit_stays() {
+    let run = "voice_safety_run:\n  model: \"a # b\"   # the slow one\n  by: Ana\n  violations:\n    \
+        # ask Jo\n    - { rule: gate1/x, text: \"#1\" } # fine\n    - { rule: gate9/x, mine: yes }\n";
+    for (yaml, kept) in [
+        (
+            "voice_safety: # mine\n    ok_by: Jo\n\n    cognitive_depth: false  # again\n    # last\n",
+            &[
+                "voice_safety: # mine\n",
+                "    ok_by: Jo\n",
+                "true  # again\n",
+                "    # last\nvoice_safety_run",
+            ][..],
+        ),
+        (
+            "voice_safety: {ok_by: [Jo, Al], cognitive_depth: false, n: 1} # mine\n",
+            &["  ok_by: [Jo, Al]\n", "  n: 1\n", "# mine"],
+        ),
+        ("voice_safety: ask Jo first\n", &["# ask Jo first\n"]),
+        (
+            run,
+            &[
+                "\"openai/m\"   # the slow one\n",
+                "  by: Ana\n",
+                "# ask Jo\n",
+                "# fine\n",
+                "mine: yes",
+            ],
+        ),
+    ] {
+        let remark = "<!-- voicegate: Gate 7 has it wrong -->";
+        let text = audited(&format!("---\n{yaml}---\n{remark}\n{BODY}"), &[]).unwrap();
+        assert!(kept.iter().all(|it| text.contains(it)) && text.contains(remark), "{text}");
+        assert!(!text.contains("# b") && !text.contains("#1"), "{text}");
+        assert_eq!((state(&text), audited(&text, &[]).unwrap()), ("passed", text));
     }
 }
 
@@ -123,7 +194,7 @@ const YAML: [(&str, bool); 14] = [
     ("\"quoted key\": 007\n", false),
     ("base: &base {x: 1}\nuse: *base\n", false),
     ("empty:\n", false),
-    ("voice_safety:\n    cognitive_depth: false # old\n\n    other: [1]\n", true),
+    ("voice_safety:\n    cognitive_depth: false # old\n    other: [1]\n", true),
     ("'voice_safety': {a: 1,\n  b: 2}\n", true),
     ("voice_safety_run:\n- odd\n", true),
     ("voice_safety_run:\n", true),
@@ -157,7 +228,7 @@ proptest! {
         let mut in_audit = false;
         let is_the_writers = |line: &&str| {
             let line = line.strip_prefix(indent).unwrap_or(line);
-            in_audit = line.starts_with("voice_safety") || in_audit && line.starts_with("  ");
+            in_audit = line.trim_start_matches('\'').starts_with("voice_safety") || in_audit && line.starts_with("  ");
             !in_audit && !line.starts_with("<!-- voicegate")
         };
         let rest: Vec<&str> = after.split(line_end).filter(is_the_writers).collect();

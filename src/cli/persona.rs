@@ -1,22 +1,19 @@
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
+use anyhow::Result;
+use serde::Serialize;
 
-use super::inputs::Input;
 use super::output::progress::Spinner;
-use super::output::report::FindingReport;
 use super::output::{self, snippets};
-use super::{Exit, Format, block_on};
+use super::{Exit, Format, block_on, cache_use, required_judge};
 use crate::analysis::Analysis;
-use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer, fill};
-use crate::operations::persona::{Critique, Panel, Review, blind, review};
-use crate::persona::TEMPLATE;
-use crate::project::file::{read_text, write_atomically};
+use crate::operations::inputs::Input;
+use crate::operations::persona::files::{self, BlindTest};
+use crate::operations::persona::{Panel, Review, review};
 use crate::project::{Overrides, Resolver};
 use crate::rules::Severity;
-use crate::text::{LineIndex, plain};
+use crate::text::plain;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -73,92 +70,79 @@ struct BlindArgs {
 }
 
 pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
-    let resolver = Resolver::new(overrides);
-    let (text, mut json, exit) = match &args.command {
-        Command::Review { file, choice } => report(file, choice, &resolver)?,
-        Command::Blind(blind) => match (&blind.file, &blind.score) {
-            (Some(file), _) => make_sheet(file, blind, &resolver)?,
-            (None, sheet) => score(sheet.as_ref().unwrap_or(&blind.sheet), &blind.key)?,
+    let (resolver, format) = (Resolver::new(overrides), args.format);
+    match &args.command {
+        Command::Review { file, choice } => report(file, choice, &resolver, format),
+        Command::Blind(blind) => match &blind.file {
+            Some(file) => make_sheet(file, blind, &resolver, format),
+            None => score(blind, format),
         },
-        Command::New { name } => start(name, &resolver)?,
-    };
-    json["version"] = 1.into();
-    match args.format {
-        Format::Text => output::print(&text)?,
-        Format::Json => output::print_json(&json)?,
+        Command::New { name } => start(name, &resolver, format),
     }
-    Ok(exit)
 }
 
-/// A result as text and as JSON.
-type Done = (String, Value, Exit);
+fn show(format: Format, text: &str, result: impl Serialize) -> Result<()> {
+    #[derive(Serialize)]
+    struct Versioned<Result> {
+        version: u32,
+        #[serde(flatten)]
+        result: Result,
+    }
+    match format {
+        Format::Text => output::print(text),
+        Format::Json => output::print_json(&Versioned { version: 1, result }),
+    }
+}
 
 fn reviewed(file: &Path, choice: &Choice, resolver: &Resolver) -> Result<(Analysis, Review)> {
-    let input = if file == Path::new("-") { Input::Stdin } else { Input::File(file.to_owned()) };
-    let (_, analysis) = input.open(resolver)?;
-    let panel = Panel::choose(analysis.settings(), &choice.personas)?;
-    let judge = Judge::choose(&JudgeLayer::default())?.context(HOW_TO_CHOOSE)?;
-    let cache_use = if choice.fresh { CacheUse::Fresh } else { CacheUse::Reuse };
+    let (_, analysis) = Input::named(file).open(resolver)?;
+    let (panel, judge) = (Panel::choose(analysis.settings(), &choice.personas)?, required_judge()?);
     let spinner = Spinner::start();
-    let reading =
-        review(&analysis.document, &panel, &judge, cache_use, |it| spinner.say(&it.message));
+    let reading = review(&analysis.document, &panel, &judge, cache_use(choice.fresh), |it| {
+        spinner.say(&it.message)
+    });
     let review = block_on(reading)??;
     Ok((analysis, review))
 }
 
-fn report(file: &Path, choice: &Choice, resolver: &Resolver) -> Result<Done> {
+fn report(file: &Path, choice: &Choice, resolver: &Resolver, format: Format) -> Result<Exit> {
     let (analysis, review) = reviewed(file, choice, resolver)?;
-    let (path, text) = (file.to_string_lossy(), &analysis.document.text);
-    let (notes, index) = (review.notes(&analysis), LineIndex::new(text));
-    let persona = |critique: &Critique| {
-        let remarks: Vec<_> = critique.remarks.iter().map(|(_, remark)| remark).collect();
-        let cause = critique.failure.as_ref().map(|cause| &cause.0);
-        json!({"name": critique.persona, "findings": remarks, "dropped": critique.dropped, "not_reviewed": cause})
-    };
-    let json = json!({
-        "path": path,
-        "judge": review.judge,
-        "usage": review.usage,
-        "personas": review.critiques.iter().map(persona).collect::<Vec<_>>(),
-        "findings": notes.iter().map(|it| FindingReport::new(it, text, &index)).collect::<Vec<_>>(),
-    });
-    let exit = match () {
-        () if !review.is_complete() => Exit::Unable,
-        () if notes.iter().any(|note| note.severity == Severity::Error) => Exit::Failed,
-        () => Exit::Passed,
-    };
-    Ok((snippets::render(&path, text, &notes) + &review.summary().join("\n") + "\n", json, exit))
+    let (path, notes) = (file.to_string_lossy(), review.notes(&analysis));
+    let text = snippets::render(&path, &analysis.document.text, &notes)
+        + &review.summary().join("\n")
+        + "\n";
+    show(format, &text, review.report(&path, &analysis))?;
+    Ok(if !review.is_complete() {
+        Exit::Unable
+    } else if notes.iter().any(|note| note.severity == Severity::Error) {
+        Exit::Failed
+    } else {
+        Exit::Passed
+    })
 }
 
-fn make_sheet(file: &Path, args: &BlindArgs, resolver: &Resolver) -> Result<Done> {
-    ensure!(args.sheet != args.key, "the sheet and the key need a file each");
-    [&args.sheet, &args.key].into_iter().try_for_each(|path| ensure_free(path))?;
+fn make_sheet(file: &Path, args: &BlindArgs, resolver: &Resolver, format: Format) -> Result<Exit> {
+    let test = BlindTest::at(args.sheet.clone(), args.key.clone())?;
     let (_, review) = reviewed(file, &args.choice, resolver)?;
     // How many remarks each persona made would be a clue, so only failures are shown.
     for critique in &review.critiques {
-        critique
-            .failure
-            .iter()
-            .for_each(|cause| output::print_error(&format!("{}: {cause}", critique.persona)));
+        if let Some(cause) = &critique.failure {
+            output::print_error(&format!("{}: {cause}", critique.persona));
+        }
     }
-    let (sheet, key) =
-        blind::sheet(&review, args.seed.unwrap_or_else(|| RandomState::new().hash_one(0)))?;
-    write_atomically(&args.key, &(serde_json::to_string_pretty(&key)? + "\n"))?;
-    write_atomically(&args.sheet, &sheet)?;
-    let (sheet, key) = (args.sheet.display().to_string(), args.key.display().to_string());
+    test.write(&review, args.seed.unwrap_or_else(|| RandomState::new().hash_one(0)))?;
+    let (sheet, key) = (test.sheet.display(), test.key.display());
     let text = format!(
         "Wrote {sheet} and its key, {key}. Have someone fill in the sheet, then run:\n  \
          voicegate persona blind --score {sheet} --key {key}\n"
     );
-    let exit = if review.is_complete() { Exit::Passed } else { Exit::Unable };
-    Ok((text, json!({"sheet": sheet, "key": key}), exit))
+    show(format, &text, test)?;
+    Ok(if review.is_complete() { Exit::Passed } else { Exit::Unable })
 }
 
-fn score(sheet: &Path, key: &Path) -> Result<Done> {
-    let key = serde_json::from_str(&read_text(key)?)
-        .with_context(|| format!("{} is not the key of a blind test", key.display()))?;
-    let score =
-        blind::score(&read_text(sheet)?, &key).with_context(|| sheet.display().to_string())?;
+fn score(args: &BlindArgs, format: Format) -> Result<Exit> {
+    let sheet = args.score.as_ref().unwrap_or(&args.sheet).clone();
+    let score = BlindTest { sheet, key: args.key.clone() }.score()?;
     let mut text = format!(
         "{} of {} right ({:.0}%), {} unanswered. Guessing gets {:.0}%.\n",
         score.correct,
@@ -172,40 +156,19 @@ fn score(sheet: &Path, key: &Path) -> Result<Done> {
             answers.iter().map(|(name, times)| format!("{name} ×{times}")).collect();
         text += &(plain::line(&format!("{persona} was taken for: {}", answers.join(", "))) + "\n");
     }
-    Ok((text, serde_json::to_value(score)?, Exit::Passed))
+    show(format, &text, score).map(|()| Exit::Passed)
 }
 
-fn start(name: &str, resolver: &Resolver) -> Result<Done> {
-    let name = name.trim().trim_end_matches(".md").to_lowercase().replace(' ', "-");
-    ensure!(
-        name.starts_with(char::is_alphabetic)
-            && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)),
-        "a persona's name starts with a letter, and has only letters, digits and hyphens"
-    );
-    let settings = &resolver.for_file(Path::new(&name))?.settings;
-    let (folder, advice) = match settings.root().zip(settings.persona_folder.as_ref()) {
-        Some((root, folder)) => {
-            let folder = crate::project::Project::at(root)?.resolve(folder)?;
-            std::fs::create_dir_all(&folder).context("cannot make the folder of personas")?;
-            (folder, "")
-        }
-        None => {
-            (PathBuf::new(), " To have it review, name its folder as `personas` in voicegate.toml.")
-        }
+fn start(name: &str, resolver: &Resolver, format: Format) -> Result<Exit> {
+    let settings = &resolver.for_path(Path::new("."))?.settings;
+    let persona = files::start(name, settings)?;
+    let advice = match settings.persona_folder {
+        Some(_) => "",
+        None => " To have it review, name its folder as `personas` in voicegate.toml.",
     };
-    let path = folder.join(format!("{name}.md"));
-    ensure_free(&path)?;
-    write_atomically(&path, &fill(TEMPLATE, &[("name", &name)]))?;
-    let path = path.display().to_string();
-    let text = format!("Wrote {path}, with sample values for you to replace.{advice}\n");
-    Ok((text, json!({"path": path}), Exit::Passed))
-}
-
-fn ensure_free(path: &Path) -> Result<()> {
-    ensure!(
-        path.symlink_metadata().is_err(),
-        "{} exists already, and was left as it is",
-        path.display()
+    let text = format!(
+        "Wrote {}, with sample values for you to replace.{advice}\n",
+        persona.path.display()
     );
-    Ok(())
+    show(format, &text, persona).map(|()| Exit::Passed)
 }

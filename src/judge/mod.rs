@@ -31,9 +31,8 @@ use xxhash_rust::xxh3::xxh3_128;
 use self::providers::Provider;
 pub use self::providers::{
     AgentAnswers, EditorModels, ModelAnswer, ModelRequest, OpenQuestion, end_commands,
-    end_commands_on_interrupt,
 };
-pub use self::question::{Question, fenced, fill};
+pub use self::question::{Question, fenced, fill, without_asides};
 pub use self::reply::json_in;
 pub use self::schema::Schema;
 use self::settings::Transport;

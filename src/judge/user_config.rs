@@ -70,10 +70,6 @@ impl Environment {
     pub fn get(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
     }
-
-    pub fn cache_folder(&self) -> Option<PathBuf> {
-        user::cache_folder()
-    }
 }
 
 impl<Text: Into<String>> FromIterator<(Text, Text)> for Environment {

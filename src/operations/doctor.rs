@@ -1,1 +1,117 @@
-//! Checks the set-up and the judge.
+//! Says which config, profile and judge are in force, and tries the judge.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::full_run::calibration::{Calibration, calibrate};
+use super::gates::Background;
+use crate::analysis::Setup;
+use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer};
+use crate::project::{Resolver, user};
+use crate::settings::Settings;
+
+/// The JSON fields are a promise: add to them, never change them.
+#[derive(Serialize, JsonSchema)]
+pub struct Diagnosis {
+    version: u32,
+    pub checks: Vec<Check>,
+    pub calibration: Option<Calibration>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Check {
+    pub name: &'static str,
+    pub ok: bool,
+    pub detail: String,
+}
+
+/// Looks at the settings of `path`. With `calibrating`, the judge also rules on the labelled
+/// scripts, and uses its cache so.
+pub async fn diagnose(
+    path: &Path,
+    resolver: &Resolver,
+    calibrating: Option<CacheUse>,
+    progress: impl Fn(&str),
+) -> Diagnosis {
+    let setup = resolver.for_path(path);
+    let mut checks = match &setup {
+        Ok(setup) => project_checks(setup),
+        Err(error) => vec![Check::new("config", Err(error.clone().into()))],
+    };
+    checks.extend(user_checks());
+    let chosen = Judge::choose(&JudgeLayer::default());
+    let judge = chosen.as_ref().ok().and_then(Option::clone);
+    let user_canon = judge.as_ref().map_or(&[][..], Judge::user_canon);
+    checks.extend(setup.iter().map(|it| Check::new("canon", canon(&it.settings, user_canon))));
+    let mut is_faulty = chosen.is_err();
+    let description = chosen.and_then(|judge| match judge {
+        Some(judge) => Ok(describe(&judge)),
+        None if calibrating.is_some() => Err(anyhow!(HOW_TO_CHOOSE)),
+        // All but the judged gates work without one.
+        None => Ok(HOW_TO_CHOOSE.to_owned()),
+    });
+    checks.push(Check::new("judge", description));
+
+    let mut calibration = None;
+    if let Some(judge) = &judge {
+        progress(&format!("Asking {}", judge.name()));
+        let answer = judge.probe().await;
+        is_faulty = answer.is_err();
+        if let Some(cache_use) = calibrating.filter(|_| !is_faulty) {
+            let progress = |done, total| progress(&format!("Judged {done} of {total} scripts"));
+            calibration = Some(calibrate(&judge.for_job(cache_use), progress).await);
+        }
+        checks.push(Check::new("answer", answer.map_err(Into::into)));
+    }
+    // A missing, mistyped or retired model is the usual fault.
+    if is_faulty && let Ok(models) = Judge::list_models(&JudgeLayer::default()).await {
+        let names = if models.is_empty() { "none".to_owned() } else { models.join(", ") };
+        checks.push(Check::new("models", Ok(format!("the service offers: {names}"))));
+    }
+    Diagnosis { version: 1, checks, calibration }
+}
+
+fn project_checks(setup: &Setup) -> Vec<Check> {
+    let config = match &setup.settings.file {
+        Some(file) => file.display().to_string(),
+        None => "none, so the defaults apply".to_owned(),
+    };
+    let profile = match &setup.profile {
+        Some(it) if it.fingerprint.is_some() => it.folder.display().to_string(),
+        Some(it) => format!("{} (no fingerprint, so no voice match)", it.folder.display()),
+        None => "none; `voicegate profile build` makes one".to_owned(),
+    };
+    vec![Check::new("config", Ok(config)), Check::new("profile", Ok(profile))]
+}
+
+fn user_checks() -> [Check; 2] {
+    let homeless = || "none, as there is no home folder".to_owned();
+    let config = user::config_file().map_or_else(homeless, |file| {
+        format!("{}{}", file.display(), if file.exists() { "" } else { " (not there yet)" })
+    });
+    let cache = user::cache_folder().map_or_else(homeless, |it| it.display().to_string());
+    [Check::new("user config", Ok(config)), Check::new("cache", Ok(cache))]
+}
+
+fn canon(settings: &Settings, user_canon: &[PathBuf]) -> Result<String> {
+    let files = Background::canon(settings, user_canon)?;
+    let names: Vec<String> = files.iter().map(|(path, _)| path.display().to_string()).collect();
+    Ok(if names.is_empty() { "none".to_owned() } else { names.join(", ") })
+}
+
+fn describe(judge: &Judge) -> String {
+    let settings = judge.settings();
+    let key = if settings.key().is_some() { "with a key" } else { "with no key" };
+    let (name, destination) = (judge.name(), settings.destination());
+    format!("{name} at {destination}, {key}, chosen in {}", settings.chosen_in)
+}
+
+impl Check {
+    fn new(name: &'static str, result: Result<String>) -> Check {
+        let ok = result.is_ok();
+        Check { name, ok, detail: result.unwrap_or_else(|error| format!("{error:#}")) }
+    }
+}

@@ -1,13 +1,14 @@
 //! Holds a note to its passage while the text around it changes.
 
 use memchr::memmem;
+use serde::{Deserialize, Serialize};
 
 use crate::document::Document;
 use crate::text::Span;
 use crate::text::words::is_word_character;
 
 /// A place that can be found again in a later version of the text.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Pin {
     /// Source text of the body, and how many copies of it come before.
     Passage {

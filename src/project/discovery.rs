@@ -83,6 +83,14 @@ impl Resolver {
         self.for_folder(Resolver::absolute(path).parent())
     }
 
+    /// The settings for a file, or for the files in a folder.
+    pub fn for_path(&self, path: &Path) -> Loaded {
+        match path.is_dir() {
+            true => self.for_folder(Some(&Resolver::absolute(path))),
+            false => self.for_file(path),
+        }
+    }
+
     /// Forgets everything if any file behind it has changed, and says whether one has.
     pub fn refresh(&self) -> bool {
         let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);

@@ -23,16 +23,17 @@ pub fn is_markdown(path: &Path) -> bool {
     path.extension().is_some_and(|own| MARKDOWN.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }
 
+/// Whether the config's `exclude` holds a file, or it is part of a profile, which names wordings in
+/// order to ban them. A broken config is reported when the file is opened.
+pub fn is_excluded(path: &Path, resolver: &Resolver) -> bool {
+    let setup = resolver.for_file(path);
+    is_profile_file(path) || setup.is_ok_and(|it| it.settings.excludes(&Resolver::absolute(path)))
+}
+
 /// Named files whatever their extension, and the markdown in named folders, each once. No path
 /// means this folder. The config's `exclude` holds for named files only with `force_exclude`.
 pub fn drafts(paths: &[PathBuf], resolver: &Resolver, force_exclude: bool) -> Vec<Found> {
-    // A profile names wordings in order to ban them, and is no draft. A broken config is
-    // reported when the file is opened.
-    let is_excluded = |path: &Path| {
-        let setup = resolver.for_file(path);
-        is_profile_file(path)
-            || setup.is_ok_and(|it| it.settings.excludes(&Resolver::absolute(path)))
-    };
+    let is_excluded = |path: &Path| is_excluded(path, resolver);
     let here = [PathBuf::from(".")];
     let mut found = Vec::new();
     for path in if paths.is_empty() { &here } else { paths } {

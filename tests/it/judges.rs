@@ -1,5 +1,9 @@
 //! Each provider and each way that a call can fail, against mocks on loopback.
 
+#[cfg(unix)]
+mod programs;
+mod services;
+
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
@@ -69,9 +73,7 @@ fn each_provider_is_asked_in_its_own_format() {
 #[test]
 fn a_command_from_the_users_config_judges_outside_the_project() {
     let sandbox = Sandbox::new();
-    let answer = json!({"evidence": PAIR, "reason": "", "if_fail_advice": "", "multi_layer": true,
-        "sits_in_difficulty": true, "registers_preserved": true, "examples": [PAIR],
-        "two_beat_count": 1, "advice": "", "violations": []});
+    let answer = programs::answer();
     let program = format!("test ! -e a.md && grep 'Beat 1' >/dev/null && echo '{answer}'");
     let config =
         format!("[judge]\nprovider = 'command'\ncommand = ['sh', '-c', {}]", json!(program));

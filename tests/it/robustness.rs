@@ -1,31 +1,32 @@
 //! What a draft can bring, and what can happen to a run, without harm to the draft.
 
-use std::time::Duration;
-
 use crate::support::Sandbox;
 
 const HEAD: &str = "---\npillar_primary: 3\n---\n\n";
 
+/// A limit on the size of files has the system kill the process partway through its write.
+#[cfg(unix)]
 #[test]
-fn a_kill_leaves_the_old_file_or_the_new_one() {
+fn a_kill_in_the_middle_of_a_write_leaves_the_old_file() {
+    use std::os::unix::process::{CommandExt, ExitStatusExt};
+
     let sandbox = Sandbox::new();
-    let old = format!("{HEAD}A seamless day.\n\n```\n{}```\n", "padding\n".repeat(50_000));
+    let old = format!("{HEAD}What a day!\n\n```\n{}```\n", "padding\n".repeat(5000));
     for arguments in [&["fix", "a.md"][..], &["audit", "--write", "a.md"]] {
-        let start = std::time::Instant::now();
-        sandbox.write("a.md", &old).run(arguments);
-        let (whole_run, new): (Duration, String) = (start.elapsed(), sandbox.read("a.md"));
-        assert_ne!(new, old);
-        // The write is near the end of a run.
-        for tenths in 5..=10 {
-            let mut process = sandbox.write("a.md", &old).command(arguments).spawn().unwrap();
-            std::thread::sleep(whole_run * tenths / 10);
-            process.kill().unwrap();
-            process.wait().unwrap();
-            let left = sandbox.read("a.md");
-            let until_time =
-                |text: &str| text.lines().filter(|it| !it.contains("time:")).collect::<String>();
-            assert!(left == old || until_time(&left) == until_time(&new), "{arguments:?}");
-        }
+        let mut command = sandbox.write("a.md", &old).command(arguments);
+        // SAFETY: `setrlimit` only reads its argument, and may be called after a fork.
+        unsafe {
+            command.pre_exec(|| {
+                libc::setrlimit(
+                    libc::RLIMIT_FSIZE,
+                    &libc::rlimit { rlim_cur: 4096, rlim_max: 4096 },
+                );
+                libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
+                Ok(())
+            })
+        };
+        assert_eq!(command.output().unwrap().status.signal(), Some(libc::SIGXFSZ), "{arguments:?}");
+        assert_eq!(sandbox.read("a.md"), old);
     }
 }
 

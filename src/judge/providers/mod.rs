@@ -19,7 +19,7 @@ use serde_json::Value;
 pub use self::agent::{AgentAnswers, OpenQuestion};
 pub use self::editor::{EditorModels, ModelAnswer, ModelRequest};
 use self::http::Http;
-pub use self::process::{end_commands, end_commands_on_interrupt};
+pub use self::process::end_commands;
 pub use self::subscription::Subscription;
 use super::endpoint::{Api, Endpoint};
 use super::settings::Transport;

@@ -69,8 +69,8 @@ fn find(name: &str) -> Option<PathBuf> {
         return which::which(name).ok();
     }
     let path = std::env::var_os("PATH")?;
-    let folders = std::env::join_paths(std::env::split_paths(&path).filter(|it| it.is_absolute()));
-    which::which_in_global(name, folders.ok()).ok()?.next()
+    let mut folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
+    folders.find_map(|folder| which::which(folder.join(name)).ok())
 }
 
 impl Ended {
@@ -140,7 +140,7 @@ pub fn end_commands() {
 
 /// A signal reaches only this process or its group, and each command has a group of its own.
 /// The handlers stand by the time that this returns.
-pub fn end_commands_on_interrupt() {
+fn end_commands_on_interrupt() {
     static WATCHER: Once = Once::new();
     WATCHER.call_once(|| {
         let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_all().build() else {

@@ -2,79 +2,121 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::MessageType;
 
 use super::{Call, Job, Jobs, Name, chosen_judge, proposals, reports};
-use crate::audit::{RUN_KEY, Status};
-use crate::lsp::open_document::OpenDocument;
+use crate::audit::RUN_KEY;
+use crate::fixes::set_value;
+use crate::judge::HOW_TO_CHOOSE;
+use crate::lsp::open_document::{OpenDocument, Snapshot};
 use crate::lsp::server::Server;
-use crate::operations::full_run::{self, Options};
-use crate::operations::rewrite::Proposal;
+use crate::lsp::uris;
+use crate::operations::full_run::{self, Options, Outcome, RunResult};
+use crate::operations::gates::reflection::Reflection;
 use crate::operations::{DraftFile, Progress};
-use crate::rules::Gate;
+use crate::rules::Severity;
+use crate::text::plain;
+
+const SHOW_REDRAFT: &str = "Show the redraft";
+const START_REFLECTION: &str = "Start a reflection";
+const REDRAFT: &str = "Redraft without one";
+const GO_ON: &str = "Judge the other gates anyway";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Flags {
     force: bool,
     fresh: bool,
+    redraft: bool,
 }
 
 pub async fn run(call: &Call, job: &Job) -> Result<Value> {
     let Call { server, document, .. } = call;
-    let Flags { force, fresh } = call.argument(0, "{\"force\", \"fresh\"}")?.unwrap_or_default();
+    let Flags { force, fresh, redraft } =
+        call.argument(0, r#"{"force", "fresh", "redraft"}"#)?.unwrap_or_default();
     let judge = chosen_judge(server).await?;
     let progress = |it: Progress| job.report(&it.message, it.done, it.total);
     server.editor.refresh_annotations();
-    let running = full_run::run(call.script(), judge.as_ref(), Options { force, fresh }, progress);
+    let running =
+        full_run::run(call.script(), judge.as_ref(), Options { force, fresh, redraft }, progress);
     let outcome = Arc::new(job.showing("Voice-safety", running).await?);
 
     call.set_notes(|notes| notes.audit = Some(outcome.clone())).await;
     server.editor.apply(document, |latest| outcome.edits(&latest.analysis)).await?;
     let latest = document.snapshot().await;
+    outcome.remember(&latest.analysis.document);
     let report = outcome.report(&latest.analysis);
-    let summary = report.summary();
     if outcome.stopped_at_gate_0() {
-        follow_up(call.clone(), outcome.redraft.clone().and_then(Result::ok), summary.clone());
+        tokio::spawn(follow_up(call.clone(), outcome, report.headline()));
+    } else if judge.is_none() && !server.editor.abilities().own.choose_judge {
+        call.conclude(false, &format!("{} {HOW_TO_CHOOSE}", report.headline()));
     } else {
-        let is_good = Gate::all()
-            .all(|gate| matches!(report.gate(gate).status, Status::Passed | Status::Skipped));
-        call.done(is_good, &summary);
+        call.conclude(report.result(Severity::Warning) == RunResult::Passed, &report.headline());
     }
-    Ok(
-        json!({"summary": summary, "report": reports::page(document, &latest), "needsJudge": judge.is_none()}),
-    )
+    let page = reports::page(document, &latest);
+    Ok(json!({"summary": report.summary(), "report": page, "needsJudge": judge.is_none()}))
 }
 
 /// After a failed Gate 0 the writer chooses what comes next. The run has answered by then.
-fn follow_up(call: Call, redraft: Option<Proposal>, summary: String) {
-    const SHOW: &str = "Show the redraft";
-    const GO_ON: &str = "Judge the other gates anyway";
-    tokio::spawn(async move {
-        let choices = if redraft.is_some() { &[SHOW, GO_ON][..] } else { &[GO_ON] };
-        let (server, document) = (call.server.clone(), call.document.clone());
-        match (server.editor.ask(MessageType::WARNING, &summary, choices).await, redraft) {
-            (Ok(Some(SHOW)), Some(redraft)) => {
-                let offer = async move |_: &Job| proposals::offer(&call, &redraft).await;
-                Jobs::run(&server, Name::Rewrite, Some(document), None, offer).await;
-            }
-            (Ok(Some(GO_ON)), _) => {
-                let (snapshot, arguments) =
-                    (document.snapshot().await, vec![json!({"force": true})]);
-                Call { snapshot, arguments, ..call }.run(Name::RunFull, None).await;
-            }
-            (Ok(_), _) => {}
-            (Err(_), redraft) => {
-                call.done(false, &summary);
-                if let Some(redraft) = redraft {
-                    proposals::keep(&call, &redraft).await;
-                }
+async fn follow_up(call: Call, outcome: Arc<Outcome>, headline: String) {
+    let (server, document) = (call.server.clone(), call.document.clone());
+    let choices: &[&str] = match &outcome.redraft {
+        Some(Ok(_)) => &[SHOW_REDRAFT, GO_ON],
+        Some(Err(_)) => &[GO_ON],
+        None => &[START_REFLECTION, REDRAFT, GO_ON],
+    };
+    let question = outcome.question().unwrap_or_default().to_owned();
+    let message = match outcome.redraft {
+        None => {
+            format!("The thought is flat: {}", plain::markdown(&plain::shortened(&question, 140)))
+        }
+        Some(_) => headline.clone(),
+    };
+    let redraft = outcome.redraft.clone().and_then(Result::ok);
+    match (server.editor.ask(MessageType::WARNING, &message, choices).await, redraft) {
+        (Ok(Some(SHOW_REDRAFT)), Some(redraft)) => {
+            let offer = async move |_: &Job| proposals::offer(&call, &redraft).await;
+            Jobs::run(&server, Name::Rewrite, Some(document), None, offer).await;
+        }
+        (Ok(Some(START_REFLECTION)), _) => {
+            let start = async move |_: &Job| start_reflection(&call, &question).await;
+            Jobs::run(&server, Name::RunFull, Some(document), None, start).await;
+        }
+        (Ok(Some(choice)), _) => {
+            let arguments = vec![json!({"force": choice == GO_ON, "redraft": choice == REDRAFT})];
+            let snapshot = document.snapshot().await;
+            Call { snapshot, arguments, ..call }.run(Name::RunFull, None).await;
+        }
+        (Ok(None), _) => {}
+        (Err(_), redraft) => {
+            call.conclude(false, &headline);
+            if let Some(redraft) = redraft {
+                proposals::keep(&call, &redraft).await;
             }
         }
-    });
+    }
+}
+
+async fn start_reflection(call: &Call, question: &str) -> Result<Value> {
+    let Call { server, document, .. } = call;
+    let script = document.path.as_deref().context("Save the script first.")?;
+    let (file, name) = Reflection::start(script, question)?;
+    let name_it = |latest: &Snapshot| {
+        let script = &latest.analysis.document;
+        if script.value("reflection").and_then(|it| it.text()) == Some(&name) {
+            return Ok(Vec::new());
+        }
+        let edit = set_value(script, "reflection", &name);
+        Ok(vec![edit.context("The frontmatter cannot take a `reflection` key.")?])
+    };
+    server.editor.apply(document, name_it).await?;
+    if let Some(uri) = uris::of_file(&file) {
+        server.editor.show_file(uri).await;
+    }
+    Ok(call.done(true, &format!("Write your answer in {name}, then run full voice-safety again.")))
 }
 
 /// Brings back the notes of an audited script from the cache. It never calls out.
@@ -86,9 +128,11 @@ pub async fn restore_notes(server: &Arc<Server>, document: Arc<OpenDocument>) {
     let (server, runtime) = (server.clone(), tokio::runtime::Handle::current());
     tokio::task::spawn_blocking(move || {
         runtime.block_on(async {
-            let judge = chosen_judge(&server).await.ok()??;
             let script = DraftFile { analysis: &snapshot.analysis, path: document.path.as_deref() };
-            let outcome = full_run::recall(script, &judge).await?;
+            let outcome = match Outcome::remembered(&snapshot.analysis.document) {
+                Some(outcome) => outcome,
+                None => full_run::recall(script, &chosen_judge(&server).await.ok()??).await?,
+            };
             document.update(|state| _ = state.notes.audit.get_or_insert(Arc::new(outcome)));
             server.publish(&document).await;
             Some(())

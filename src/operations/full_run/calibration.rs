@@ -1,22 +1,34 @@
 //! Measures a judge against labelled scripts, so that a writer learns whether to trust it.
 
 use futures::future::join_all;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::document::{Document, Draft, ParseOptions};
-use crate::judge::Judge;
+use crate::judge::{Judge, Usage};
 use crate::operations::gates::{Background, GateJudge};
 use crate::rules::Gate;
 
 /// A judge is fit if it agrees with this share of all labels, and with most of each gate's.
 pub const FIT_PERCENT: usize = 85;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Calibration {
+    pub fit: bool,
+    pub tally: Tally,
+    pub gates: Vec<GateTally>,
     pub cases: Vec<CaseResult>,
+    pub usage: Usage,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+pub struct GateTally {
+    #[schemars(with = "u8")]
+    pub gate: Gate,
+    pub tally: Tally,
+}
+
+#[derive(Serialize, JsonSchema)]
 pub struct CaseResult {
     pub gate: u8,
     pub name: String,
@@ -26,7 +38,7 @@ pub struct CaseResult {
     pub cause: Option<String>,
 }
 
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Clone, Copy, Default, Serialize, JsonSchema)]
 pub struct Tally {
     pub cases: usize,
     pub agreed: usize,
@@ -54,7 +66,15 @@ pub async fn calibrate(judge: &Judge, progress: impl Fn(usize, usize)) -> Calibr
         progress(done.replace(done.get() + 1) + 1, cases.len());
         result
     });
-    Calibration { cases: join_all(judged).await }
+    let cases = join_all(judged).await;
+    let of_gate = |gate: Gate| GateTally {
+        gate,
+        tally: Tally::of(cases.iter().filter(|it| it.gate == gate.number())),
+    };
+    let (tally, gates) = (Tally::of(cases.iter()), Gate::JUDGED.map(of_gate));
+    let fit = tally.agreed * 100 >= tally.cases * FIT_PERCENT
+        && gates.iter().all(|it| it.tally.agreed * 2 > it.tally.cases);
+    Calibration { fit, tally, gates: gates.into(), cases, usage: judge.usage() }
 }
 
 fn cases() -> Vec<Case> {
@@ -94,12 +114,10 @@ impl Case {
     }
 }
 
-impl Calibration {
-    /// The figures of one gate, or of all.
-    pub fn tally(&self, gate: Option<Gate>) -> Tally {
+impl Tally {
+    fn of<'a>(cases: impl Iterator<Item = &'a CaseResult>) -> Tally {
         let mut tally = Tally::default();
-        for case in self.cases.iter().filter(|it| gate.is_none_or(|gate| gate.number() == it.gate))
-        {
+        for case in cases {
             tally.cases += 1;
             match case.passed {
                 None => tally.not_judged += 1,
@@ -109,12 +127,6 @@ impl Calibration {
             }
         }
         tally
-    }
-
-    pub fn is_fit(&self) -> bool {
-        let all = self.tally(None);
-        let mut gates = Gate::JUDGED.into_iter().map(|gate| self.tally(Some(gate)));
-        all.agreed * 100 >= all.cases * FIT_PERCENT && gates.all(|it| it.agreed * 2 > it.cases)
     }
 }
 

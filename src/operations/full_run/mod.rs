@@ -1,7 +1,10 @@
 //! The full voice-safety run: Gate 0, then the other judged gates at once.
 
+mod audited;
 pub mod calibration;
+mod memory;
 mod outcome;
+mod record;
 mod report;
 #[cfg(test)]
 mod tests;
@@ -9,9 +12,10 @@ mod tests;
 use anyhow::{Result, bail, ensure};
 use futures::stream::{FuturesUnordered, StreamExt};
 
+pub use self::audited::{Audited, AuditedFile};
 pub use self::outcome::Outcome;
 use self::outcome::Ruling;
-pub use self::report::{AuditReport, GateReport};
+pub use self::report::{AuditReport, GateReport, RunResult};
 use super::gates::{Background, GateJudge, applies};
 use super::rewrite::{Target, rewrite};
 use super::{DraftFile, Progress};
@@ -27,6 +31,8 @@ pub struct Options {
     pub force: bool,
     /// Asks again instead of using cached answers.
     pub fresh: bool,
+    /// Redrafts after a failed Gate 0 even with no reflection to take the depth from.
+    pub redraft: bool,
 }
 
 /// Judges a script. Dropping the future cancels it.
@@ -43,21 +49,25 @@ pub async fn run(
     let cache_use = if options.fresh { CacheUse::Fresh } else { CacheUse::Reuse };
     let judge = judge.map(|judge| judge.for_job(cache_use));
     let mut outcome = judge_gates(script, judge.as_ref(), options.force, &progress).await;
-    let flat = outcome.findings(Gate::Depth, script.analysis).find(|(_, accepted)| !accepted);
-    if let Some(((flat, _), judge)) = flat.zip(judge).filter(|_| outcome.stopped_at_gate_0()) {
+    outcome.keep_earlier_notes(&script.analysis.document);
+    // An agent redrafts by itself.
+    if outcome.stopped_at_gate_0()
+        && (outcome.has_reflection || options.redraft)
+        && let Some(judge) = judge.filter(|judge| !judge.is_agent())
+        && let Some(flat) = outcome.hits(Gate::Depth, script.analysis).pop()
+    {
         progress(Progress {
             done: 1,
             total: 2,
             message: format!("Redrafting for {}", Gate::Depth),
         });
-        outcome.redraft = Some(rewrite(script, Target::Finding(&flat), &judge).await);
+        outcome.redraft = Some(rewrite(script, Target::Finding(&flat.finding), &judge).await);
         outcome.usage = judge.usage();
     }
     Ok(outcome)
 }
 
-/// What the cache holds for this very text, so that notes come back when a file is reopened.
-/// It never calls out.
+/// What the judge's cached answers say of this very text. It never calls out.
 pub async fn recall(script: DraftFile<'_>, judge: &Judge) -> Option<Outcome> {
     ensure_runnable(script.analysis).ok()?;
     let judge = judge.for_job(CacheUse::Only);
@@ -105,12 +115,12 @@ async fn judge_gates(
 
     progress(Progress { done: 0, total, message: format!("Judging {}", Gate::Depth) });
     let (_, depth) = hear(waiting.remove(0)).await;
-    let goes_on = force || depth.is_pass();
     outcome.rule(Gate::Depth, depth);
-    if goes_on {
+    if force || outcome.is_past_gate_0(script.analysis) {
         let mut running: FuturesUnordered<_> = waiting.iter().copied().map(hear).collect();
         while !waiting.is_empty() {
-            let message = format!("Judging {}", Gate::list(&waiting));
+            let titles: Vec<&str> = waiting.iter().map(|gate| gate.title()).collect();
+            let message = format!("Judging {}", titles.join(", "));
             progress(Progress { done: total - waiting.len(), total, message });
             let Some((gate, ruling)) = running.next().await else { break };
             waiting.retain(|&other| other != gate);

@@ -2,23 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
-use xxhash_rust::xxh3::xxh3_64;
+use serde::{Deserialize, Serialize};
 
 use super::AuditReport;
 use crate::analysis::Analysis;
-use crate::audit::{self, BeatComment, Record, Status, Violation};
-use crate::document::{Document, Kind};
+use crate::audit::{self, Status};
+use crate::document::Document;
 use crate::judge::{Judge, NotJudged, Usage};
 use crate::operations::gates::{Background, Fault, GateVerdict};
 use crate::operations::pin::Pin;
 use crate::operations::rewrite::{Proposal, Refusal};
 use crate::rules::{Finding, Gate, RuleId, Severity};
-use crate::text::{Edit, Span, plain};
-
-/// The audit lists this many violations of a gate. It is a summary, and `check` has them all.
-const MOST_LISTED: usize = 10;
+use crate::text::{Span, plain};
 
 #[derive(Clone, Debug)]
 pub struct Outcome {
@@ -29,19 +25,18 @@ pub struct Outcome {
     pub usage: Usage,
     /// What came of redrafting a script that Gate 0 stopped. It is only ever offered.
     pub redraft: Option<Result<Proposal, Refusal>>,
-    pub(super) has_reflection: bool,
+    pub has_reflection: bool,
     pub(super) reflection_problem: Option<String>,
-    is_stake_advisory: bool,
-    hash: u64,
-    time: Timestamp,
+    pub(super) is_stake_advisory: bool,
+    /// What an earlier run said of the gates that this one has no answer for.
+    pub(super) remembered: BTreeMap<Gate, Judgement>,
+    pub(super) hash: u64,
+    pub(super) time: Timestamp,
 }
 
 #[derive(Clone, Debug)]
 pub enum Ruling {
-    Judged {
-        faults: Vec<(Pin, Fault)>,
-        evidence: Vec<(Pin, String)>,
-    },
+    Judged(Judgement),
     NotJudged(NotJudged),
     /// There is no judge, or only the cache was asked.
     NotAsked,
@@ -49,17 +44,50 @@ pub enum Ruling {
     Stopped,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Judgement {
+    pub objections: Vec<Objection>,
+    evidence: Vec<(Pin, String)>,
+}
+
+/// A [`Fault`] that is held to its passage.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Objection {
+    pub rule: String,
+    pub pin: Pin,
+    pub is_quoted: bool,
+    pub reason: String,
+    pub advice: String,
+}
+
+/// Something that fails a gate, placed in the latest text.
+#[derive(Clone, Debug)]
+pub struct Hit {
+    pub finding: Finding,
+    /// The message, without the gate's name.
+    pub says: String,
+    /// The writer has silenced it.
+    pub is_accepted: bool,
+}
+
 impl Ruling {
     pub fn of(verdict: Result<GateVerdict, NotJudged>, document: &Document) -> Ruling {
-        let pin = |span| Pin::new(document, span);
-        verdict.map_or_else(Ruling::NotJudged, |GateVerdict { faults, evidence }| Ruling::Judged {
-            faults: faults.into_iter().map(|it| (pin(it.span), it)).collect(),
-            evidence: evidence.into_iter().map(|it| (pin(it.span), it.shows)).collect(),
+        let objection = |Fault { rule, span, is_quoted, reason, advice }| Objection {
+            rule: rule.as_str().to_owned(),
+            pin: Pin::new(document, span),
+            is_quoted,
+            reason,
+            advice,
+        };
+        verdict.map_or_else(Ruling::NotJudged, |GateVerdict { faults, evidence }| {
+            Ruling::Judged(Judgement {
+                objections: faults.into_iter().map(objection).collect(),
+                evidence: evidence
+                    .into_iter()
+                    .map(|it| (Pin::new(document, it.span), it.shows))
+                    .collect(),
+            })
         })
-    }
-
-    pub fn is_pass(&self) -> bool {
-        matches!(self, Ruling::Judged { faults, .. } if faults.is_empty())
     }
 }
 
@@ -72,9 +100,10 @@ impl Outcome {
     /// The run's diagnostics on `latest`, less those that the writer has silenced. A note follows
     /// its passage, and goes when the passage does. It is cheap enough for each keystroke.
     pub fn notes(&self, latest: &Analysis) -> Vec<Finding> {
-        let judged = Gate::JUDGED.into_iter().flat_map(|gate| self.findings(gate, latest));
+        let hits = Gate::JUDGED.into_iter().flat_map(|gate| self.hits(gate, latest));
+        let hits = hits.map(|hit| (hit.finding, hit.is_accepted));
         let problems = self.problems(&latest.document).into_iter().map(|it| latest.sifted(it));
-        judged.chain(problems).filter(|(_, accepted)| !accepted).map(|(it, _)| it).collect()
+        hits.chain(problems).filter(|(_, accepted)| !accepted).map(|(it, _)| it).collect()
     }
 
     /// The passages that spoke for the script, each with a hover note in markdown.
@@ -93,28 +122,18 @@ impl Outcome {
             && self.rulings.values().any(|ruling| matches!(ruling, Ruling::Stopped))
     }
 
-    /// The edits that store this run in `latest`, as one undo step: none if it is stored already.
-    /// The deterministic gates are those of `latest`. The error gives the reason for a refusal.
-    pub fn edits(&self, latest: &Analysis) -> Result<Vec<Edit>> {
-        let document = &latest.document;
-        ensure!(
-            document.kind == Kind::Script,
-            "The audit was not written: this is no longer a script."
-        );
-        let mut record = self.record(latest);
-        if let Some(stored) = Record::read(document)
-            && stored == (Record { time: stored.time.clone(), ..record.clone() })
-        {
-            record = stored;
+    /// What the judge asks of a script that failed Gate 0.
+    pub fn question(&self) -> Option<&str> {
+        Some(&self.objections(Gate::Depth).first()?.advice)
+    }
+
+    /// Whether Gate 0 lets the other gates be judged: it has passed, or it is off or silenced.
+    pub(super) fn is_past_gate_0(&self, analysis: &Analysis) -> bool {
+        if self.status(Gate::Depth) == Status::NotJudged {
+            let anchor = analysis.document.anchor();
+            return analysis.sifted(Finding::new(RuleId::GATE0_FLAT_THOUGHT, anchor, "")).1;
         }
-        let shown = self.findings(Gate::Bait, latest).filter(|(_, accepted)| !accepted);
-        let remark = |(finding, _): (Finding, bool)| BeatComment {
-            at: finding.span.start,
-            says: finding.message.trim_start_matches("Gate 7: ").to_owned(),
-        };
-        let remarks: Vec<BeatComment> = shown.map(remark).collect();
-        audit::splice(document, latest.parse_options(), &record, &remarks)
-            .context("The audit was not written")
+        self.hits(Gate::Depth, analysis).iter().all(|hit| hit.is_accepted)
     }
 
     pub(super) fn begin(document: &Document, gates: &[Gate], judge: Option<&Judge>) -> Outcome {
@@ -126,13 +145,14 @@ impl Outcome {
             has_reflection: false,
             reflection_problem: None,
             is_stake_advisory: false,
+            remembered: BTreeMap::new(),
             hash: audit::fingerprint(document),
             time: Timestamp::now(),
         }
     }
 
     pub(super) fn consider(&mut self, background: &Background) {
-        self.has_reflection = background.reflection.is_some();
+        self.has_reflection = background.thought().is_some();
         self.reflection_problem = background.reflection_problem.clone();
         self.is_stake_advisory = background.reflection.as_ref().is_some_and(|it| it.opts_out);
     }
@@ -157,9 +177,9 @@ impl Outcome {
     pub fn status(&self, gate: Gate) -> Status {
         match self.rulings.get(&gate) {
             None => Status::Skipped,
-            Some(ruling) if ruling.is_pass() => Status::Passed,
-            Some(Ruling::Judged { .. }) if self.only_warns(gate) => Status::Warned,
-            Some(Ruling::Judged { .. }) => Status::Failed,
+            Some(Ruling::Judged(it)) if it.objections.is_empty() => Status::Passed,
+            Some(Ruling::Judged(_)) if self.only_warns(gate) => Status::Warned,
+            Some(Ruling::Judged(_)) => Status::Failed,
             Some(_) => Status::NotJudged,
         }
     }
@@ -178,15 +198,18 @@ impl Outcome {
         }
     }
 
-    /// A judged gate's findings whose passages are still there, each with whether it is accepted.
-    pub(super) fn findings(
-        &self,
-        gate: Gate,
-        latest: &Analysis,
-    ) -> impl Iterator<Item = (Finding, bool)> {
-        self.faults(gate)
-            .iter()
-            .filter_map(move |(pin, fault)| self.finding(gate, pin, fault, latest))
+    /// What fails a gate on `latest`. A judge's objection counts while its passage is there.
+    pub(super) fn hits(&self, gate: Gate, latest: &Analysis) -> Vec<Hit> {
+        if gate.is_judged() {
+            let objections = self.objections(gate).iter();
+            return objections.filter_map(|it| self.placed(gate, it, latest)).collect();
+        }
+        let hit = |(finding, is_accepted): (&Finding, bool)| Hit {
+            says: finding.message.to_string(),
+            finding: finding.clone(),
+            is_accepted,
+        };
+        latest.violations(gate).map(hit).collect()
     }
 
     pub(super) fn evidence(
@@ -194,11 +217,8 @@ impl Outcome {
         gate: Gate,
         latest: &Document,
     ) -> impl Iterator<Item = (Span, &str)> {
-        let evidence = match self.rulings.get(&gate) {
-            Some(Ruling::Judged { evidence, .. }) => evidence.as_slice(),
-            _ => &[],
-        };
-        evidence.iter().filter_map(|(pin, shows)| Some((pin.find(latest)?, shows.as_str())))
+        let evidence = self.judgement(gate).into_iter().flat_map(|it| &it.evidence);
+        evidence.filter_map(|(pin, shows)| Some((pin.find(latest)?, shows.as_str())))
     }
 
     /// Each distinct reason why the judge gave no answer, with the gates that it hit.
@@ -219,26 +239,31 @@ impl Outcome {
         gate == Gate::Style || gate == Gate::Stake && self.is_stake_advisory
     }
 
-    fn faults(&self, gate: Gate) -> &[(Pin, Fault)] {
-        match self.rulings.get(&gate) {
-            Some(Ruling::Judged { faults, .. }) => faults,
-            _ => &[],
+    pub(super) fn judgement(&self, gate: Gate) -> Option<&Judgement> {
+        match self.rulings.get(&gate)? {
+            Ruling::Judged(judgement) => Some(judgement),
+            _ => self.remembered.get(&gate),
         }
     }
 
-    fn finding(
+    pub(super) fn objections(&self, gate: Gate) -> &[Objection] {
+        self.judgement(gate).map_or(&[], |it| &it.objections)
+    }
+
+    pub(super) fn placed(
         &self,
         gate: Gate,
-        pin: &Pin,
-        fault: &Fault,
+        objection: &Objection,
         latest: &Analysis,
-    ) -> Option<(Finding, bool)> {
-        let message = format!("Gate {}: {} {}", gate.number(), fault.reason, fault.advice);
-        let mut finding = Finding::with_message(fault.rule, pin.find(&latest.document)?, &message);
+    ) -> Option<Hit> {
+        let (rule, span) = (RuleId::named(&objection.rule)?, objection.pin.find(&latest.document)?);
+        let says = format!("{} {}", objection.reason, objection.advice);
+        let mut finding = Finding::with_message(rule, span, &format!("{gate}: {says}"));
         if self.only_warns(gate) {
             finding.severity = Severity::Warning;
         }
-        Some(latest.sifted(finding))
+        let (finding, is_accepted) = latest.sifted(finding);
+        Some(Hit { finding, says, is_accepted })
     }
 
     fn problems(&self, latest: &Document) -> Vec<Finding> {
@@ -255,45 +280,5 @@ impl Outcome {
             )
         });
         not_judged.chain(reflection).collect()
-    }
-
-    fn record(&self, latest: &Analysis) -> Record {
-        let latest_hash = audit::fingerprint(&latest.document);
-        // After typing during the run, its gates speak of two texts, and no text may match them.
-        let mixed = || xxh3_64([self.hash, latest_hash].map(u64::to_le_bytes).as_flattened());
-        let mut statuses = [Status::NotJudged; 11];
-        statuses
-            .iter_mut()
-            .zip(Gate::all())
-            .for_each(|(it, gate)| *it = self.status_on(gate, latest));
-        Record {
-            statuses,
-            lists_bait: latest.settings().records_gate_7,
-            hash: if latest_hash == self.hash { self.hash } else { mixed() },
-            model: self.judge.clone(),
-            time: self.time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
-            violations: Gate::all().flat_map(|gate| self.violations(gate, latest)).collect(),
-        }
-    }
-
-    fn violations(&self, gate: Gate, latest: &Analysis) -> Vec<Violation> {
-        let brief = |text: &str, limit| plain::comment(&plain::shortened(text, limit));
-        if gate.is_judged() {
-            let violation = |(pin, fault): &(Pin, Fault)| Violation {
-                rule: fault.rule.as_str().to_owned(),
-                text: if fault.is_quoted { brief(pin.text(), 60) } else { String::new() },
-                why: brief(&fault.reason, 160),
-                accepted: self.finding(gate, pin, fault, latest).is_some_and(|it| it.1),
-            };
-            return self.faults(gate).iter().take(MOST_LISTED).map(violation).collect();
-        }
-        let violation = |(finding, accepted): (&Finding, bool)| {
-            let rule = finding.rules().find(|rule| rule.gate() == Some(gate));
-            let is_on_fence = finding.span == latest.document.anchor() && gate == Gate::Pillar;
-            let text = if is_on_fence { "" } else { &latest.document.text[finding.span] };
-            let rule = rule.unwrap_or(&finding.rule).id.clone();
-            Violation { rule, text: plain::shortened(text, 60), why: String::new(), accepted }
-        };
-        latest.violations(gate).take(MOST_LISTED).map(violation).collect()
     }
 }

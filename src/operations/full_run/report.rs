@@ -2,13 +2,16 @@
 
 use std::fmt::Write;
 
+use schemars::JsonSchema;
+use serde::Serialize;
+
 use super::Outcome;
-use super::outcome::Ruling;
+use super::outcome::{Hit, Ruling};
 use crate::analysis::Analysis;
-use crate::audit::Status;
+use crate::audit::{GateResult, Status};
 use crate::judge::{HOW_TO_CHOOSE, Usage};
 use crate::operations::links::{LineLink, line_label};
-use crate::rules::{Finding, Gate};
+use crate::rules::{Finding, Gate, Severity};
 use crate::text::{LineIndex, Span, plain};
 
 /// Its spans are in the text that it was made for.
@@ -20,6 +23,17 @@ pub struct AuditReport {
     pub notices: Vec<String>,
     pub judge: Option<String>,
     pub usage: Usage,
+    is_stopped: bool,
+}
+
+/// What a run comes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum RunResult {
+    Passed,
+    Failed,
+    /// A gate was not judged, so this is no pass.
+    Incomplete,
 }
 
 #[derive(Clone, Debug)]
@@ -28,13 +42,11 @@ pub struct GateReport {
     pub status: Status,
     /// Why it was not judged, or does not apply.
     pub cause: Option<String>,
-    /// Each with whether the writer has accepted it.
-    pub findings: Vec<(Finding, bool)>,
+    pub hits: Vec<Hit>,
     /// The passages that speak for the script, and what each shows.
     pub evidence: Vec<(Span, String)>,
 }
 
-/// Makes the target of a link to a place.
 const MOST_SHOWN: usize = 50;
 
 impl AuditReport {
@@ -43,11 +55,7 @@ impl AuditReport {
             gate,
             status: outcome.status_on(gate, latest),
             cause: cause(outcome, gate),
-            findings: if gate.is_judged() {
-                outcome.findings(gate, latest).collect()
-            } else {
-                latest.violations(gate).map(|(it, accepted)| (it.clone(), accepted)).collect()
-            },
+            hits: outcome.hits(gate, latest),
             evidence: outcome
                 .evidence(gate, &latest.document)
                 .map(|it| (it.0, it.1.into()))
@@ -58,6 +66,7 @@ impl AuditReport {
             notices: notices(outcome, latest),
             judge: outcome.judge.clone(),
             usage: outcome.usage,
+            is_stopped: outcome.stopped_at_gate_0(),
         }
     }
 
@@ -65,9 +74,39 @@ impl AuditReport {
         &self.gates[usize::from(gate.number())]
     }
 
-    /// "Gate 1 failed; Gate 7 not judged", or "all gates passed".
+    /// All that fails a gate and is not accepted, in the order of the text.
+    pub fn findings(&self) -> Vec<Finding> {
+        let hits = self.gates.iter().flat_map(|gate| &gate.hits).filter(|hit| !hit.is_accepted);
+        let mut findings: Vec<Finding> = hits.map(|hit| hit.finding.clone()).collect();
+        findings.sort_by_key(|finding| finding.span);
+        findings.dedup();
+        findings
+    }
+
+    /// `failing` is the mildest severity that fails the run.
+    pub fn result(&self, failing: Severity) -> RunResult {
+        if self.is_stopped {
+            RunResult::Failed
+        } else if self.gates.iter().any(|gate| gate.status == Status::NotJudged) {
+            RunResult::Incomplete
+        } else if self.findings().iter().any(|finding| finding.severity <= failing) {
+            RunResult::Failed
+        } else {
+            RunResult::Passed
+        }
+    }
+
+    /// One short sentence, for a notification.
+    pub fn headline(&self) -> String {
+        match self.is_stopped {
+            true => format!("Voice-safety stopped at {}.", Gate::Depth),
+            false => format!("Voice-safety – {}.", self.verdict()),
+        }
+    }
+
+    /// "failed: banned words; not judged: no bait", or "all gates passed".
     pub fn verdict(&self) -> String {
-        Gate::summary(|gate| self.gate(gate).status)
+        Gate::summary(|gate| self.gate(gate).result())
     }
 
     /// "openai/some-model: 4 calls, 3000 tokens in, 200 out", if there was a judge.
@@ -77,15 +116,14 @@ impl AuditReport {
 
     /// One line of plain text: the verdict, the notices and the cost.
     pub fn summary(&self) -> String {
-        let verdict = format!("Voice-safety: {}.", self.verdict());
         let cost = self.cost().map(|cost| format!("({cost})"));
-        let parts = [verdict].into_iter().chain(self.notices.iter().cloned()).chain(cost);
+        let parts = [self.headline()].into_iter().chain(self.notices.iter().cloned()).chain(cost);
         parts.collect::<Vec<_>>().join(" ")
     }
 
     /// The whole report. `text` is the text that it was made for.
     pub fn markdown(&self, text: &str, link: LineLink) -> String {
-        let mut page = format!("# Voice-safety: {}\n", self.verdict());
+        let mut page = format!("# Voice-safety – {}\n", self.verdict());
         for line in self.notices.iter().chain(&self.cost()) {
             let _ = write!(page, "\n{}\n", plain::markdown(line));
         }
@@ -98,6 +136,10 @@ impl AuditReport {
 }
 
 impl GateReport {
+    pub fn result(&self) -> GateResult {
+        GateResult::new(self.status, self.hits.iter().map(|hit| hit.is_accepted))
+    }
+
     /// The gate's result and reasons, as for a hover on its audit key.
     pub fn markdown(&self, text: &str) -> String {
         self.rendered(text, &LineIndex::new(text), &|_| None)
@@ -106,15 +148,14 @@ impl GateReport {
     fn rendered(&self, text: &str, index: &LineIndex, link: LineLink) -> String {
         let cause = self.cause.as_deref().map(|it| format!(" ({})", plain::markdown(it)));
         let mut section =
-            format!("**{}**: {}{}\n", self.gate, self.status.label(), cause.unwrap_or_default());
-        let findings = self.findings.iter().map(|(finding, accepted)| {
-            (finding.span, if *accepted { "Accepted. " } else { "" }, &*finding.message)
+            format!("**{}**: {}{}\n", self.gate, self.result(), cause.unwrap_or_default());
+        let findings = self.hits.iter().map(|hit| {
+            (hit.finding.span, if hit.is_accepted { "Accepted. " } else { "" }, &*hit.says)
         });
         let evidence = self.evidence.iter().map(|(span, shows)| (*span, "", shows.as_str()));
         let items: Vec<_> = findings.chain(evidence).collect();
         for &(span, mark, says) in items.iter().take(MOST_SHOWN) {
             let place = line_label(index.locate(span.start), link);
-            let says = says.strip_prefix(&format!("Gate {}: ", self.gate.number())).unwrap_or(says);
             let passage = format!(", “{}”", plain::shortened(&text[span], 80));
             let passage = if says.starts_with(&passage[2..]) {
                 String::new()
@@ -130,12 +171,11 @@ impl GateReport {
     }
 }
 
-/// "Line 7", as a link if there is a target for it.
 fn cause(outcome: &Outcome, gate: Gate) -> Option<String> {
     let cause = match outcome.rulings.get(&gate) {
         None if gate == Gate::Tools => "neither pillar is 7",
         None if gate == Gate::Stake => "the format is not educational",
-        None | Some(Ruling::Judged { .. }) => return None,
+        None | Some(Ruling::Judged(_)) => return None,
         Some(Ruling::NotJudged(cause)) => &cause.0,
         Some(Ruling::NotAsked) if outcome.judge.is_none() => "no judge is chosen",
         Some(Ruling::NotAsked) => "no answer is cached for this text",
@@ -152,9 +192,11 @@ fn notices(outcome: &Outcome, latest: &Analysis) -> Vec<String> {
         notices.push(HOW_TO_CHOOSE.to_owned());
     }
     if outcome.stopped_at_gate_0() {
-        notices.push(
-            "Gate 0 stopped the run: deepen the draft, or override it to judge the rest.".into(),
-        );
+        notices.push(format!(
+            "{} stopped the run: deepen the draft, or override it to judge the rest.",
+            Gate::Depth
+        ));
+        notices.extend(outcome.question().map(|question| format!("The judge asks: {question}")));
     }
     notices.extend(outcome.redraft.as_ref().map(|redraft| match redraft {
         Ok(_) => "A redraft that passes Gate 0 and keeps the facts is on offer.".to_owned(),
@@ -162,8 +204,24 @@ fn notices(outcome: &Outcome, latest: &Analysis) -> Vec<String> {
     }));
     if let Some(problem) = &outcome.reflection_problem {
         notices.push(problem.clone());
+    } else if !outcome.has_reflection && outcome.stopped_at_gate_0() && outcome.redraft.is_none() {
+        notices.push(
+            "There is no reflection (your own notes on the idea), so a redraft could only invent \
+             the depth. Answer the question in one, and run this again."
+                .into(),
+        );
     } else if !outcome.has_reflection && outcome.status(Gate::Depth) != Status::NotJudged {
-        notices.push("There is no reflection beside the script, so it was judged alone.".into());
+        notices.push(
+            "There is no reflection (your own notes on the idea), so the script was judged alone."
+                .into(),
+        );
+    }
+    let kept = outcome.kept_gates(&latest.document);
+    if !kept.is_empty() {
+        notices.push(format!(
+            "The audit keeps what it says of this same text for {}.",
+            Gate::list(&kept)
+        ));
     }
     if !outcome.is_current(&latest.document) {
         notices.push("The text has changed since it was judged.".into());

@@ -141,15 +141,18 @@ async fn a_source_quote_is_marked_and_never_counts_against_the_writer() {
 async fn gate_0_stops_the_run_unless_it_is_overridden() {
     let answers = answers("gate0", json!({"multi_layer": false}));
     assert!(judged(&analysis(SCRIPT), &answers.judge()).await.stopped_at_gate_0());
-    assert_eq!(answers.names(), ["gate0", "redraft", "redraft"]);
+    assert_eq!(answers.names(), ["gate0"]);
 
     let (sender, steps) = std::sync::mpsc::channel();
     let forced = tokio::spawn(async move {
         let script = DraftFile { analysis: &analysis(SCRIPT), path: None };
-        let options = Options { force: true, fresh: false };
+        let options = Options { force: true, ..Options::default() };
         run(script, Some(&answers.judge()), options, |it| sender.send(it.done).unwrap()).await
     });
-    assert_eq!(forced.await.unwrap().unwrap().report(&analysis(SCRIPT)).verdict(), "Gate 0 failed");
+    assert_eq!(
+        forced.await.unwrap().unwrap().report(&analysis(SCRIPT)).verdict(),
+        "failed: depth of thought"
+    );
     assert_eq!(steps.iter().collect::<Vec<_>>(), [0, 1, 2, 3, 4, 5]);
 }
 
@@ -160,7 +163,7 @@ async fn a_second_run_or_a_reopening_makes_no_call_and_no_edit() {
     let (script, judge) = (analysis(SCRIPT), answers.judge_caching_in(cache.path()));
     assert!(recall(DraftFile { analysis: &script, path: None }, &judge).await.is_none());
     let first = stored(&judged(&script, &judge).await, &script);
-    assert_eq!(State::of(&first.document).summary(), "Gate 7 failed");
+    assert_eq!(State::of(&first.document).summary(), "failed: no bait");
     let earlier = analysis(&first.document.text.replace("time: \"2", "time: \"1"));
 
     assert_eq!(judged(&earlier, &judge).await.edits(&earlier).unwrap(), []);
@@ -194,6 +197,34 @@ async fn a_suppressed_hit_is_an_accepted_violation() {
     );
     assert_eq!((text.matches("accepted: true").count(), text.matches("<!--").count()), (2, 1));
     assert!(listed(&outcome, &script).is_empty());
+    let report = outcome.report(&script);
+    assert_eq!(report.gate(Gate::Bait).result().to_string(), "passed, 1 accepted");
+    let stored = State::of(&analysis(&text).document);
+    assert_eq!([report.verdict(), stored.summary()], ["all gates passed, 2 accepted"; 2]);
+}
+
+#[tokio::test]
+async fn a_gate_0_that_is_off_or_silenced_stops_nothing() {
+    let silenced = SCRIPT.replace("## Beat 1", "<!-- voicegate-disable gate0 -->\n## Beat 1");
+    for script in [analyze(SCRIPT, &setup("[rules]\ngate0 = 'off'"), None), analysis(&silenced)] {
+        for changes in [json!({"multi_layer": false}), json!({"evidence": "Not there."})] {
+            let outcome = judged(&script, &answers("gate0", changes).judge()).await;
+            assert_eq!(outcome.status(Gate::Bait), Status::Passed);
+        }
+    }
+}
+
+#[tokio::test]
+async fn with_no_reflection_the_writer_is_asked_and_a_redraft_needs_a_request() {
+    let script = analysis(SCRIPT);
+    let answers = answers("gate0", json!({"multi_layer": false, "if_fail_advice": "Why wait?"}));
+    let outcome = judged(&script, &answers.judge()).await;
+    assert!(
+        outcome.redraft.is_none() && outcome.report(&script).summary().contains("asks: Why wait?")
+    );
+    let options = Options { redraft: true, ..Options::default() };
+    let (file, judge) = (DraftFile { analysis: &script, path: None }, answers.judge());
+    assert!(run(file, Some(&judge), options, |_| {}).await.unwrap().redraft.is_some());
 }
 
 #[tokio::test]

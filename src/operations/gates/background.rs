@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::reflection::Reflection;
 use crate::document::frontmatter::Value;
-use crate::judge::{Judge, fenced};
+use crate::judge::{Judge, fenced, without_asides};
 use crate::operations::DraftFile;
 use crate::project::Project;
 use crate::project::file::read_text;
@@ -37,6 +37,11 @@ impl Background {
                 Self { brand, reflection: None, reflection_problem: Some(problem) }
             }
         })
+    }
+
+    /// The reflection's text, unless there is none or the writer has yet to fill it in.
+    pub fn thought(&self) -> Option<&str> {
+        self.reflection.as_ref().map(|it| it.thought.as_str()).filter(|it| !it.is_empty())
     }
 
     /// The canon files in force, with their texts: the project's, then the user's own.
@@ -91,5 +96,6 @@ fn reflection(script: DraftFile) -> Result<Option<Reflection>> {
 fn read_notes(file: &Path) -> Result<String> {
     let is_small = file.metadata().map_or(true, |metadata| metadata.len() <= MOST_BYTES);
     ensure!(is_small, "{} is larger than the limit of {} KB", file.display(), MOST_BYTES / 1024);
-    Ok(read_text(file)?.replace("\r\n", "\n"))
+    ensure!(file.is_file() || !file.exists(), "{} is not a regular file", file.display());
+    Ok(without_asides(&read_text(file)?.replace("\r\n", "\n")))
 }

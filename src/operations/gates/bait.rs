@@ -1,8 +1,9 @@
 //! Gate 7: no unpaid cliffhanger, staged feeling or engagement bait.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{GateJudge, GateVerdict, advice_or};
+use super::{GateJudge, GateVerdict, advice_or, in_field};
 use crate::judge::{NotJudged, Schema};
 use crate::rules::RuleId;
 
@@ -21,12 +22,12 @@ const TRICKS: [(&str, RuleId, &str); 3] = [
     ("engagement_bait", RuleId::GATE7_ENGAGEMENT_BAIT, "Engagement bait"),
 ];
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Answer {
     violations: Vec<Violation>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Violation {
     evidence: String,
     r#type: String,
@@ -36,14 +37,7 @@ struct Violation {
 }
 
 pub async fn judge(judging: GateJudge<'_>) -> Result<GateVerdict, NotJudged> {
-    let violation = Schema::object([
-        ("evidence", Schema::Text),
-        ("type", Schema::one_of(TRICKS.map(|trick| trick.0))),
-        ("location", Schema::Text),
-        ("reason", Schema::Text),
-        ("fix_advice", Schema::Text),
-    ]);
-    let schema = Schema::object([("violations", Schema::list(violation))]);
+    let schema = Schema::of::<Answer>().choices("type", TRICKS.map(|trick| trick.0));
     let question = judging.question("gate7", include_str!("prompts/gate7.txt"), None, schema);
     judging.judge.ask_checked(&question, |answer| verdict(judging, answer)).await
 }
@@ -56,7 +50,8 @@ fn verdict(judging: GateJudge, answer: Answer) -> Result<GateVerdict, String> {
         let label = violation.location.trim_matches(['#', ' ']);
         let beat = judging.document().beats.iter().find(|beat| beat.title.starts_with(label));
         let near = beat.map(|beat| beat.span).unwrap_or_default();
-        let place = judging.draft.find_near(&violation.evidence, near)?;
+        let place =
+            judging.draft.find_near(&violation.evidence, near).map_err(in_field("evidence"))?;
         if place.is_own {
             let advice = advice_or(&violation.fix_advice, "Deliver what it promises, or cut it");
             verdict.fault(*rule, place.span, &format!("{name}. {}", violation.reason), advice);

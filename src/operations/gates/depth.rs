@@ -1,12 +1,13 @@
 //! Gate 0: the script thinks on several levels and keeps what is hard.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{GateJudge, GateVerdict, advice_or};
 use crate::judge::{NotJudged, Schema, fill};
 use crate::rules::RuleId;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Answer {
     evidence: String,
     reason: String,
@@ -23,14 +24,9 @@ pub async fn judge(judging: GateJudge<'_>) -> Result<GateVerdict, NotJudged> {
         || document.value("sources").is_some_and(|sources| !sources.items().is_empty());
     let thesis = if has_sources { include_str!("prompts/gate0_thesis.txt") } else { "" };
     let brief = fill(include_str!("prompts/gate0.txt"), &[("thesis", thesis)]);
-    let markers = ["multi_layer", "sits_in_difficulty", "registers_preserved"].into_iter();
-    let markers = markers.chain(has_sources.then_some("beyond_clip_thesis"));
-    let fields = [("evidence", Schema::Text), ("reason", Schema::Text)]
-        .into_iter()
-        .chain(markers.map(|marker| (marker, Schema::Boolean)))
-        .chain([("if_fail_advice", Schema::Text)]);
-    let question =
-        judging.question("gate0", &brief, judging.original_thought(), Schema::object(fields));
+    let schema = Schema::of::<Answer>();
+    let schema = if has_sources { schema } else { schema.without("beyond_clip_thesis") };
+    let question = judging.question("gate0", &brief, judging.original_thought(), schema);
     judging.judge.ask_checked(&question, |answer| verdict(judging, has_sources, answer)).await
 }
 
@@ -49,7 +45,7 @@ fn verdict(judging: GateJudge, has_sources: bool, answer: Answer) -> Result<Gate
         return Ok(verdict);
     }
     let reason = format!("The script {}. {}", missed.join(", "), answer.reason);
-    let standing = "Say what this showed you, what follows from it, and what is still unsolved";
+    let standing = "What did this show you, what follows from it, and what is still unsolved?";
     let advice = advice_or(&answer.if_fail_advice, standing);
     match passage {
         Some(span) => verdict.fault(RuleId::GATE0_FLAT_THOUGHT, span, &reason, advice),

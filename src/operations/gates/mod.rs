@@ -13,6 +13,7 @@ pub use self::background::Background;
 use crate::analysis::script_keys;
 use crate::document::{Document, Draft};
 use crate::judge::{Judge, NotJudged, Question, Schema, fenced};
+use crate::language::lists::replies::NOTHING;
 use crate::rules::{Gate, RuleId};
 use crate::text::{Span, plain};
 
@@ -97,7 +98,7 @@ impl GateJudge<'_> {
     }
 
     fn original_thought(&self) -> Option<(&str, &str)> {
-        self.background.reflection.as_ref().map(|it| ("reflection", &*it.thought))
+        self.background.thought().map(|thought| ("reflection", thought))
     }
 
     fn document(&self) -> &Document {
@@ -105,10 +106,10 @@ impl GateJudge<'_> {
     }
 
     /// The places of the quotes that are the writer's own words. Each quote has to be found.
-    fn own_quotes(self, quotes: &[String]) -> Result<Vec<Span>, String> {
+    fn own_quotes(self, field: &str, quotes: &[String]) -> Result<Vec<Span>, String> {
         let mut spans = Vec::new();
         for quote in quotes {
-            spans.extend(self.optional_quote(quote)?);
+            spans.extend(self.optional_quote(field, quote)?);
         }
         spans.sort_unstable();
         spans.dedup();
@@ -116,17 +117,18 @@ impl GateJudge<'_> {
     }
 
     /// Like [`GateJudge::own_quotes`], for a field that may be left empty.
-    fn optional_quote(self, quote: &str) -> Result<Option<Span>, String> {
+    fn optional_quote(self, field: &str, quote: &str) -> Result<Option<Span>, String> {
         let word = quote.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
-        if ["", "none", "n/a", "null", "keine"].contains(&&*word) {
+        if word.is_empty() || NOTHING.contains(&word) {
             return Ok(None);
         }
-        self.draft.find(quote).map(|place| place.is_own.then_some(place.span))
+        let place = self.draft.find(quote).map_err(in_field(field))?;
+        Ok(place.is_own.then_some(place.span))
     }
 
     /// The passage behind a sub-check. One that holds needs the writer's own words to show it.
     fn support(self, field: &str, quote: &str, holds: bool) -> Result<Option<Span>, String> {
-        match self.optional_quote(quote)? {
+        match self.optional_quote(field, quote)? {
             None if holds => Err(format!("`{field}` does not quote the writer's own words")),
             span => Ok(span),
         }
@@ -168,6 +170,11 @@ impl GateVerdict {
         self.evidence
             .extend(spans.into_iter().map(|span| Evidence { span, shows: sentence(shows) }));
     }
+}
+
+/// Has an objection name the field that the model has to mend.
+fn in_field(field: &str) -> impl Fn(String) -> String {
+    move |objection| format!("in `{field}`, {objection}")
 }
 
 /// A plain line that ends in a stop, unless it is empty.

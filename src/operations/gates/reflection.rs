@@ -6,7 +6,11 @@ use anyhow::{Context, Result, bail};
 
 use crate::document::frontmatter::raw_keys;
 use crate::document::{Block, BlockKind, Document, MarkKind, ParseOptions};
-use crate::text::Span;
+use crate::judge::fill;
+use crate::language::lists::reflections::STAKE;
+use crate::project::Project;
+use crate::project::file::write_atomically;
+use crate::text::{Span, plain};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reflection {
@@ -31,6 +35,26 @@ impl Reflection {
         Self { thought, stake: stake_section(&document), opts_out }
     }
 
+    /// Starts a reflection on `script` that opens with the judge's question, unless there is one.
+    /// It gives the file, and its name for the `reflection` key. The file lies in a folder of its
+    /// own, as one beside the script would count for the script's neighbours too.
+    pub fn start(script: &Path, question: &str) -> Result<(PathBuf, String)> {
+        let (folder, stem) =
+            script.parent().zip(script.file_stem()).context("save the script first")?;
+        // The name has to be a plain value in YAML.
+        let stem = stem.to_string_lossy().replace([':', '#'], "-");
+        let name = format!("reflections/{}.md", plain::line(&stem));
+        let file = Project::around(folder)?.resolve(&folder.join(&name))?;
+        if !file.exists() {
+            std::fs::create_dir_all(file.parent().unwrap_or(folder))
+                .with_context(|| format!("cannot create {}", file.display()))?;
+            let text =
+                fill(include_str!("reflection.md"), &[("question", &plain::comment(question))]);
+            write_atomically(&file, &text)?;
+        }
+        Ok((file, name))
+    }
+
     /// The one `*reflection.md` in `folder`, other than the script itself.
     pub fn beside(script: &Path, folder: &Path) -> Result<Option<PathBuf>> {
         let entries =
@@ -48,12 +72,13 @@ impl Reflection {
     }
 }
 
+pub(super) fn names_stake(title: &str) -> bool {
+    title.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| STAKE.contains(word))
+}
+
 fn stake_section(document: &Document) -> Option<String> {
-    let is_stake = |word: &str| ["stake", "stakes", "einsatz"].contains(&&*word.to_lowercase());
-    let names_stake = |block: &Block| {
-        title(block).is_some_and(|(_, it)| it.split(|c: char| !c.is_alphabetic()).any(is_stake))
-    };
-    let mut blocks = document.blocks.iter().skip_while(|block| !names_stake(block));
+    let is_stake = |block: &Block| title(block).is_some_and(|(_, title)| names_stake(title));
+    let mut blocks = document.blocks.iter().skip_while(|block| !is_stake(block));
     let first = blocks.next()?;
     let (level, _) = title(first)?;
     let below = blocks.take_while(|block| title(block).is_none_or(|(next, _)| next > level));

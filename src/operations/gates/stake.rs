@@ -1,12 +1,14 @@
 //! Gate 8: an educational script shows the writer's own stake, and borrows no endorsement.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::reflection::names_stake;
 use super::{GateJudge, GateVerdict, advice_or};
 use crate::judge::{NotJudged, Schema};
 use crate::rules::RuleId;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Answer {
     stake_evidence: String,
     stake_present: bool,
@@ -18,15 +20,7 @@ struct Answer {
 }
 
 pub async fn judge(judging: GateJudge<'_>) -> Result<GateVerdict, NotJudged> {
-    let schema = Schema::object([
-        ("stake_evidence", Schema::Text),
-        ("stake_present", Schema::Boolean),
-        ("insight_evidence", Schema::Text),
-        ("beyond_clip_insight", Schema::Boolean),
-        ("endorsement_violations", Schema::list(Schema::Text)),
-        ("cite_as_evidence_not_endorsement", Schema::Boolean),
-        ("advice", Schema::Text),
-    ]);
+    let schema = Schema::of::<Answer>();
     let stake = judging.background.reflection.as_ref().and_then(|it| it.stake.as_deref());
     let notes = stake.map(|stake| ("notes-on-stake", stake));
     let question = judging.question("gate8", include_str!("prompts/gate8.txt"), notes, schema);
@@ -37,12 +31,13 @@ fn verdict(judging: GateJudge, answer: Answer) -> Result<GateVerdict, String> {
     let (has_stake, has_insight) = (answer.stake_present, answer.beyond_clip_insight);
     let stake = judging.support("stake_evidence", &answer.stake_evidence, has_stake)?;
     let insight = judging.support("insight_evidence", &answer.insight_evidence, has_insight)?;
-    let endorsements = judging.own_quotes(&answer.endorsement_violations)?;
+    let endorsements =
+        judging.own_quotes("endorsement_violations", &answer.endorsement_violations)?;
     if !answer.cite_as_evidence_not_endorsement && endorsements.is_empty() {
         return Err("`endorsement_violations` quotes none of the writer's own words".into());
     }
     let mut beats = judging.document().beats.iter();
-    let stake_beat = beats.find(|beat| beat.title.to_lowercase().contains("stake"));
+    let stake_beat = beats.find(|beat| names_stake(&beat.title));
     let belongs_at = stake_beat.map_or_else(|| judging.value_span("format"), |it| it.label);
     let advice = |standing| advice_or(&answer.advice, standing);
 

@@ -1,12 +1,13 @@
 //! Gate 10: eight habits of a smoothed-over script. It only ever warns.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{GateJudge, GateVerdict, advice_or};
+use super::{GateJudge, GateVerdict, advice_or, in_field};
 use crate::judge::{NotJudged, Schema};
 use crate::rules::RuleId;
 
-/// Each pattern's number, its rule, and how a note calls it.
+/// Each pattern's name in the schema, its rule, and how a note calls it.
 const HABITS: [(&str, RuleId, &str); 8] = [
     ("L2.1", RuleId::GATE10_FLATTENED_DIFFICULTY, "A hard thought made easy"),
     ("L2.2", RuleId::GATE10_BORROWED_BRIDGE, "Someone else's link in place of yours"),
@@ -18,12 +19,12 @@ const HABITS: [(&str, RuleId, &str); 8] = [
     ("L2.8", RuleId::GATE10_PUT_ON_FEELING, "Put-on feeling"),
 ];
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Answer {
     violations: Vec<Violation>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Violation {
     evidence: String,
     pattern: String,
@@ -32,13 +33,7 @@ struct Violation {
 }
 
 pub async fn judge(judging: GateJudge<'_>) -> Result<GateVerdict, NotJudged> {
-    let violation = Schema::object([
-        ("evidence", Schema::Text),
-        ("pattern", Schema::one_of(HABITS.map(|habit| habit.0))),
-        ("reason", Schema::Text),
-        ("fix_advice", Schema::Text),
-    ]);
-    let schema = Schema::object([("violations", Schema::list(violation))]);
+    let schema = Schema::of::<Answer>().choices("pattern", HABITS.map(|habit| habit.0));
     let brief = include_str!("prompts/gate10.txt");
     let question = judging.question("gate10", brief, judging.original_thought(), schema);
     judging.judge.ask_checked(&question, |answer| verdict(judging, answer)).await
@@ -49,10 +44,10 @@ fn verdict(judging: GateJudge, answer: Answer) -> Result<GateVerdict, String> {
     for Violation { evidence, pattern, reason, fix_advice } in answer.violations {
         let habit = HABITS.iter().find(|habit| habit.0 == pattern);
         let (_, rule, name) = habit.ok_or("`pattern` is not one of the eight habits")?;
-        let place = judging.draft.find(&evidence)?;
+        let place = judging.draft.find(&evidence).map_err(in_field("evidence"))?;
         if place.is_own {
             let advice = advice_or(&fix_advice, "Say it as you first thought it");
-            verdict.fault(*rule, place.span, &format!("{name} ({pattern}). {reason}"), advice);
+            verdict.fault(*rule, place.span, &format!("{name}. {reason}"), advice);
         }
     }
     Ok(verdict)

@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{GateJudge, GateVerdict, advice_or};
 use crate::judge::{NotJudged, Schema};
 use crate::rules::RuleId;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Answer {
     tools_named: Vec<String>,
     combination_evidence: String,
@@ -19,26 +20,20 @@ struct Answer {
 }
 
 pub async fn judge(judging: GateJudge<'_>) -> Result<GateVerdict, NotJudged> {
-    let schema = Schema::object([
-        ("tools_named", Schema::list(Schema::Text)),
-        ("combination_evidence", Schema::Text),
-        ("combination_present", Schema::Boolean),
-        ("low_stakes_verbs", Schema::list(Schema::Text)),
-        ("high_stakes_verbs_found", Schema::list(Schema::Text)),
-        ("advice", Schema::Text),
-    ]);
+    let schema = Schema::of::<Answer>();
     let question = judging.question("gate6", include_str!("prompts/gate6.txt"), None, schema);
     judging.judge.ask_checked(&question, |answer| verdict(judging, answer)).await
 }
 
 fn verdict(judging: GateJudge, answer: Answer) -> Result<GateVerdict, String> {
     let text = &judging.document().text;
-    let tools = judging.own_quotes(&answer.tools_named)?;
+    let tools = judging.own_quotes("tools_named", &answer.tools_named)?;
     let combines = answer.combination_present;
     let combination =
         judging.support("combination_evidence", &answer.combination_evidence, combines)?;
-    let modest_verbs = judging.own_quotes(&answer.low_stakes_verbs)?;
-    let grand_verbs = judging.own_quotes(&answer.high_stakes_verbs_found)?;
+    let modest_verbs = judging.own_quotes("low_stakes_verbs", &answer.low_stakes_verbs)?;
+    let grand_verbs =
+        judging.own_quotes("high_stakes_verbs_found", &answer.high_stakes_verbs_found)?;
     let secondary =
         judging.document().value("pillar_secondary").filter(|it| it.text() == Some("7"));
     let pillar = secondary.map_or_else(|| judging.value_span("pillar_primary"), |it| it.span);

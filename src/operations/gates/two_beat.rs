@@ -1,5 +1,6 @@
 //! Gate 3: at least one pair of balanced clauses.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{GateJudge, GateVerdict, advice_or};
@@ -7,7 +8,7 @@ use crate::judge::{NotJudged, Schema};
 use crate::rules::RuleId;
 use crate::text::Span;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Answer {
     examples: Vec<String>,
     two_beat_count: i64,
@@ -15,18 +16,14 @@ struct Answer {
 }
 
 pub async fn judge(judging: GateJudge<'_>) -> Result<GateVerdict, NotJudged> {
-    let schema = Schema::object([
-        ("examples", Schema::list(Schema::Text)),
-        ("two_beat_count", Schema::Integer),
-        ("advice", Schema::Text),
-    ]);
+    let schema = Schema::of::<Answer>();
     let question = judging.question("gate3", include_str!("prompts/gate3.txt"), None, schema);
     judging.judge.ask_checked(&question, |answer| verdict(judging, answer)).await
 }
 
 fn verdict(judging: GateJudge, answer: Answer) -> Result<GateVerdict, String> {
     let document = judging.document();
-    let mut examples = judging.own_quotes(&answer.examples)?;
+    let mut examples = judging.own_quotes("examples", &answer.examples)?;
     examples.retain(|&span| !document.protected.overlaps(span));
     let is_counted = answer.two_beat_count > 0;
     if is_counted && answer.examples.is_empty() || !is_counted && !examples.is_empty() {

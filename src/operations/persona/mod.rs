@@ -1,6 +1,7 @@
 //! Personas read a draft. A remark that is vague or cites nothing never reaches the writer.
 
 pub mod blind;
+pub mod files;
 mod panel;
 mod report;
 #[cfg(test)]
@@ -8,13 +9,17 @@ mod tests;
 
 use anyhow::{Result, ensure};
 use futures::stream::{FuturesUnordered, StreamExt};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::panel::Panel;
+pub use self::report::PersonaReport;
 use super::Progress;
 use super::pin::Pin;
 use crate::document::{Document, Draft};
-use crate::judge::{CacheUse, Judge, NotJudged, Question, Schema, Usage, fenced, fill};
+use crate::judge::{
+    CacheUse, Judge, NotJudged, Question, Schema, Usage, fenced, fill, without_asides,
+};
 use crate::language::Phrases;
 use crate::persona::Persona;
 use crate::text::plain;
@@ -40,17 +45,19 @@ pub struct Critique {
 }
 
 /// One finding of a persona's. Once kept, its texts are plain lines.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Remark {
+    pub evidence: String,
     pub target: String,
     pub claim: String,
-    pub evidence: String,
     pub ask: String,
     pub severity: Weight,
     pub category: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Weight {
     Blocker,
@@ -59,7 +66,7 @@ pub enum Weight {
     Nit,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "reason", rename_all = "snake_case")]
 pub enum DropReason {
     BannedPhrase { field: &'static str, phrase: String },
@@ -68,7 +75,7 @@ pub enum DropReason {
     EvidenceNotInDraft,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Answer {
     findings: Vec<Remark>,
 }
@@ -139,16 +146,8 @@ fn question(persona: &Persona, draft: &Draft) -> Question {
         } else {
             persona.tone_tags.join(", ")
         },
-        persona.body,
+        without_asides(&persona.body),
     );
-    let finding = Schema::object([
-        ("evidence", Schema::Text),
-        ("target", Schema::Text),
-        ("claim", Schema::Text),
-        ("ask", Schema::Text),
-        ("severity", Schema::one_of(["blocker", "major", "minor", "nit"])),
-        ("category", Schema::Text),
-    ]);
     Question {
         name: "persona_review",
         instructions: fill(
@@ -156,7 +155,7 @@ fn question(persona: &Persona, draft: &Draft) -> Question {
             &[("persona", &fenced("reader", &description))],
         ),
         material: fenced("draft", draft.text()),
-        schema: Schema::object([("findings", Schema::list(finding))]),
+        schema: Schema::of::<Answer>(),
     }
 }
 

@@ -2,14 +2,60 @@
 
 use std::fmt::{self, Write};
 
+use schemars::JsonSchema;
+use serde::Serialize;
+
 use super::{Critique, DropReason, Remark, Review, SHORTEST_EVIDENCE, Weight};
 use crate::analysis::Analysis;
 use crate::document::Document;
+use crate::judge::{NotJudged, Usage};
+use crate::operations::check::FindingReport;
 use crate::operations::links::{LineLink, line_label};
 use crate::rules::{Finding, RuleId, Severity};
 use crate::text::{LineIndex, count, plain};
 
+/// The JSON fields are a promise: add to them, never change them.
+#[derive(Serialize, JsonSchema)]
+pub struct PersonaReport {
+    path: String,
+    judge: String,
+    usage: Usage,
+    personas: Vec<PersonaFindings>,
+    /// Every persona's findings, with their places.
+    findings: Vec<FindingReport>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct PersonaFindings {
+    name: String,
+    findings: Vec<Remark>,
+    dropped: Vec<DropReason>,
+    /// Why it did not review.
+    not_reviewed: Option<String>,
+}
+
 impl Review {
+    pub fn report(&self, path: &str, analysis: &Analysis) -> PersonaReport {
+        let (text, index) = (&analysis.document.text, LineIndex::new(&analysis.document.text));
+        let persona = |critique: &Critique| PersonaFindings {
+            name: critique.persona.clone(),
+            findings: critique.remarks.iter().map(|(_, remark)| remark.clone()).collect(),
+            dropped: critique.dropped.clone(),
+            not_reviewed: critique.failure.as_ref().map(NotJudged::to_string),
+        };
+        PersonaReport {
+            path: path.to_owned(),
+            judge: self.judge.clone(),
+            usage: self.usage,
+            personas: self.critiques.iter().map(persona).collect(),
+            findings: self
+                .notes(analysis)
+                .iter()
+                .map(|it| FindingReport::new(it, text, &index))
+                .collect(),
+        }
+    }
+
     /// The remarks as diagnostics on `latest`, each under its persona's name. A note follows its
     /// passage, and goes when the passage does. It is cheap enough for each keystroke.
     pub fn notes(&self, latest: &Analysis) -> Vec<Finding> {

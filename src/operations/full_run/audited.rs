@@ -1,0 +1,136 @@
+//! The end of a run on a file: the audit is stored, and the run becomes its JSON.
+
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{AuditReport, GateReport, Outcome, RunResult};
+use crate::analysis::Analysis;
+use crate::audit::Status;
+use crate::judge::Usage;
+use crate::operations::check::FindingReport;
+use crate::operations::fix::diff;
+use crate::project::file::TextFile;
+use crate::rules::Severity;
+use crate::text::{LineColumn, LineIndex, Span, apply_edits};
+
+pub struct Audited {
+    pub outcome: Outcome,
+    /// The script as it is now, with its audit if that was written.
+    pub latest: Analysis,
+    pub report: AuditReport,
+    /// Whether the file was changed. A refused write does not cost the writer the results.
+    pub written: Result<bool>,
+}
+
+/// The JSON fields are a promise: add to them, never change them.
+#[derive(Serialize, JsonSchema)]
+pub struct AuditedFile {
+    path: String,
+    pub result: RunResult,
+    summary: String,
+    /// Whether the file was changed.
+    written: bool,
+    judge: Option<String>,
+    usage: Usage,
+    pub notices: Vec<String>,
+    /// As a diff, if Gate 0 failed and a redraft passes it.
+    pub redraft: Option<String>,
+    gates: Vec<AuditedGate>,
+    /// All that fails a gate and is not accepted.
+    findings: Vec<FindingReport>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct AuditedGate {
+    gate: u8,
+    name: &'static str,
+    /// Its key in the frontmatter.
+    key: &'static str,
+    /// As the audit records it, where an accepted hit still fails.
+    status: Status,
+    /// Why it was not judged, or does not apply.
+    cause: Option<String>,
+    accepted: Vec<FindingReport>,
+    /// The passages that speak for the script.
+    evidence: Vec<Evidence>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Evidence {
+    text: String,
+    shows: String,
+    start: LineColumn,
+    end: LineColumn,
+}
+
+impl Audited {
+    /// Stores the audit in `file`, if one is given.
+    pub fn new(outcome: Outcome, analysis: Analysis, file: Option<&TextFile>) -> Audited {
+        let stored = file.map_or(Ok(None), |file| store(&outcome, &analysis, file));
+        let (latest, written) = match stored {
+            Ok(Some(rewritten)) => (rewritten, Ok(true)),
+            Ok(None) => (analysis, Ok(false)),
+            Err(error) => (analysis, Err(error)),
+        };
+        if file.is_some() && written.is_ok() {
+            outcome.remember(&latest.document);
+        }
+        Audited { report: outcome.report(&latest), outcome, latest, written }
+    }
+
+    /// `failing` is the mildest severity that fails the run.
+    pub fn file_report(&self, path: &str, failing: Severity) -> AuditedFile {
+        let (report, document) = (&self.report, &self.latest.document);
+        let (text, index) = (&document.text, LineIndex::new(&document.text));
+        let offered = self.outcome.redraft.as_ref().and_then(|it| it.as_ref().ok()?.edit(document));
+        AuditedFile {
+            path: path.to_owned(),
+            result: report.result(failing),
+            summary: report.verdict(),
+            written: matches!(self.written, Ok(true)),
+            judge: report.judge.clone(),
+            usage: report.usage,
+            notices: report.notices.clone(),
+            redraft: offered.map(|edit| diff(path, text, &apply_edits(text, &[edit]))),
+            gates: report.gates.iter().map(|gate| AuditedGate::new(gate, text, &index)).collect(),
+            findings: report
+                .findings()
+                .iter()
+                .map(|it| FindingReport::new(it, text, &index))
+                .collect(),
+        }
+    }
+}
+
+/// Writes the audit, and gives the new text's analysis unless nothing had to change.
+fn store(outcome: &Outcome, analysis: &Analysis, file: &TextFile) -> Result<Option<Analysis>> {
+    let edits = outcome.edits(analysis)?;
+    if edits.is_empty() {
+        return Ok(None);
+    }
+    let text = apply_edits(&file.text, &edits);
+    file.replace(&text)?;
+    Ok(Some(analysis.analyzer().analyze(text)))
+}
+
+impl AuditedGate {
+    fn new(report: &GateReport, text: &str, index: &LineIndex) -> AuditedGate {
+        let accepted = report.hits.iter().filter(|hit| hit.is_accepted);
+        let evidence = |(span, shows): &(Span, String)| Evidence {
+            text: text[*span].to_owned(),
+            shows: shows.clone(),
+            start: index.locate(span.start),
+            end: index.locate(span.end),
+        };
+        AuditedGate {
+            gate: report.gate.number(),
+            name: report.gate.title(),
+            key: report.gate.key(),
+            status: report.status,
+            cause: report.cause.clone(),
+            accepted: accepted.map(|hit| FindingReport::new(&hit.finding, text, index)).collect(),
+            evidence: report.evidence.iter().map(evidence).collect(),
+        }
+    }
+}
