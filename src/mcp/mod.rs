@@ -1,1 +1,27 @@
-//! The Model Context Protocol server.
+//! The model context protocol on standard input and output: a front end for drafting agents.
+
+mod arguments;
+mod shortened;
+mod tools;
+
+use anyhow::{Context, Result};
+use rmcp::ServiceExt;
+
+use self::tools::Tools;
+use crate::project::{Overrides, Project};
+
+/// Serves the working folder until the client goes.
+pub fn serve(overrides: Overrides) -> Result<()> {
+    let folder = overrides.working_folder.as_deref().context("there is no working folder")?;
+    let tools = Tools::new(Project::at(folder)?, overrides);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let served = runtime.block_on(async {
+        let service = tools.serve(rmcp::transport::stdio()).await;
+        service.context("the client did not open a session")?.waiting().await?;
+        Ok(())
+    });
+    crate::judge::end_commands();
+    // A read of standard input may still be waiting.
+    runtime.shutdown_background();
+    served
+}

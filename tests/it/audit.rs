@@ -1,5 +1,8 @@
 //! `voicegate audit` and `check --require-audit`.
 
+mod agents;
+mod promises;
+
 use serde_json::json;
 
 use crate::mock_judge::MockJudge;

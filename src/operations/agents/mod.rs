@@ -1,1 +1,8 @@
-//! What a drafting agent asks for.
+//! What a drafting agent asks for: guidance first, a word after each edit, and to be the judge.
+
+mod guidance;
+pub mod hook;
+mod rounds;
+
+pub use self::guidance::{Guidance, guidance};
+pub use self::rounds::{GivenAnswer, Rounds, Step};

@@ -1,0 +1,263 @@
+//! The six tools. Each checks its paths, calls one operation and hands back its result.
+
+use std::panic::AssertUnwindSafe;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use futures::FutureExt;
+use rmcp::handler::server::wrapper::{Json, Parameters};
+use rmcp::model::{Implementation, ServerCapabilities, ServerConfig};
+use rmcp::service::RequestContext;
+use rmcp::{RoleServer, ServerHandler, tool, tool_handler, tool_router};
+use schemars::JsonSchema;
+use serde::Serialize;
+use tokio::sync::Mutex;
+
+use super::arguments;
+use super::shortened::Shortened;
+use crate::analysis::{Analysis, analyze};
+use crate::judge::{AgentAnswers, CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer};
+use crate::operations::agents::{self, GivenAnswer, Guidance, Rounds, Step};
+use crate::operations::check::FileReport;
+use crate::operations::full_run::{self, Audited, AuditedFile, Options};
+use crate::operations::persona::{self, Panel, PersonaReport};
+use crate::operations::review::{self, ReviewReport};
+use crate::operations::verify::{self, VerifyReport};
+use crate::operations::{DraftFile, inputs};
+use crate::project::file::TextFile;
+use crate::project::{Overrides, Project, Resolver};
+use crate::rules::Severity;
+use crate::text::plain;
+
+const INSTRUCTIONS: &str = "voicegate keeps a writer's own voice, and the words they quote, intact. \
+    Before you draft a script or post, read `guidance`. Then `check` the draft and mend it until no \
+    error is left, `verify` that the mend kept the facts, and `audit` a script. Only then show it.";
+
+/// An error is a failed call whose text the agent reads.
+type Called<Report> = Result<Json<Shortened<Report>>, String>;
+
+pub struct Tools {
+    /// The folder in which the server was started.
+    project: Project,
+    overrides: Overrides,
+    /// Held while a job runs, as two runs of one round would take each other's questions.
+    rounds: Mutex<Rounds>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+enum AnyReview {
+    Voice(Box<ReviewReport>),
+    Personas(PersonaReport),
+}
+
+/// A draft that is to be judged.
+struct Opened {
+    name: String,
+    file: TextFile,
+    analysis: Analysis,
+}
+
+#[tool_router]
+impl Tools {
+    /// What to know before drafting: the gates in force, the writer's banned words, pillars, canon
+    /// and voice, the commonest tells, and the form of a script.
+    #[tool(annotations(
+        read_only_hint = true,
+        destructive_hint = false,
+        idempotent_hint = true,
+        open_world_hint = false
+    ))]
+    async fn guidance(&self, Parameters(place): Parameters<arguments::Place>) -> Called<Guidance> {
+        called(async {
+            let path = self.project.resolve(&place.path.unwrap_or_default())?;
+            agents::guidance(&self.resolver().for_path(&path)?)
+        })
+        .await
+    }
+
+    /// Finds banned words, stock patterns, changed quotations and tells in one draft, each with its
+    /// place and its fixes. It needs no model and changes nothing.
+    #[tool(annotations(
+        read_only_hint = true,
+        destructive_hint = false,
+        idempotent_hint = true,
+        open_world_hint = false
+    ))]
+    async fn check(&self, Parameters(draft): Parameters<arguments::Check>) -> Called<FileReport> {
+        called(async {
+            let resolver = self.resolver();
+            let (name, analysis) = match (draft.path, draft.text) {
+                (Some(path), None) => {
+                    self.open(&path, &resolver).map(|it| (it.name, it.analysis))?
+                }
+                (None, Some(text)) => ("-".to_owned(), self.analyze(text, &resolver)?),
+                _ => bail!("give either `path` or `text`"),
+            };
+            let mut report = FileReport::new(name, &analysis, true);
+            // If the list is cut, the errors stay.
+            report.findings.sort_by_key(|finding| finding.severity);
+            Ok(report)
+        })
+        .await
+    }
+
+    /// Checks that an edit kept the numbers, names, dates, quotations and claims of the text before
+    /// it. FAIL is certain, and REVIEW is for the writer to look at.
+    #[tool(annotations(
+        read_only_hint = true,
+        destructive_hint = false,
+        idempotent_hint = true,
+        open_world_hint = false
+    ))]
+    async fn verify(
+        &self,
+        Parameters(texts): Parameters<arguments::Verify>,
+    ) -> Called<VerifyReport> {
+        called(async {
+            let after = self.analyze(texts.after, &self.resolver())?;
+            Ok(verify::verify(texts.before, &after, &[])?.report())
+        })
+        .await
+    }
+
+    /// Runs all eleven gates on a script. You are the judge: answer the `questions` as a strict
+    /// editor would, and call again with `answers` until there are none. Each quote in an answer is
+    /// looked up in the script, and code computes the verdict.
+    #[tool(annotations(
+        read_only_hint = false,
+        destructive_hint = false,
+        idempotent_hint = true,
+        open_world_hint = true
+    ))]
+    async fn audit(
+        &self,
+        Parameters(audit): Parameters<arguments::Audit>,
+        context: RequestContext<RoleServer>,
+    ) -> Called<Step<AuditedFile>> {
+        cancellable(&context, async {
+            let mut rounds = self.rounds.lock().await;
+            let draft = self.open(&audit.path, &self.resolver())?;
+            let (judge, answers) =
+                judge_for("audit", &draft, audit.answers, audit.use_judge, &mut rounds, &context)?;
+            let options = Options { force: audit.force, ..Options::default() };
+            let outcome = full_run::run(draft.file(), Some(&judge), options, |_| {}).await?;
+            Step::after(&answers, || {
+                let audited =
+                    Audited::new(outcome, draft.analysis, audit.write.then_some(&draft.file));
+                let report = audited.file_report(&draft.name, Severity::Error);
+                audited.written.map(|_| report)
+            })
+        })
+        .await
+    }
+
+    /// Reviews where a draft stops sounding like the writer or, with `personas`, has readers
+    /// critique it. You are the judge: answer the `questions`, and call again with `answers` until
+    /// there are none.
+    #[tool(annotations(
+        read_only_hint = true,
+        destructive_hint = false,
+        idempotent_hint = true,
+        open_world_hint = true
+    ))]
+    async fn review(
+        &self,
+        Parameters(request): Parameters<arguments::Review>,
+        context: RequestContext<RoleServer>,
+    ) -> Called<Step<AnyReview>> {
+        cancellable(&context, async {
+            let mut rounds = self.rounds.lock().await;
+            let draft = self.open(&request.path, &self.resolver())?;
+            let (analysis, job) =
+                (&draft.analysis, if request.personas.is_some() { "personas" } else { "review" });
+            let (judge, answers) =
+                judge_for(job, &draft, request.answers, request.use_judge, &mut rounds, &context)?;
+            let report = if let Some(names) = &request.personas {
+                let panel = Panel::choose(analysis.settings(), names)?;
+                let reading =
+                    persona::review(&analysis.document, &panel, &judge, CacheUse::Reuse, |_| {});
+                AnyReview::Personas(reading.await?.report(&draft.name, analysis))
+            } else {
+                let review = review::assess(draft.file(), Some(&judge), CacheUse::Reuse).await?;
+                AnyReview::Voice(Box::new(review.report(&analysis.document.text)))
+            };
+            Step::after(&answers, || Ok(report))
+        })
+        .await
+    }
+}
+
+#[tool_handler]
+impl ServerHandler for Tools {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("voicegate", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+}
+
+impl Tools {
+    pub fn new(project: Project, overrides: Overrides) -> Tools {
+        Tools { project, overrides, rounds: Mutex::default() }
+    }
+
+    /// A new one for each call, so that a changed config or profile counts at once.
+    fn resolver(&self) -> Resolver {
+        Resolver::new(self.overrides.clone())
+    }
+
+    fn open(&self, path: &Path, resolver: &Resolver) -> Result<Opened> {
+        let (file, analysis) = inputs::open(&self.project.file(path)?, resolver)?;
+        analysis.ensure_checked()?;
+        Ok(Opened { name: path.display().to_string(), file, analysis })
+    }
+
+    fn analyze(&self, text: String, resolver: &Resolver) -> Result<Analysis> {
+        let analysis = analyze(text, &resolver.for_folder(Some(self.project.root()))?, None);
+        analysis.ensure_checked()?;
+        Ok(analysis)
+    }
+}
+
+impl Opened {
+    fn file(&self) -> DraftFile<'_> {
+        DraftFile { analysis: &self.analysis, path: Some(&self.file.path) }
+    }
+}
+
+/// The agent with its answers so far, or the user's own judge, which leaves no question open.
+fn judge_for(
+    job: &'static str,
+    draft: &Opened,
+    given: Option<Vec<GivenAnswer>>,
+    uses_own_judge: bool,
+    rounds: &mut Rounds,
+    context: &RequestContext<RoleServer>,
+) -> Result<(Judge, AgentAnswers)> {
+    let given = given.unwrap_or_default();
+    if uses_own_judge {
+        ensure!(given.is_empty(), "give either `answers` or `use_judge`");
+        let judge = Judge::choose(&JudgeLayer::default())?.context(HOW_TO_CHOOSE)?;
+        return Ok((judge, AgentAnswers::default()));
+    }
+    let answers = rounds.enter(job, &draft.file.path, &draft.analysis.document, given)?;
+    let client = context.client_info().map(|client| plain::shortened(&client.name, 60));
+    let client = client.filter(|name| !name.is_empty()).unwrap_or("unnamed".to_owned());
+    Ok((Judge::agent(&client, &answers)?, answers))
+}
+
+/// A panic would leave the call unanswered for ever.
+async fn called<Report: Serialize>(work: impl Future<Output = Result<Report>>) -> Called<Report> {
+    let result = AssertUnwindSafe(work).catch_unwind().await;
+    let result =
+        result.unwrap_or_else(|_| Err(anyhow!("voicegate failed on this text, which is a bug")));
+    result.and_then(Shortened::new).map(Json).map_err(|error| plain::line(&format!("{error:#}")))
+}
+
+async fn cancellable<Report: Serialize>(
+    context: &RequestContext<RoleServer>,
+    work: impl Future<Output = Result<Report>>,
+) -> Called<Report> {
+    context.ct.run_until_cancelled(called(work)).await.unwrap_or(Err("cancelled".to_owned()))
+}
