@@ -30,6 +30,11 @@ pub const KEYS: &[Key] = &[
         "pillar_secondary",
         "A second pillar, by number. Pillar 7 in either key turns on Gate 6.",
     ),
+    script("voicegate", "What this file is: `script` or `prose`. It settles how the file is read."),
+    script(
+        "target_duration",
+        "How long the video may be, such as `60` or `1:30`. An overrun gets a note.",
+    ),
     script("format", "How the video is shot. The two educational formats turn on Gate 8."),
     script("sources", "What the script quotes: a list of entries, each with a `text_excerpt`."),
     script(
@@ -39,6 +44,10 @@ pub const KEYS: &[Key] = &[
     source(
         "text_excerpt",
         "The speaker's exact words. Gate 2 needs them in the script, unchanged.",
+    ),
+    source(
+        "author",
+        "Whose words these are. Gate 2 warns if the script gives them to someone else.",
     ),
     source("readwise_id", "What messages call this source."),
     persona(
@@ -72,6 +81,10 @@ pub fn values(key: &str, settings: &Settings) -> Vec<(String, String)> {
                 .map(|number| (number.to_string(), settings.brand.pillar_label(number)))
                 .collect()
         }
+        "voicegate" => vec![
+            ("script".to_owned(), "Gets the gates".to_owned()),
+            ("prose".to_owned(), "Gets no gates".to_owned()),
+        ],
         "format" => {
             EDUCATIONAL_FORMATS.map(|it| (it.to_owned(), "Turns on Gate 8".to_owned())).into()
         }

@@ -2,10 +2,12 @@
 
 pub mod keys;
 pub mod quotes;
+mod reading;
 mod scanning;
 pub mod script_keys;
 mod setup;
 pub mod suppression;
+mod timing;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -13,6 +15,7 @@ use std::sync::Arc;
 use self::scanning::Scans;
 pub use self::setup::Setup;
 use self::suppression::Suppressions;
+pub use self::timing::{BeatTime, Timing, clock};
 use crate::document::{
     Block, BlockKind, Channel, Document, Kind, MAX_BLOCKS, ParseOptions, Parser,
 };
@@ -33,11 +36,29 @@ pub struct Analysis {
     pub suppressions: Suppressions,
     /// The density of the tells, and their clusters.
     pub signals: Signals,
-    /// The config makes this file a script, whatever it holds.
-    is_listed_script: bool,
+    origin: Origin,
 }
 
-/// Analyses a text once. `path` only decides whether the config lists it as a script.
+/// What decides a file's kind beside its text.
+#[derive(Clone, Debug, Default)]
+struct Origin {
+    chosen_kind: Option<Kind>,
+    is_listed_script: bool,
+    file_name: Arc<str>,
+}
+
+impl Origin {
+    fn options<'a>(&'a self, settings: &'a Settings) -> ParseOptions<'a> {
+        ParseOptions {
+            kind: self.chosen_kind,
+            is_script: self.is_listed_script,
+            file_name: &self.file_name,
+            beat_names: &settings.beat_names,
+        }
+    }
+}
+
+/// Analyses a text once. `path` only helps to tell whether it is a script.
 pub fn analyze(text: impl Into<String>, setup: &Arc<Setup>, path: Option<&Path>) -> Analysis {
     Analyzer::new(setup.clone(), path).analyze(text.into())
 }
@@ -62,15 +83,12 @@ impl Analysis {
 
     /// An analyzer for other versions of the same file.
     pub fn analyzer(&self) -> Analyzer {
-        Analyzer {
-            is_listed_script: self.is_listed_script,
-            ..Analyzer::new(self.setup.clone(), None)
-        }
+        Analyzer { origin: self.origin.clone(), ..Analyzer::new(self.setup.clone(), None) }
     }
 
     /// How other versions of the same file are to be parsed.
     pub fn parse_options(&self) -> ParseOptions<'_> {
-        ParseOptions { is_script: self.is_listed_script, beat_names: &self.settings().beat_names }
+        self.origin.options(self.settings())
     }
 
     /// A finding from outside the analysis, such as a judge's note, at the config's severity, and
@@ -87,6 +105,26 @@ impl Analysis {
         shown
             .chain(self.accepted.iter().map(|it| (it, true)))
             .filter(move |it| it.0.fails_gate(gate))
+    }
+
+    /// Whether a gate that needs no model could not see all that it has to, and so has not passed.
+    pub fn is_unchecked(&self, gate: Gate) -> bool {
+        let is_among = |ids: &[RuleId]| {
+            self.findings
+                .iter()
+                .chain(&self.accepted)
+                .any(|it| ids.iter().any(|&id| it.rule.is(id)))
+        };
+        let is_broken = self.document.frontmatter_problem().is_some();
+        match gate {
+            Gate::Pillar => is_broken,
+            Gate::Quotes if is_broken || is_among(&[RuleId::FRONTMATTER_MISSPELLED_KEY]) => true,
+            _ => self.document.unclosed.is_some() || !reading::has_speech(&self.document),
+        }
+    }
+
+    pub fn timing(&self) -> Timing {
+        Timing::of(&self.document, self.settings())
     }
 
     /// Computed on each call, at about the cost of a fresh analysis.
@@ -111,7 +149,7 @@ pub const PANICS: &str = "a planted panic";
 /// Analyses successive versions of one file, and reuses its work on the blocks that stayed the same.
 pub struct Analyzer {
     setup: Arc<Setup>,
-    is_listed_script: bool,
+    origin: Origin,
     parser: Parser,
     scans: Scans,
 }
@@ -119,7 +157,15 @@ pub struct Analyzer {
 impl Analyzer {
     pub fn new(setup: Arc<Setup>, path: Option<&Path>) -> Analyzer {
         let is_listed_script = path.is_some_and(|path| setup.settings.lists_as_script(path));
-        Analyzer { setup, is_listed_script, parser: Parser::default(), scans: Scans::default() }
+        let file_name = path.and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into();
+        let origin = Origin { chosen_kind: None, is_listed_script, file_name };
+        Analyzer { setup, origin, parser: Parser::default(), scans: Scans::default() }
+    }
+
+    /// With a kind, reads every text as that, whatever it holds.
+    pub fn with_kind(mut self, kind: Option<Kind>) -> Analyzer {
+        self.origin.chosen_kind = kind;
+        self
     }
 
     pub fn has_setup(&self, setup: &Arc<Setup>) -> bool {
@@ -146,13 +192,12 @@ impl Analyzer {
         if text.len() > MAX_FILE_BYTES {
             return Err("10 MB");
         }
-        let options =
-            ParseOptions { is_script: self.is_listed_script, beat_names: &settings.beat_names };
-        let document = self.parser.parse(text, options);
+        let document = self.parser.parse(text, self.origin.options(settings));
         if document.blocks.len() > MAX_BLOCKS {
             return Err("250,000 paragraphs, list items and table cells");
         }
         let mut found = Vec::new();
+        reading::check(&document, &mut found);
         script_keys::check(&document, settings, &mut found);
         if document.kind == Kind::Persona {
             found.extend(crate::persona::check(&document));
@@ -164,6 +209,7 @@ impl Analyzer {
         }
         if document.kind == Kind::Script {
             quotes::check(&document, &mut found);
+            found.extend(Timing::of(&document, settings).overruns(&document));
             found.extend(crate::audit::stale(&document));
             found.extend(one_sentence_runs(&document));
         }
@@ -175,7 +221,7 @@ impl Analyzer {
             counted.map(|it| (it.span, &*it.rule, settings.shows(&it.rule))),
         );
         found.extend(signals.findings(&document));
-        let (findings, accepted) = sift(found, settings, &suppressions);
+        let (findings, accepted) = sift(&document.text, found, settings, &suppressions);
         Ok(Analysis {
             document,
             setup,
@@ -183,13 +229,14 @@ impl Analyzer {
             accepted,
             suppressions,
             signals,
-            is_listed_script: self.is_listed_script,
+            origin: self.origin.clone(),
         })
     }
 }
 
 /// Applies the config's severities and the comments, and leaves one squiggle on each span.
 fn sift(
+    text: &str,
     found: Vec<Finding>,
     settings: &Settings,
     suppressions: &Suppressions,
@@ -204,7 +251,10 @@ fn sift(
     }
     let is_gate =
         |finding: &Finding| finding.rule.gate().is_some() && finding.severity != Severity::Hint;
-    let gated: SpanSet = shown.iter().filter(|it| is_gate(it)).map(|it| it.span).collect();
+    // A dash must not hide the antithesis around it.
+    let is_on_gated_words =
+        |it: &&Finding| is_gate(it) && text[it.span].contains(char::is_alphanumeric);
+    let gated: SpanSet = shown.iter().filter(is_on_gated_words).map(|it| it.span).collect();
     shown.retain(|finding| {
         !(finding.rules().any(|it| it.is_tell()) && gated.overlaps(finding.span))
     });

@@ -3,10 +3,11 @@
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::document::Document;
 use crate::document::sources::{Source, SourceStatus};
+use crate::document::{AttributedQuote, Document};
+use crate::language::normalized;
 use crate::rules::{Finding, Remedy, RuleId};
-use crate::text::{SpanSet, excerpt};
+use crate::text::{SpanSet, excerpt, line_span};
 
 pub fn check(document: &Document, findings: &mut Vec<Finding>) {
     for (index, source) in document.sources.iter().enumerate() {
@@ -43,16 +44,55 @@ pub fn check(document: &Document, findings: &mut Vec<Finding>) {
     let placed: SpanSet = document.sources.iter().flat_map(Source::places).copied().collect();
     let excerpts: String =
         document.sources.iter().flat_map(|it| it.excerpt.nfc().chain(['\n'])).collect();
-    for quote in document.attributed_quotes.iter().filter(|quote| !placed.overlaps(quote.span)) {
+    for quote in &document.attributed_quotes {
+        if placed.overlaps(quote.span) {
+            findings.extend(misattributed(document, quote));
+            continue;
+        }
         let words: String = quote.words.trim_matches(['.', ',', '…', ' ']).nfc().collect();
-        if !excerpts.contains(&words) {
-            findings.push(Finding::new(
-                RuleId::GATE2_UNSOURCED_QUOTE,
-                quote.span,
-                "This quotation is in no source.",
-            ));
+        if quote.needs_source && !excerpts.contains(&words) {
+            let found = "This quotation is in no source.";
+            findings.push(Finding::new(RuleId::GATE2_UNSOURCED_QUOTE, quote.span, found));
         }
     }
+}
+
+/// An excerpt that the script gives to someone other than its source's author.
+fn misattributed(document: &Document, quote: &AttributedQuote) -> Option<Finding> {
+    let (speaker, span) = quote.speaker.as_ref()?;
+    let is_here = |source: &&Source| source.places().iter().any(|it| it.overlaps(quote.span));
+    let authors: Option<Vec<&str>> =
+        document.sources.iter().filter(is_here).map(|it| it.author.as_deref()).collect();
+    let parts = |name: &str| -> Vec<String> {
+        normalized(name)
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|it| it.len() > 1)
+            .map(str::to_owned)
+            .collect()
+    };
+    let (said, authors) = (parts(speaker), authors?);
+    // A handle such as @ineskeller holds its owner's name, and so does a German genitive.
+    let is_same = |author: &&str| {
+        parts(author)
+            .iter()
+            .any(|part| said.iter().any(|it| it.contains(part) || part.contains(it)))
+    };
+    // The line may name the author too, as in "Paul Okafor quotes Keller".
+    let line =
+        parts(&document.text[line_span(&document.text, span.start)].replace(&quote.words, ""));
+    let is_named = authors
+        .iter()
+        .any(|author| is_same(author) || parts(author).iter().any(|it| line.contains(it)));
+    // "Studies say" only looks like a name.
+    let is_name = said.len() > 1 || !speaker.ends_with('s');
+    let found = format!(
+        "The source of this quote is {}, not {}.",
+        excerpt(authors.first()?, 60),
+        excerpt(speaker, 60)
+    );
+    let message = format!("{found} Name the right speaker here, or correct `author`.");
+    (is_name && !is_named)
+        .then(|| Finding::with_message(RuleId::GATE2_UNSOURCED_QUOTE, *span, &message))
 }
 
 /// Where two lists of words differ.

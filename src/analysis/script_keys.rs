@@ -1,11 +1,11 @@
 //! Gate 5, and the slips in a script's frontmatter that would switch a gate off unseen.
 
 use crate::document::frontmatter::{Entry, Frontmatter, Node, Value};
-use crate::document::sources::{self, MAX_SOURCES};
+use crate::document::sources::{self, EXCERPT_KEY, MAX_SOURCES};
 use crate::document::{Document, EDUCATIONAL_FORMATS, Kind};
 use crate::rules::{Finding, Remedy, RuleId, Severity};
 use crate::settings::Settings;
-use crate::text::{Span, excerpt};
+use crate::text::{Span, SpanSet, excerpt, lines};
 
 /// The pillar under which a script has to name its tools.
 pub const PROCESS_PILLAR: usize = 7;
@@ -42,11 +42,17 @@ pub fn check(document: &Document, settings: &Settings, findings: &mut Vec<Findin
         None => format!("`{}` needs one number from 1 to {pillars}.", entry.key),
     };
     let primary = match entry("pillar_primary") {
-        None => Some(Finding::new(
-            RuleId::GATE5_MISSING_PILLAR,
-            document.anchor(),
-            "This script has no `pillar_primary`.",
-        )),
+        None => {
+            let found = "This script has no `pillar_primary`.";
+            let finding = Finding::new(RuleId::GATE5_MISSING_PILLAR, document.anchor(), found);
+            // Nothing says that this writer has pillars at all.
+            let is_optional = !document.is_declared && !settings.names_pillars();
+            Some(if is_optional {
+                Finding { severity: Severity::Hint, ..finding }
+            } else {
+                finding
+            })
+        }
         Some(entry) => is_invalid(&entry).then(|| {
             Finding::new(RuleId::GATE5_INVALID_PILLAR, value_span(entry), &describe(entry))
         }),
@@ -61,7 +67,7 @@ pub fn check(document: &Document, settings: &Settings, findings: &mut Vec<Findin
     });
     findings.extend(primary.map(|it| it.fixed_by(Remedy::ChoosePillar("pillar_primary"))));
     findings.extend(secondary.map(|it| it.fixed_by(Remedy::ChoosePillar("pillar_secondary"))));
-    findings.extend(document.frontmatter.iter().flat_map(|it| unread_sources(it)));
+    findings.extend(document.frontmatter.iter().flat_map(|it| unread_sources(&document.text, it)));
 }
 
 /// Whether either pillar is the one under which Gate 6 runs.
@@ -104,25 +110,51 @@ fn misspelled_format(entry: &Entry) -> Option<Finding> {
     })
 }
 
-fn unread_sources(frontmatter: &Frontmatter) -> Vec<Finding> {
+/// Each excerpt that Gate 2 could not read, and so must not pass.
+fn unread_sources(text: &str, frontmatter: &Frontmatter) -> Vec<Finding> {
     let listed = sources::listed(frontmatter);
-    let entries =
-        listed.iter().filter(|node| node.entry("text_excerpt").is_none()).flat_map(Node::entries);
-    let is_near = |entry: &&Entry| {
-        entry.key.len() < 20 && strsim::levenshtein(&entry.key.to_lowercase(), "text_excerpt") <= 2
-    };
-    let misspelled = entries.filter(is_near).map(|entry| {
-        Finding::new(
-            RuleId::FRONTMATTER_MISSPELLED_KEY,
-            entry.key_span,
-            &format!("“{}” is close to `text_excerpt`.", entry.key),
-        )
+    let read: SpanSet = listed.iter().map(|(entry, _)| entry.key_span).collect();
+    let (yaml, mut found) = (frontmatter.fences.yaml, Vec::new());
+    for line in lines(&text[yaml]).map(|line| line.shifted(yaml.start)) {
+        let content = text[line].split('#').next().unwrap_or("");
+        let key = content
+            .find(EXCERPT_KEY)
+            .map(|at| Span::new(at, at + EXCERPT_KEY.len()).shifted(line.start));
+        let is_key = |key: &Span| {
+            text[key.end..].starts_with([':', '=', ' '])
+                && text[line.start..key.start]
+                    .trim_matches([' ', '\t', '-', '\u{a0}', '•'])
+                    .is_empty()
+        };
+        if let Some(key) = key.filter(|key| is_key(key) && !read.overlaps(*key)) {
+            found.push(Finding::new(
+                RuleId::GATE2_UNREAD_EXCERPT,
+                key,
+                "This excerpt is part of another key's text.",
+            ));
+        }
+    }
+    let entries = frontmatter
+        .entries
+        .iter()
+        .flatten()
+        .filter(|it| it.key.to_lowercase().starts_with("source"));
+    let nodes = entries.flat_map(|it| {
+        it.node.items().iter().chain(it.node.entries().iter().map(|it| &it.node)).chain([&it.node])
     });
-    let too_many =
-        frontmatter.entry("sources").filter(|_| listed.len() > MAX_SOURCES).map(|entry| {
-            let found =
-                format!("There are {} sources, and the limit is {MAX_SOURCES}.", listed.len());
-            Finding::new(RuleId::GATE2_TOO_MANY_SOURCES, entry.key_span, &found)
-        });
-    misspelled.chain(too_many).collect()
+    let is_near = |entry: &&Entry| {
+        let key = entry.key.to_lowercase();
+        ["excerpt", "quote", "text"].contains(&key.as_str())
+            || key.len() < 20 && strsim::levenshtein(&key, EXCERPT_KEY) <= 2
+    };
+    let unread = nodes.filter(|node| !node.entries().iter().any(|it| read.overlaps(it.key_span)));
+    found.extend(unread.flat_map(Node::entries).filter(is_near).map(|entry| {
+        let found = format!("“{}” is close to `{EXCERPT_KEY}`.", excerpt(&entry.key, 40));
+        Finding::new(RuleId::FRONTMATTER_MISSPELLED_KEY, entry.key_span, &found)
+    }));
+    if let Some((entry, _)) = listed.get(MAX_SOURCES) {
+        let count = format!("There are {} sources, and the limit is {MAX_SOURCES}.", listed.len());
+        found.push(Finding::new(RuleId::GATE2_TOO_MANY_SOURCES, entry.key_span, &count));
+    }
+    found
 }

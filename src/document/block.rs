@@ -3,18 +3,19 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::cues::{Channel, Passage};
-use super::labels::LabelKind;
 use super::prose::{Mark, MarkKind, Prose};
-use crate::text::{Edit, Span};
+use super::script::Passage;
+use crate::text::{Edit, Span, SpanSet};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Block {
     pub(super) prose: Arc<Prose>,
     /// The offset of the block's chunk.
     pub(super) base: usize,
-    /// In a script: the channel of the section around the block, such as notes or a caption.
-    pub section: Option<Channel>,
+    /// A rule stands right above it.
+    pub(super) follows_rule: bool,
+    /// In a script: what the audience gets of it.
+    pub(super) heard: Vec<Passage>,
 }
 
 /// Markup that opened further back than this many marks is not looked for.
@@ -45,22 +46,25 @@ impl Block {
 
     /// What the audience of a script gets of this block.
     pub fn passages(&self) -> impl Iterator<Item = Passage> + '_ {
-        let heard = self.cues.passages.iter().filter(|_| self.section != Some(Channel::Unheard));
-        heard
-            .map(|&passage| Passage { channel: self.section.unwrap_or(passage.channel), ..passage })
+        self.heard.iter().copied()
     }
 
     /// The first passage that a span of the block's text overlaps.
     pub fn passage_at(&self, local: Span) -> Option<Passage> {
-        let all = &self.cues.passages;
-        let passage = all.get(all.partition_point(|it| it.span.end <= local.start))?;
-        let channel = self.section.unwrap_or(passage.channel);
-        (channel != Channel::Unheard && passage.span.overlaps(local))
-            .then_some(Passage { channel, ..*passage })
+        let first = self.heard.partition_point(|it| it.span.end <= local.start);
+        self.heard.get(first).copied().filter(|it| it.span.overlaps(local))
     }
 
-    pub fn has_beat_label(&self) -> bool {
-        self.cues.labels.iter().any(|label| label.kind == LabelKind::Beat)
+    /// A span of the text without embeds, callout markers and the targets of links, which no audience gets.
+    pub fn public_parts(&self, span: Span) -> Vec<Span> {
+        let is_private = |it: &Span| {
+            let text = &self.text[*it];
+            text.starts_with("![[")
+                || text.starts_with("[!")
+                || text == "]]"
+                || text.starts_with("[[") && text.ends_with('|')
+        };
+        self.hidden.overlapping(span).filter(is_private).collect::<SpanSet>().gaps(span)
     }
 
     /// Whether markup that opened before `span` closes right at its end.
@@ -102,12 +106,7 @@ impl Block {
         }
         // Nested marks share their inner edge, so the outermost holds every delimiter there.
         let delimiters = |spans: Vec<Span>| -> String {
-            spans
-                .into_iter()
-                .collect::<crate::text::SpanSet>()
-                .iter()
-                .map(|it| &source[it])
-                .collect()
+            spans.into_iter().collect::<SpanSet>().iter().map(|it| &source[it]).collect()
         };
         let (closers, openers) = (delimiters(closers), delimiters(openers));
         let (words, gap) = new.split_at(new.trim_end().len());

@@ -1,18 +1,26 @@
-//! Cuts the body at blank lines into chunks that parse alone, so that an edit re-parses one chunk.
+//! Cuts the body into chunks that parse alone, so that an edit re-parses one chunk.
 
 use std::sync::Arc;
 
+use memchr::memmem;
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::cuts::{Cut, CutKind, cuts};
 use super::prose::Prose;
-use super::{MAX_BLOCKS, markdown};
-use crate::text::{Memo, Span, lines};
+use super::{MAX_BLOCKS, Unclosed, markdown};
+use crate::text::{Memo, Span};
 
 #[derive(Debug, Default)]
 pub struct Chunk {
     pub blocks: Vec<Arc<Prose>>,
     pub comments: Vec<Span>,
+    /// Those inside fences, which count only where the fence is read as speech.
+    pub fenced_comments: Vec<Span>,
+    pub unclosed: Option<Unclosed>,
+    pub ends_in_rule: bool,
     pub tail: Tail,
+    /// What would close a comment, formula or shortcode that is open at the end.
+    pub awaits: Option<&'static str>,
 }
 
 /// Whether the text after a chunk could belong to the chunk's last block.
@@ -20,8 +28,12 @@ pub struct Chunk {
 pub enum Tail {
     #[default]
     Closed,
-    /// It does if it is indented.
+    /// It does if it is indented, or goes on with no blank line and no marker.
     List,
+    /// It does if it goes on with no blank line and no marker.
+    Blockquote,
+    /// It does if no blank line comes first: a table, a tag or a quotation is open.
+    Unfinished,
     /// It does: a fence or comment has not ended.
     Open,
 }
@@ -32,41 +44,51 @@ pub fn split(
     beat_names: &[String],
     parsed: &mut Memo<Arc<Chunk>>,
 ) -> Vec<(usize, Arc<Chunk>)> {
-    let is_indented = |offset: usize| body[offset..].starts_with([' ', '\t']);
-    let mut cuts = possible_cuts(body);
+    let last = Cut { offset: body.len(), kind: CutKind::AfterBlankLine };
+    let is_indented = |cut: &Cut| body[cut.offset..].starts_with([' ', '\t']);
+    let mut cuts = cuts(body).into_iter();
     let mut chunks = Vec::new();
-    let (mut start, mut blocks) = (0, 0);
+    let (mut start, mut blocks, mut never_closed) = (0, 0, Vec::new());
     while start < body.len() && blocks <= MAX_BLOCKS {
-        let mut end = cuts.next().unwrap_or(body.len());
+        let mut end = cuts.next().unwrap_or(last);
         loop {
-            let id = xxh3_128(&body.as_bytes()[start..end]);
-            let chunk =
-                parsed.get(id, || Arc::new(markdown::parse(&body[start..end], id, beat_names)));
-            let next = match chunk.tail {
-                _ if end == body.len() => None,
-                // Doubling keeps the total work linear, however often the guess is too short.
-                Tail::Open => Some(cuts.find(|&cut| cut - start >= 2 * (end - start))),
-                Tail::List if is_indented(end) => Some(cuts.find(|&cut| !is_indented(cut))),
-                Tail::List | Tail::Closed => None,
+            let text = &body[start..end.offset];
+            let chunk = parsed
+                .get(xxh3_128(text.as_bytes()), || Arc::new(markdown::parse(text, beat_names)));
+            // Doubling keeps the total work linear, however often the guess is too short.
+            let doubled = |cut: &Cut| cut.offset - start >= 2 * text.len();
+            let closes_at =
+                chunk.awaits.filter(|it| !never_closed.contains(it)).and_then(|closer| {
+                    let found = memmem::find(&body.as_bytes()[end.offset..], closer.as_bytes());
+                    never_closed.extend(found.is_none().then_some(closer));
+                    Some(end.offset + found?)
+                });
+            let is_lazy =
+                end.kind == CutKind::BetweenSentences && !body[end.offset..].starts_with('>');
+            let next = match (chunk.tail, closes_at) {
+                _ if end == last => None,
+                (_, Some(closer)) => Some(
+                    cuts.find(|cut| cut.offset > closer && (text.len() < 10_000 || doubled(cut))),
+                ),
+                (Tail::Open, _) => Some(cuts.find(doubled)),
+                (Tail::Unfinished, _) if end.kind != CutKind::AfterBlankLine => {
+                    Some(cuts.find(|cut| cut.kind == CutKind::AfterBlankLine || doubled(cut)))
+                }
+                (Tail::List, _) if is_indented(&end) => Some(cuts.find(|cut| !is_indented(cut))),
+                (Tail::List | Tail::Blockquote, _) if is_lazy => {
+                    Some(cuts.find(|cut| cut.kind != CutKind::BetweenSentences))
+                }
+                _ => None,
             };
             let Some(next) = next else {
                 blocks += chunk.blocks.len();
                 chunks.push((start, chunk));
                 break;
             };
-            end = next.unwrap_or(body.len());
+            end = next.unwrap_or(last);
         }
-        start = end;
+        start = end.offset;
     }
     parsed.forget_unused();
     chunks
-}
-
-/// The start of each line that follows a blank one and is not blank itself.
-fn possible_cuts(body: &str) -> impl Iterator<Item = usize> + '_ {
-    let mut follows_blank = false;
-    lines(body).filter_map(move |line| {
-        let is_blank = body[line].bytes().all(|byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n'));
-        (std::mem::replace(&mut follows_blank, is_blank) && !is_blank).then_some(line.start)
-    })
 }

@@ -109,22 +109,27 @@ impl<'a> Draft<'a> {
         for quoted in protected.map(|it| block.local(it)) {
             let start = quoted.start.clamp(at, span.end);
             let end = quoted.end.clamp(start, span.end);
-            self.show(&block.text[at..start]);
+            self.show(block, Span::new(at, start));
             self.shown.push('⟦');
-            self.show(&block.text[start..end]);
+            self.show(block, Span::new(start, end));
             self.shown.push('⟧');
             at = end;
         }
-        self.show(&block.text[at..span.end]);
-        for (offset, character) in block.text[span].char_indices().chain([(span.len(), ' ')]) {
+        self.show(block, Span::new(at, span.end));
+        let characters = block.public_parts(span).into_iter().flat_map(|part| {
+            block.text[part].char_indices().map(move |(at, it)| (part.start + at, it))
+        });
+        for (offset, character) in characters.chain([(span.end, ' ')]) {
             fold(character, &mut self.folded);
-            self.origins.resize(self.folded.len(), (span.start + offset) as u32);
+            self.origins.resize(self.folded.len(), offset as u32);
         }
     }
 
     /// The writer's own brackets must not pass for the marks of a quote.
-    fn show(&mut self, text: &str) {
-        self.shown.extend(text.chars().filter(|c| !matches!(c, '⟦' | '⟧')));
+    fn show(&mut self, block: &Block, span: Span) {
+        for part in block.public_parts(span) {
+            self.shown.extend(block.text[part].chars().filter(|c| !matches!(c, '⟦' | '⟧')));
+        }
     }
 
     fn occurrences(&self, needle: &str) -> impl Iterator<Item = Span> {
@@ -155,7 +160,7 @@ fn label_of(channel: Channel) -> &'static str {
     match channel {
         Channel::Spoken => "spoken",
         Channel::Caption => "caption",
-        _ => "on screen",
+        Channel::OnScreen => "on screen",
     }
 }
 

@@ -6,6 +6,7 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::Spanned;
 
+use crate::text::words::is_invisible;
 use crate::text::{Span, line_span, lines, with_plain_line_ends};
 
 const MAX_BYTES: usize = 1024 * 1024;
@@ -93,24 +94,31 @@ impl Frontmatter {
 
 impl Fences {
     pub fn find(text: &str) -> Option<Fences> {
-        let content = |line: Span| text[line].trim_start_matches('\u{feff}').trim_end();
+        let content = |line: Span| text[line].trim_matches(is_invisible).trim_end();
+        let is_comment =
+            |line: &str| line.starts_with("<!--") && line.find("-->") == Some(line.len() - 3);
         let mut lines = lines(text);
-        let first = lines.find(|&line| !content(line).is_empty())?;
+        let first = lines.find(|&line| !content(line).is_empty() && !is_comment(content(line)))?;
         let fence = content(first);
         if fence != "---" && fence != "+++" {
             return None;
         }
         let start = first.start + text[first].find(fence)?;
         let opening = Span::new(start, start + fence.len());
-        let next = &text[line_span(text, first.end)];
+        let is_filled = |line: &&str| !line.trim().is_empty() && !line.starts_with('#');
+        let next = if first.start == 0 {
+            &text[line_span(text, first.end)]
+        } else {
+            text[first.end..].lines().take(8).find(is_filled).unwrap_or("")
+        };
         let starts_with_key = key_of(next).is_some() && next.starts_with(char::is_lowercase);
-        // Below blank lines, `---` is more often a rule.
+        // Below blank lines or a comment, `---` is more often a rule.
         if first.start > 0 && !starts_with_key {
             return None;
         }
         let mut first_gap = None;
         for line in lines {
-            let content = text[line].trim_end();
+            let content = content(line);
             // A line of dots that comes after a gap is a pause in the body.
             if content == fence || content == "..." && first_gap.is_none() {
                 return Some(Fences {
@@ -157,7 +165,7 @@ impl Node {
 
 /// Keys at any depth, with the rest of their line, read line by line for YAML that is broken.
 pub fn raw_keys(yaml: &str) -> impl Iterator<Item = (&str, &str)> {
-    lines(yaml).filter_map(|line| key_of(yaml[line].trim_start_matches([' ', '\t', '-'])))
+    lines(yaml).filter_map(|line| key_of(yaml[line].trim_start_matches([' ', '\t', '-', '\u{a0}'])))
 }
 
 fn key_of(line: &str) -> Option<(&str, &str)> {
@@ -170,7 +178,16 @@ fn key_of(line: &str) -> Option<(&str, &str)> {
 }
 
 fn parse_yaml(text: &str, yaml: Span) -> Result<Node, Problem> {
-    let source: Cow<str> = with_plain_line_ends(&text[yaml]);
+    let mut source: Cow<str> = with_plain_line_ends(&text[yaml]);
+    // A word processor's no-break space is two bytes, as two spaces are.
+    for (at, space) in text[yaml].match_indices('\u{a0}') {
+        let line = &text[yaml][line_span(&text[yaml], at).start..at];
+        if line.len() < 80
+            && (line.ends_with(':') || line.trim_matches([' ', '-', '\u{a0}']).is_empty())
+        {
+            source.to_mut().replace_range(at..at + space.len(), "  ");
+        }
+    }
     let options = serde_saphyr::options! {
         strict_booleans: true,
         with_snippet: false,
@@ -272,7 +289,7 @@ impl<'de> Visitor<'de> for ValueVisitor {
     }
 
     fn visit_str<E>(self, value: &str) -> Result<Value, E> {
-        Ok(Value::Text(value.to_owned()))
+        Ok(Value::Text(value.replace(is_invisible, "")))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Value, A::Error> {

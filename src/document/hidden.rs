@@ -1,22 +1,14 @@
-//! Finds what markdown counts as text but a reader does not: bare URLs, embeds, template tags.
+//! Finds what markdown counts as text but a reader does not: addresses, embeds, tags, maths.
 
 use memchr::memmem;
 
+use crate::language::lists::markup::NOT_ENDINGS;
 use crate::text::Span;
 
 /// A closer further away than this belongs to something else.
 const REACH: usize = 600;
 
-const ENCLOSED: &[(&str, &str)] = &[
-    ("![[", "]]"),
-    ("[[", "]]"),
-    ("[^", "]"),
-    ("[!", "]"),
-    ("%%", "%%"),
-    ("{{", "}}"),
-    ("{%", "%}"),
-    ("$$", "$$"),
-];
+const ENCLOSED: &[(&str, &str)] = &[("![[", "]]"), ("[[", "]]"), ("[!", "]"), ("{{", "}}")];
 
 pub fn find(text: &str) -> Vec<Span> {
     let bytes = text.as_bytes();
@@ -25,8 +17,10 @@ pub fn find(text: &str) -> Vec<Span> {
     while at < bytes.len() {
         match bytes[at] {
             b' ' => word_start = at + 1,
-            b'!' | b'[' | b'%' | b'{' | b'$' => {
-                if let Some(end) = enclosed(text, at, &mut found) {
+            b'!' | b'[' | b'{' | b'$' | b'#' => {
+                if let Some(end) =
+                    enclosed(text, at, &mut found).or_else(|| unspoken(text, at, &mut found))
+                {
                     (at, word_start) = (end, end);
                     continue;
                 }
@@ -58,6 +52,33 @@ fn enclosed(text: &str, start: usize, found: &mut Vec<Span>) -> Option<usize> {
     Some(end)
 }
 
+/// A hashtag, a formula between dollar signs, or an MDX expression.
+fn unspoken(text: &str, start: usize, found: &mut Vec<Span>) -> Option<usize> {
+    let rest = &text[start + 1..text.floor_char_boundary(start + REACH / 3)];
+    let starts_word = !text[..start].ends_with(char::is_alphanumeric);
+    let is_maths = |formula: &str| formula.contains(['\\', '^', '=', '_']);
+    let length = match text.as_bytes()[start] {
+        b'#' if starts_word && rest.starts_with(char::is_alphabetic) => {
+            rest.len()
+                - rest.trim_start_matches(|c: char| c.is_alphanumeric() || "_-/".contains(c)).len()
+        }
+        // Pandoc's rule, so that "$5 or $10" is money.
+        b'$' if starts_word && !rest.starts_with([' ', '$']) => {
+            let (formula, after) = rest.split_once('$')?;
+            let is_money = rest.starts_with(|c: char| c.is_ascii_digit()) && !is_maths(formula);
+            let is_closed = !formula.ends_with(' ') && !after.starts_with(char::is_alphanumeric);
+            (is_closed && !is_money).then_some(formula.len() + 1)?
+        }
+        b'{' => {
+            rest.split_once('}').filter(|(it, _)| it.contains('.') && !it.contains(' '))?.0.len()
+                + 1
+        }
+        _ => return None,
+    };
+    found.push(Span::new(start, start + 1 + length));
+    Some(start + 1 + length)
+}
+
 /// The URL, mail address, path or file name in a word.
 fn address(text: &str, word: Span) -> Option<Span> {
     let rest = text[word].trim_start_matches(|c: char| !c.is_alphanumeric() && !"/~.@".contains(c));
@@ -66,7 +87,13 @@ fn address(text: &str, word: Span) -> Option<Span> {
     let name = rest.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '/');
     let has_suffix = |name: &str| {
         name.rsplit_once('.').is_some_and(|(stem, suffix)| {
-            stem.ends_with(char::is_alphanumeric) && SUFFIXES.contains(&suffix)
+            let is_ending = (2..=12).contains(&suffix.len())
+                && suffix.starts_with(|c: char| c.is_ascii_lowercase())
+                && suffix.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit());
+            stem.len() > 1
+                && stem.ends_with(char::is_alphanumeric)
+                && is_ending
+                && !NOT_ENDINGS.contains(suffix)
         })
     };
     let is_address = name.contains("://")
@@ -76,9 +103,3 @@ fn address(text: &str, word: Span) -> Option<Span> {
         || ["/", "./", "../", "~/"].iter().any(|root| name.starts_with(root));
     is_address.then(|| Span::new(start, start + name.len()))
 }
-
-const SUFFIXES: &[&str] = &[
-    "com", "org", "net", "gov", "edu", "io", "dev", "app", "ai", "de", "eu", "ly", "md", "txt",
-    "pdf", "png", "jpg", "jpeg", "gif", "svg", "mp3", "mp4", "mov", "wav", "html", "json", "toml",
-    "yaml", "yml", "rs", "js", "ts", "py", "sh",
-];

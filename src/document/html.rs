@@ -1,6 +1,6 @@
 //! Reads the text and the comments out of raw HTML.
 
-use super::prose::ProseBuilder;
+use super::prose::{MarkKind, ProseBuilder};
 use crate::text::Span;
 
 /// Elements whose content is not prose.
@@ -61,8 +61,10 @@ pub fn read(source: &str, lines: &[Span], comments: &mut Vec<Span>) -> (Vec<Pros
         let tag = Span::new(tag_start, tag_start + length);
         if is_comment {
             comments.push(tag);
-        }
-        if is_comment || name == "code" || INLINE.contains(&name.as_str()) {
+            run.comment(&source[tag], tag);
+        } else if name == "q" {
+            quotation(run, source, tag);
+        } else if name == "code" || INLINE.contains(&name.as_str()) {
             if name == "br" {
                 run.white_space(Span::at(tag.end), true);
             }
@@ -75,6 +77,15 @@ pub fn read(source: &str, lines: &[Span], comments: &mut Vec<Span>) -> (Vec<Pros
     (runs, true)
 }
 
+/// Takes the tag that opens or closes a `<q>` element.
+pub fn quotation(run: &mut ProseBuilder, source: &str, tag: Span) {
+    if source[tag].starts_with("</") {
+        run.close_quotation(tag);
+    } else {
+        run.open(MarkKind::Quotation, tag);
+    }
+}
+
 fn next_tag(source: &str, from: usize) -> usize {
     let opens_tag = |c: char| c.is_ascii_alphabetic() || matches!(c, '/' | '!' | '?');
     let mut brackets = source[from..].match_indices('<').map(|(at, _)| from + at);
@@ -82,24 +93,19 @@ fn next_tag(source: &str, from: usize) -> usize {
 }
 
 fn add_text(run: &mut ProseBuilder, source: &str, span: Span) {
-    const ENTITIES: &[(&str, &str)] = &[
-        ("&amp;", "&"),
-        ("&nbsp;", " "),
-        ("&mdash;", "—"),
-        ("&ndash;", "–"),
-        ("&quot;", "\""),
-        ("&ldquo;", "“"),
-        ("&rdquo;", "”"),
-        ("&rsquo;", "’"),
-        ("&#39;", "'"),
-    ];
     let mut start = span.start;
     for at in source[span].match_indices('&').map(|(at, _)| span.start + at) {
-        let rest = &source[at..span.end];
-        if let Some((entity, text)) = ENTITIES.iter().find(|pair| rest.starts_with(pair.0)) {
+        let Some(length) =
+            source.as_bytes()[at..span.end].iter().take(32).position(|&it| it == b';')
+        else {
+            continue;
+        };
+        let entity = Span::new(at, at + length + 1);
+        let text = html_escape::decode_html_entities(&source[entity]);
+        if text != source[entity] && !source[entity][1..].contains('&') {
             run.verbatim(&source[start..at], start);
-            start = at + entity.len();
-            run.decoded(text, Span::new(at, start));
+            run.decoded(&text, entity);
+            start = entity.end;
         }
     }
     run.verbatim(&source[start..span.end], start);

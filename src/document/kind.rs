@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use super::frontmatter::{Frontmatter, raw_keys};
-use super::{Block, sources};
+use super::{Block, ParseOptions};
 
 /// What a document is, which decides the rules that it gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
@@ -12,6 +12,9 @@ pub enum Kind {
     Prose,
 }
 
+/// The frontmatter key that settles the kind.
+pub const KIND_KEY: &str = "voicegate";
+
 pub const EDUCATIONAL_FORMATS: [&str; 2] = ["educational-talkinghead", "educational-greenscreen"];
 
 const VOICE_KIT: [&str; 5] =
@@ -20,18 +23,45 @@ const VOICE_KIT: [&str; 5] =
 const SCRIPT_KEYS: [&str; 3] = ["pillar_primary", "pillar_secondary", "voice_safety"];
 
 impl Kind {
-    pub(super) fn of(
+    /// The kind that a document is given, if it is: by the user, its keys, its beats or the config.
+    pub(super) fn declared(
         text: &str,
         frontmatter: Option<&Frontmatter>,
         blocks: &[Block],
-        is_script: bool,
-    ) -> Kind {
-        let declared = frontmatter.and_then(|frontmatter| match frontmatter.entries {
-            Ok(_) => declared(frontmatter),
-            Err(_) => declared_in_broken(&text[frontmatter.fences.yaml]),
-        });
-        let has_beats = || blocks.iter().any(Block::has_beat_label);
-        declared.unwrap_or(if is_script || has_beats() { Kind::Script } else { Kind::Prose })
+        options: ParseOptions,
+    ) -> Option<Kind> {
+        let by_keys = || {
+            let frontmatter = frontmatter?;
+            let yaml = &text[frontmatter.fences.yaml];
+            let chosen = raw_keys(yaml)
+                .find(|(key, _)| *key == KIND_KEY)
+                .and_then(|(_, value)| Kind::chosen_by(value));
+            chosen
+                .or_else(|| if frontmatter.entries.is_ok() { declared(frontmatter) } else { None })
+                .or_else(|| declared_in_lines(yaml, frontmatter.entries.is_err()))
+        };
+        let has_beats =
+            || blocks.iter().any(|block| !block.is_fenced() && block.cues.declares_beat());
+        options
+            .kind
+            .or_else(by_keys)
+            .or_else(|| (options.is_script || has_beats()).then_some(Kind::Script))
+    }
+
+    /// The kind that a value of the [`KIND_KEY`] names.
+    pub fn chosen_by(value: &str) -> Option<Kind> {
+        match value
+            .split('#')
+            .next()?
+            .trim()
+            .trim_matches(['"', '\'', '“', '”'])
+            .to_lowercase()
+            .as_str()
+        {
+            "script" => Some(Kind::Script),
+            "prose" => Some(Kind::Prose),
+            _ => None,
+        }
     }
 }
 
@@ -46,13 +76,15 @@ fn declared(frontmatter: &Frontmatter) -> Option<Kind> {
     }
     let format = frontmatter.get("format").and_then(|it| it.text());
     let is_script = SCRIPT_KEYS.iter().any(has)
-        || format.is_some_and(|format| EDUCATIONAL_FORMATS.contains(&format))
-        || sources::listed(frontmatter).iter().any(|it| it.entry("text_excerpt").is_some());
+        || format.is_some_and(|format| EDUCATIONAL_FORMATS.contains(&format));
     is_script.then_some(Kind::Script)
 }
 
 /// A slip in the YAML must not switch a document's rules off.
-fn declared_in_broken(yaml: &str) -> Option<Kind> {
+fn declared_in_lines(yaml: &str, is_broken: bool) -> Option<Kind> {
+    if !is_broken {
+        return yaml.contains("text_excerpt:").then_some(Kind::Script);
+    }
     if yaml.contains("persona-voice") || raw_keys(yaml).any(|(key, _)| VOICE_KIT.contains(&key)) {
         return Some(Kind::Persona);
     }

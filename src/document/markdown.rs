@@ -1,6 +1,5 @@
 //! Parses one chunk of markdown into blocks of prose.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use pulldown_cmark::{
@@ -8,13 +7,15 @@ use pulldown_cmark::{
 };
 
 use super::chunks::{Chunk, Tail};
-use super::cues::{Channel, Cues};
-use super::prose::{BlockKind, MarkKind, ProseBuilder};
+use super::prose::{BlockKind, Container, MarkKind, Prose, ProseBuilder};
 use super::quotations::Quotations;
-use super::{html, labels};
+use super::script::{Cues, Name, name_of};
+use super::verbatim::{may_be_speech, reads_as_sentences};
+use super::{Unclosed, dialects, html, tables};
 use crate::language::LanguageVotes;
+use crate::language::lists::attribution::QUOTE_CALLOUTS;
 use crate::text::words::count_words;
-use crate::text::{Span, lines, with_plain_line_ends};
+use crate::text::{Span, SpanSet, line_span};
 
 /// The markdown extensions that writers' tools have.
 pub const OPTIONS: Options = Options::ENABLE_TABLES
@@ -23,71 +24,88 @@ pub const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_TASKLISTS)
     .union(Options::ENABLE_HEADING_ATTRIBUTES);
 
-pub(super) fn parse(text: &str, id: u128, beat_names: &[String]) -> Chunk {
-    let mut source = with_plain_line_ends(text);
-    let has_open_aside = blank_out_asides(&mut source);
-    let mut reader = Reader { source: &source, id, beat_names, ..Reader::default() };
+pub(super) fn parse(text: &str, beat_names: &[String]) -> Chunk {
+    let masked = dialects::mask(text);
+    let source = &*masked.source;
+    let mut reader = Reader { source, unmasked: text, masks: masked.masks, ..Reader::default() };
     // Definitions may be in another chunk. A lone `[word]` stays text: it is a stage direction.
     let resolve = |link: BrokenLink| {
         (link.link_type != LinkType::Shortcut)
             .then_some((CowStr::Borrowed(""), CowStr::Borrowed("")))
     };
     for (event, range) in
-        Parser::new_with_broken_link_callback(&source, OPTIONS, Some(resolve)).into_offset_iter()
+        Parser::new_with_broken_link_callback(source, OPTIONS, Some(resolve)).into_offset_iter()
     {
         reader.read(event, range.into());
-        if reader.chunk.blocks.len() > super::MAX_BLOCKS {
-            return Chunk { tail: Tail::Closed, ..reader.chunk };
+        if reader.blocks.len() > super::MAX_BLOCKS {
+            reader.chunk.tail = Tail::Closed;
+            break;
         }
     }
-    if has_open_aside {
-        reader.chunk.tail = Tail::Open;
+    let finish = |mut prose: Prose| {
+        prose.quotations = Quotations::paired(&prose);
+        prose.cues = Cues::read(&prose, beat_names);
+        Quotations::attribute(&mut prose);
+        prose.id = prose.content_hash();
+        Arc::new(prose)
+    };
+    let blocks: Vec<Arc<Prose>> = reader.blocks.into_iter().map(finish).collect();
+    let is_cut_in_a_line =
+        !text.ends_with("\n\n") && blocks.last().is_some_and(|it| leaves_something_open(it));
+    let tail = match reader.chunk.tail {
+        Tail::Closed | Tail::Blockquote if is_cut_in_a_line => Tail::Unfinished,
+        tail => tail,
+    };
+    Chunk {
+        blocks,
+        tail,
+        awaits: masked.awaits,
+        ends_in_rule: reader.is_under_rule,
+        ..reader.chunk
     }
-    reader.chunk
 }
 
-/// Blanks Obsidian's `%%` comment blocks and `$$` formulas. Returns whether one is left open.
-fn blank_out_asides(source: &mut Cow<str>) -> bool {
-    let mut open: Option<Span> = None;
-    let mut asides = Vec::new();
-    for line in lines(source).map(|line| line.trimmed(source)) {
-        match open {
-            Some(start) if source[start.range()] == source[line.range()] => {
-                asides.push(start.start..line.end);
-                open = None;
-            }
-            None if matches!(&source[line.range()], "%%" | "$$") => open = Some(line),
-            _ => {}
-        }
-    }
-    for aside in asides {
-        let blank = " ".repeat(aside.len());
-        source.to_mut().replace_range(aside, &blank);
-    }
-    open.is_some()
+/// A comment, a bracket, code or a quotation that a later line of the same paragraph may close.
+fn leaves_something_open(prose: &Prose) -> bool {
+    let text = &prose.text[prose.text.ceil_char_boundary(prose.text.len().saturating_sub(2000))..];
+    let offset = prose.text.len() - text.len();
+    let is_open_quote = |(at, _): (usize, &str)| {
+        !prose.quotations.all.overlaps(Span::new(at, at + 1).shifted(offset))
+    };
+    text.contains("<!--")
+        || text.contains('`')
+        || text.rfind('[') > text.rfind(']')
+        || text.match_indices(['"', '“', '„']).any(is_open_quote)
 }
 
 #[derive(Default)]
 struct Reader<'a> {
     source: &'a str,
-    id: u128,
-    beat_names: &'a [String],
+    unmasked: &'a str,
+    masks: SpanSet,
+    blocks: Vec<Prose>,
     chunk: Chunk,
     builder: ProseBuilder,
     kind: BlockKind,
     blockquotes: usize,
+    /// The next block is not the first of its blockquote.
+    continues_blockquote: bool,
+    container: Container,
+    is_task: bool,
+    is_under_rule: bool,
     lists: usize,
     images: usize,
     /// Inside an autolink or an inline `<code>` element.
     is_literal: bool,
     /// The lines of the code or HTML block that is being read.
     raw_lines: Option<Vec<Span>>,
-    is_indented_block: bool,
+    /// The language of the fence that is being read, which an indented block has none of.
+    fence: Option<String>,
     /// The end of the last text, to tell an escape's backslash from one that is text.
     text_end: usize,
-    /// What each column of a two-column script holds, by its header.
-    columns: Vec<Option<Channel>>,
-    column: usize,
+    /// The row and column of each cell of the table that is being read, and of the next one.
+    cells: Vec<(usize, usize)>,
+    cell: (usize, usize),
 }
 
 impl Reader<'_> {
@@ -112,8 +130,12 @@ impl Reader<'_> {
             Event::InlineHtml(tag) => self.inline_html(&tag, span),
             Event::FootnoteReference(_) => self.builder.object(span),
             Event::SoftBreak | Event::HardBreak => self.builder.white_space(span, true),
-            Event::Rule => self.boundary(),
-            Event::TaskListMarker(_) | Event::InlineMath(_) | Event::DisplayMath(_) => {}
+            Event::Rule => {
+                self.boundary();
+                self.is_under_rule = true;
+            }
+            Event::TaskListMarker(_) => self.is_task = true,
+            Event::InlineMath(_) | Event::DisplayMath(_) => {}
         }
     }
 
@@ -121,6 +143,9 @@ impl Reader<'_> {
         match tag {
             Tag::Emphasis => return self.builder.open(MarkKind::Emphasis, span),
             Tag::Strong => return self.builder.open(MarkKind::Strong, span),
+            Tag::Strikethrough if self.unmasked[span].starts_with('=') => {
+                return self.builder.open(MarkKind::Highlight, span);
+            }
             Tag::Strikethrough => return self.builder.open(MarkKind::Strikethrough, span),
             Tag::Link { link_type, .. } => {
                 self.is_literal = matches!(link_type, LinkType::Autolink | LinkType::Email);
@@ -129,18 +154,26 @@ impl Reader<'_> {
             _ => self.boundary(),
         }
         match tag {
+            Tag::Heading { .. } if is_above_rule(&self.source[span]) => {}
             Tag::Heading { level, .. } => self.kind = BlockKind::Heading(*level as u8),
-            Tag::BlockQuote(_) => self.blockquotes += 1,
-            Tag::List(_) | Tag::FootnoteDefinition(_) => self.lists += 1,
+            Tag::BlockQuote(_) => {
+                self.blockquotes += 1;
+                self.container = callout(&self.source[span]).unwrap_or(self.container);
+            }
+            Tag::List(_) => self.lists += 1,
+            Tag::FootnoteDefinition(_) => {
+                (self.lists, self.container) = (self.lists + 1, Container::Note)
+            }
             Tag::CodeBlock(kind) => {
-                self.is_indented_block = *kind == CodeBlockKind::Indented;
+                self.fence = match kind {
+                    CodeBlockKind::Fenced(language) => Some(language.to_string()),
+                    CodeBlockKind::Indented => None,
+                };
                 self.raw_lines = Some(Vec::new());
             }
             Tag::HtmlBlock => self.raw_lines = Some(Vec::new()),
-            Tag::TableHead => {
-                (self.kind, self.columns, self.column) = (BlockKind::TableHeader, vec![], 0)
-            }
-            Tag::TableRow => (self.kind, self.column) = (BlockKind::TableCell, 0),
+            Tag::TableHead => (self.kind, self.cell) = (BlockKind::TableHeader, (0, 0)),
+            Tag::TableRow => (self.kind, self.cell) = (BlockKind::TableCell, (self.cell.0 + 1, 0)),
             _ => {}
         }
     }
@@ -159,21 +192,40 @@ impl Reader<'_> {
         let raw_lines = self.raw_lines.take().unwrap_or_default();
         let is_top_level = self.blockquotes + self.lists == 0;
         match tag {
-            TagEnd::Heading(_) | TagEnd::Table => self.kind = BlockKind::Paragraph,
-            TagEnd::TableCell => self.column += 1,
-            TagEnd::BlockQuote(_) => self.blockquotes -= 1,
+            TagEnd::Heading(_) => {
+                self.is_under_rule = self.kind == BlockKind::Paragraph;
+                self.kind = BlockKind::Paragraph;
+            }
+            TagEnd::Table => {
+                let (cells, blocks) = (std::mem::take(&mut self.cells), self.blocks.len());
+                tables::read(&mut self.blocks[blocks - cells.len()..], &cells);
+                (self.kind, self.chunk.tail) = (BlockKind::Paragraph, Tail::Unfinished);
+            }
+            TagEnd::TableCell => self.cell.1 += 1,
+            TagEnd::BlockQuote(_) => {
+                self.blockquotes -= 1;
+                if self.blockquotes == 0 {
+                    (self.container, self.continues_blockquote) = (Container::None, false);
+                }
+                self.chunk.tail = Tail::Blockquote;
+            }
             TagEnd::List(_) | TagEnd::FootnoteDefinition => {
                 self.lists -= 1;
+                if tag == TagEnd::FootnoteDefinition {
+                    self.container = Container::None;
+                }
                 self.chunk.tail = Tail::List;
             }
-            TagEnd::CodeBlock if self.is_indented_block => self.indented_block(&raw_lines),
-            // A chunk ends in a blank line, which only a fence that is still open takes in.
-            TagEnd::CodeBlock if is_top_level && span.end == self.source.len() => {
-                self.chunk.tail = Tail::Open;
-            }
+            TagEnd::CodeBlock => match self.fence.take() {
+                Some(language) => self.fenced_block(&language, span, &raw_lines, is_top_level),
+                None => self.indented_block(&raw_lines),
+            },
             TagEnd::HtmlBlock => {
-                let (runs, is_closed) =
-                    html::read(self.source, &raw_lines, &mut self.chunk.comments);
+                let (runs, is_closed) = html::read(
+                    self.source,
+                    &self.unmasked_parts(&raw_lines),
+                    &mut self.chunk.comments,
+                );
                 let is_quote =
                     usize::from(html::name(self.source[span].trim_start()) == "blockquote");
                 self.blockquotes += is_quote;
@@ -182,6 +234,19 @@ impl Reader<'_> {
                     self.boundary();
                 }
                 self.blockquotes -= is_quote;
+                self.continues_blockquote &= self.blockquotes > 0;
+                self.chunk.tail = Tail::Unfinished;
+                let opener = self.source[span].find("<!--").map(|at| span.start + at);
+                let swallows = |it: &&Span| {
+                    span.covers(**it)
+                        && self.source[**it][4..].contains("\n\n")
+                        && self.source[**it][4..].contains("<!--")
+                };
+                let swallowing =
+                    self.chunk.comments.iter().rev().take(2).find(swallows).map(|it| it.start);
+                if let Some(at) = opener.filter(|_| !is_closed).or(swallowing) {
+                    self.chunk.unclosed.get_or_insert(Unclosed::Comment(Span::new(at, at + 4)));
+                }
                 if !is_closed && is_top_level && span.end == self.source.len() {
                     self.chunk.tail = Tail::Open;
                 }
@@ -190,7 +255,23 @@ impl Reader<'_> {
         }
     }
 
+    /// Text, which may hold masks.
     fn text(&mut self, text: &str, span: Span) {
+        if text != &self.source[span] || !self.masks.overlaps(span) {
+            return self.plain_text(text, span);
+        }
+        let masks: Vec<Span> = self.masks.overlapping(span).collect();
+        let mut start = span.start;
+        for mask in masks {
+            let before = Span::new(start, mask.start.max(start));
+            self.plain_text(&self.source[before], before);
+            self.builder.object(mask);
+            start = mask.end.min(span.end);
+        }
+        self.plain_text(&self.source[start..span.end], Span::new(start, span.end));
+    }
+
+    fn plain_text(&mut self, text: &str, span: Span) {
         let is_escaped = span.start > self.text_end && self.source[..span.start].ends_with('\\')
             || span.start == 1 && self.source.starts_with('\\');
         if text != &self.source[span] {
@@ -208,12 +289,55 @@ impl Reader<'_> {
         let name = html::name(tag);
         if tag.starts_with("<!--") {
             self.chunk.comments.push(span);
+            return self.builder.comment(tag, span);
+        } else if name == "q" {
+            return html::quotation(&mut self.builder, self.source, span);
         } else if html::is_raw(&name) {
             self.is_literal = !tag.starts_with("</");
         } else if name == "br" {
             self.builder.white_space(Span::at(span.end), true);
         }
         self.builder.object(span);
+    }
+
+    fn unmasked_parts(&self, lines: &[Span]) -> Vec<Span> {
+        lines.iter().flat_map(|&line| self.masks.gaps(line)).collect()
+    }
+
+    /// Reads a fence that is not plainly code, since some scripts keep their speech in fences.
+    fn fenced_block(&mut self, language: &str, span: Span, lines: &[Span], is_top_level: bool) {
+        let source = self.source;
+        let opening = Span::new(span.start, line_span(source, span.start).end).trimmed(source);
+        let content = lines
+            .first()
+            .zip(lines.last())
+            .map_or(Span::at(opening.end), |(first, last)| Span::new(first.start, last.end));
+        let marker = dialects::fence_marker(&source[opening]).unwrap_or("```");
+        let is_closed = source[content.end..span.end.max(content.end)].contains(marker);
+        // The closer that it found belongs to a later fence.
+        let swallows = is_top_level
+            && source[content].lines().any(|it| dialects::fence_marker(it) == Some(marker));
+        if !is_closed || swallows {
+            self.chunk.unclosed.get_or_insert(Unclosed::Fence(opening));
+        } else if may_be_speech(language, &source[content]) {
+            let each_line = lines.iter().flat_map(|&part| {
+                crate::text::lines(&source[part]).map(move |it| it.shifted(part.start))
+            });
+            let all: Vec<Span> = each_line.collect();
+            let outer = std::mem::replace(&mut self.container, Container::Fence);
+            for paragraph in all.split(|&line| source[line].trim().is_empty()) {
+                let parts: Vec<Span> =
+                    paragraph.iter().flat_map(|&line| without_markers(source, line)).collect();
+                for run in html::read(source, &parts, &mut self.chunk.fenced_comments).0 {
+                    self.builder = run;
+                    self.boundary();
+                }
+            }
+            self.container = outer;
+        }
+        if !is_closed && is_top_level {
+            self.chunk.tail = Tail::Open;
+        }
     }
 
     /// People paste from word processors, which indent paragraphs.
@@ -242,51 +366,56 @@ impl Reader<'_> {
         self.chunk.tail = Tail::Closed;
         self.is_literal = false;
         let Some(mut prose) = std::mem::take(&mut self.builder).finish() else { return };
-        prose.id = self.id.wrapping_add(self.chunk.blocks.len() as u128);
         prose.kind = match self.kind {
             BlockKind::Paragraph if self.lists > 0 => BlockKind::ListItem,
             kind => kind,
         };
         prose.in_blockquote = self.blockquotes > 0;
+        prose.continues_blockquote =
+            std::mem::replace(&mut self.continues_blockquote, prose.in_blockquote);
+        prose.container = self.container;
+        prose.list_depth = u8::try_from(self.lists).unwrap_or(u8::MAX);
+        prose.is_task = std::mem::take(&mut self.is_task);
+        prose.is_under_rule = std::mem::take(&mut self.is_under_rule);
         let visible = prose.hidden.gaps(prose.whole());
         prose.words = visible.into_iter().map(|span| count_words(&prose.text[span])).sum();
         prose.votes = LanguageVotes::of(&prose.text[..prose.text.floor_char_boundary(400)]);
-        let column = match prose.kind {
-            BlockKind::TableHeader => {
-                self.columns.resize(self.column, None);
-                self.columns.push(labels::column_channel(&prose.text));
-                self.columns[self.column].map(|_| Channel::Unheard)
-            }
-            BlockKind::TableCell => self.columns.get(self.column).copied().flatten(),
-            _ => None,
-        };
-        prose.cues = Cues::read(&prose, column, self.beat_names);
-        prose.quotations = Quotations::read(&prose);
-        self.chunk.blocks.push(Arc::new(prose));
+        if matches!(prose.kind, BlockKind::TableHeader | BlockKind::TableCell) {
+            self.cells.push(self.cell);
+        }
+        self.blocks.push(prose);
     }
 }
 
-fn reads_as_sentences(text: &str) -> bool {
-    let mut parts = text.split("<!--");
-    let uncommented =
-        parts.next().into_iter().chain(parts.map(|it| it.split_once("-->").map_or(it, |it| it.1)));
-    let text = uncommented.collect::<String>();
+/// A paragraph with `---` right under it, which markdown takes for a heading and its writer does not.
+fn is_above_rule(heading: &str) -> bool {
+    let Some((text, "---")) = heading.trim_end().rsplit_once('\n') else { return false };
     let text = text.trim_end();
-    let is_wording = |word: &str| {
-        let core =
-            word.trim_matches(|c: char| !c.is_alphanumeric() && !"(){}=<>$#/\\-".contains(c));
-        let core = core.trim_start_matches('(').trim_end_matches(')');
-        core.is_empty()
-            || core == "--"
-            || core.starts_with(char::is_alphanumeric)
-                && core.chars().all(|c| c.is_alphanumeric() || "'’-—–.,:".contains(c))
-    };
-    let total = text.split_whitespace().count();
-    let wording = text.split_whitespace().filter(|word| is_wording(word)).count();
-    let is_decoration = |c: char| crate::text::words::is_quote_mark(c) || "*_)[]".contains(c);
-    let bare = text.trim_matches(is_decoration);
-    let starts = bare.starts_with(char::is_alphanumeric);
-    let ends = bare.ends_with(['.', '!', '?', '…']) && !bare.ends_with(" .");
-    let is_long_and_plain = total >= 8 && bare.starts_with(char::is_uppercase) && wording == total;
-    starts && total >= 2 && wording * 10 >= total * 9 && (ends || is_long_and_plain)
+    text.contains('\n')
+        || text.len() > 80
+        || text.ends_with(['.', '!', '"', '”', '“', ']'])
+        || text.contains(":**")
+}
+
+/// What a blockquote that starts with `[!note]` or the like holds.
+fn callout(blockquote: &str) -> Option<Container> {
+    let (kind, _) =
+        blockquote.trim_start_matches(['>', ' ']).strip_prefix("[!")?.split_once(']')?;
+    match name_of(kind) {
+        _ if QUOTE_CALLOUTS.contains(&kind.to_lowercase()) => Some(Container::Quote),
+        Name::Speech | Name::Script | Name::Shown | Name::Caption => None,
+        _ => Some(Container::Note),
+    }
+}
+
+/// A line of a fence without the markdown that people write there too.
+fn without_markers(source: &str, line: Span) -> impl Iterator<Item = Span> {
+    let text = source[line].trim_start();
+    let text = ["- ", "> ", "* "].iter().find_map(|it| text.strip_prefix(it)).unwrap_or(text);
+    let mut start = line.end - text.len();
+    text.split("**").map(move |part| {
+        let span = Span::new(start, start + part.len());
+        start = span.end + 2;
+        span
+    })
 }

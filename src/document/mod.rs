@@ -1,32 +1,37 @@
 //! Text in, [`Document`] out. Every span on a document is a byte range in the unmodified text.
 
+mod attribution;
 mod block;
+mod borrowed;
 mod chunks;
-mod cues;
+mod cuts;
+mod dialects;
 mod draft;
 pub mod frontmatter;
 mod hidden;
 mod html;
 mod kind;
-mod labels;
 pub mod markdown;
 mod near_match;
-mod outline;
 mod prose;
 mod quotations;
+mod script;
 pub mod sources;
+mod tables;
 #[cfg(test)]
 mod tests;
+mod verbatim;
 
 use std::sync::Arc;
 
 pub use block::Block;
-pub use cues::Channel;
+pub use borrowed::AttributedQuote;
 pub use draft::Draft;
 use frontmatter::{Fences, Frontmatter, Node};
-pub use kind::{EDUCATIONAL_FORMATS, Kind};
-pub use outline::Beat;
+pub use kind::{EDUCATIONAL_FORMATS, KIND_KEY, Kind};
 pub use prose::{BlockKind, MarkKind, Prose};
+use script::Layout;
+pub use script::{Beat, Channel, Reason, Sign, seconds_in};
 use sources::Source;
 
 use crate::language::{Language, LanguageVotes, sentences};
@@ -39,36 +44,52 @@ pub const MAX_BLOCKS: usize = 250_000;
 pub struct Document {
     pub text: String,
     pub kind: Kind,
+    /// Something other than its layout gave it its kind.
+    pub is_declared: bool,
+    /// What its layout has of a script, unless its kind is declared.
+    pub signs: Vec<Sign>,
     /// The language of most of the text.
     pub language: Language,
     pub frontmatter: Option<Arc<Frontmatter>>,
     /// The offset after the frontmatter and the byte order mark.
     pub body_start: usize,
     pub blocks: Vec<Block>,
+    /// In a script: fences that read as sentences, but that nothing marks as speech.
+    unheard_fences: Vec<Block>,
     /// HTML comments, with their delimiters.
     pub comments: Vec<Span>,
-    /// These four are empty unless the document is a script.
+    /// A fence or comment that hides the text after it.
+    pub unclosed: Option<Unclosed>,
+    /// What the audience does not get, in order. It is empty unless the document is a script, as
+    /// are the next five.
+    pub scaffolding: Vec<(Span, Reason)>,
+    /// Of a file with several versions or videos, the longest one's.
+    pub spoken_words: usize,
     pub beats: Vec<Beat>,
     pub close: SpanSet,
     pub sources: Vec<Source>,
     pub attributed_quotes: Vec<AttributedQuote>,
-    /// Words that belong to someone else. In a script: source excerpts and attributed italic
+    /// Words that belong to someone else. In a script: source excerpts and attributed
     /// quotations. Elsewhere: every quotation and blockquote.
     pub protected: SpanSet,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct AttributedQuote {
-    /// With the quote marks.
-    pub span: Span,
-    /// The prose inside them.
-    pub words: String,
+/// Each with the span of its opener.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unclosed {
+    Fence(Span),
+    Comment(Span),
 }
 
 /// What the settings say about reading one file.
 #[derive(Clone, Copy, Default)]
 pub struct ParseOptions<'a> {
+    /// The kind that the user asked for, whatever the file holds.
+    pub kind: Option<Kind>,
+    /// The config lists the file as a script.
     pub is_script: bool,
+    /// Its name may say that it is a script.
+    pub file_name: &'a str,
     /// Names that count as "Beat" does.
     pub beat_names: &'a [String],
 }
@@ -79,6 +100,7 @@ pub struct ParseOptions<'a> {
 pub struct Parser {
     frontmatter: Memo<Option<Arc<Frontmatter>>>,
     chunks: Memo<Arc<chunks::Chunk>>,
+    near_matches: near_match::Searches,
 }
 
 impl Parser {
@@ -91,39 +113,72 @@ impl Parser {
         let mark = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
         let body_start = frontmatter.as_ref().map_or(mark, |it| it.fences.end);
 
-        let (mut blocks, mut comments) = (Vec::new(), Vec::new());
-        let mut votes = LanguageVotes::default();
-        for (offset, chunk) in
-            chunks::split(&text[body_start..], options.beat_names, &mut self.chunks)
-        {
-            let base = body_start + offset;
-            comments.extend(chunk.comments.iter().map(|span| span.shifted(base)));
-            for prose in &chunk.blocks {
-                votes += prose.votes;
-                blocks.push(Block { prose: prose.clone(), base, section: None });
-            }
-        }
-        let kind = Kind::of(&text, frontmatter.as_deref(), &blocks, options.is_script);
         let mut document = Document {
-            text,
-            kind,
-            language: votes.winner().unwrap_or_default(),
+            text: String::new(),
+            kind: Kind::Prose,
+            is_declared: false,
+            signs: Vec::new(),
+            language: Language::default(),
             frontmatter,
             body_start,
-            blocks,
-            comments,
+            blocks: Vec::new(),
+            unheard_fences: Vec::new(),
+            comments: Vec::new(),
+            unclosed: None,
+            scaffolding: Vec::new(),
+            spoken_words: 0,
             beats: Vec::new(),
             close: SpanSet::default(),
             sources: Vec::new(),
             attributed_quotes: Vec::new(),
             protected: SpanSet::default(),
         };
-        if kind == Kind::Script {
-            document.read_script();
+        let mut fenced_comments = Vec::new();
+        let mut follows_rule = false;
+        for (offset, chunk) in
+            chunks::split(&text[body_start..], options.beat_names, &mut self.chunks)
+        {
+            let base = body_start + offset;
+            document.comments.extend(chunk.comments.iter().map(|span| span.shifted(base)));
+            fenced_comments.extend(chunk.fenced_comments.iter().map(|span| span.shifted(base)));
+            document.unclosed = document.unclosed.or(chunk.unclosed.map(|it| it.shifted(base)));
+            for prose in &chunk.blocks {
+                let follows_rule = std::mem::take(&mut follows_rule) || prose.is_under_rule;
+                document.blocks.push(Block {
+                    prose: prose.clone(),
+                    base,
+                    follows_rule,
+                    heard: Vec::new(),
+                });
+            }
+            follows_rule |= chunk.ends_in_rule;
+        }
+        document.text = text;
+        document.settle_kind(options);
+        document.keep_heard_fences(fenced_comments);
+        let mut votes = LanguageVotes::default();
+        document.blocks.iter().for_each(|block| votes += block.votes);
+        document.language = votes.winner().unwrap_or_default();
+        if document.kind == Kind::Script {
+            document.read_quotes(&mut self.near_matches);
         } else {
             document.protected = document.blocks.iter().flat_map(quoted_spans).collect();
         }
         document
+    }
+}
+
+impl Unclosed {
+    pub fn span(self) -> Span {
+        let (Unclosed::Fence(span) | Unclosed::Comment(span)) = self;
+        span
+    }
+
+    fn shifted(self, by: usize) -> Unclosed {
+        match self {
+            Unclosed::Fence(span) => Unclosed::Fence(span.shifted(by)),
+            Unclosed::Comment(span) => Unclosed::Comment(span.shifted(by)),
+        }
     }
 }
 
@@ -216,6 +271,12 @@ impl Document {
         &self.blocks[first..first + count]
     }
 
+    /// The scaffolding at `offset`, and why it is that.
+    pub fn scaffolding_at(&self, offset: usize) -> Option<(Span, Reason)> {
+        let started = self.scaffolding.partition_point(|(span, _)| span.start <= offset);
+        self.scaffolding[..started].last().copied().filter(|(span, _)| offset <= span.end)
+    }
+
     pub fn beat_at(&self, offset: usize) -> Option<&Beat> {
         let started = self.beats.partition_point(|beat| beat.span.start <= offset);
         self.beats[..started].last().filter(|beat| offset <= beat.span.end)
@@ -233,31 +294,54 @@ impl Document {
         fence.or(first_beat).or_else(first_line).unwrap_or(Span::at(self.body_start))
     }
 
-    fn read_script(&mut self) {
-        self.beats = outline::read(&mut self.blocks);
-        self.close = outline::close(&self.blocks, &self.beats).into_iter().collect();
-        if let Some(frontmatter) = &self.frontmatter {
-            self.sources = sources::locate(frontmatter, &self.blocks);
+    /// Finds the kind and, for a script, what the audience gets.
+    fn settle_kind(&mut self, options: ParseOptions) {
+        let declared =
+            Kind::declared(&self.text, self.frontmatter.as_deref(), &self.blocks, options);
+        (self.kind, self.is_declared) = (declared.unwrap_or(Kind::Prose), declared.is_some());
+        let names = [options.file_name, self.value("title").and_then(Node::text).unwrap_or("")];
+        let named =
+            names.into_iter().filter(|_| declared.is_none()).filter_map(script::says_script).min();
+        let is_possible = declared.map_or_else(
+            || named.is_some() || script::may_be_script(&self.blocks),
+            |it| it == Kind::Script,
+        );
+        if !is_possible || self.blocks.len() > MAX_BLOCKS {
+            return;
         }
-        for (index, block) in self.blocks.iter().enumerate() {
-            let is_announced = index > 0 && self.blocks[index - 1].quotations.announces;
-            let is_credited = || self.blocks.get(index + 1).is_some_and(|next| next.cues.is_byline);
-            for quote in &block.quotations.italic {
-                let passages = &block.cues.passages;
-                let first =
-                    passages.partition_point(|passage| passage.span.end <= quote.span.start);
-                let is_heard = block.section != Some(Channel::Unheard)
-                    && passages.get(first).is_some_and(|passage| passage.span.overlaps(quote.span));
-                let is_attributed = quote.is_attributed
-                    || is_announced && quote.span.start == 0
-                    || quote.span.end + 1 >= block.text.len() && is_credited();
-                if is_heard && is_attributed {
-                    let words = block.text[quote.words].to_owned();
-                    self.attributed_quotes
-                        .push(AttributedQuote { span: block.source(quote.span), words });
-                }
+        let layout = Layout::of(&self.blocks, declared.is_none(), named);
+        self.signs = layout.signs;
+        if declared.is_some() || Sign::suffice(&self.signs) {
+            self.kind = Kind::Script;
+            for (block, passage) in layout.heard {
+                self.blocks[block].heard.push(passage);
             }
+            (self.scaffolding, self.spoken_words) = (layout.scaffolding, layout.spoken_words);
+            (self.beats, self.close) = (layout.beats, layout.close);
         }
+    }
+
+    /// A fence is code unless a script speaks in it.
+    fn keep_heard_fences(&mut self, mut comments: Vec<Span>) {
+        let unheard: Vec<Block> =
+            self.blocks.extract_if(.., |it| it.is_fenced() && it.heard.is_empty()).collect();
+        if self.kind == Kind::Script {
+            self.unheard_fences = unheard;
+        }
+        let is_beside_speech =
+            |it: &Span| self.blocks_at(it.widened(2, &self.text)).iter().any(|it| it.is_fenced());
+        comments.retain(is_beside_speech);
+        if !comments.is_empty() {
+            self.comments.extend(comments);
+            self.comments.sort_unstable();
+        }
+    }
+
+    fn read_quotes(&mut self, searches: &mut near_match::Searches) {
+        if let Some(frontmatter) = &self.frontmatter {
+            self.sources = sources::locate(frontmatter, &self.blocks, searches);
+        }
+        self.attributed_quotes = borrowed::attributed_quotes(&self.blocks);
         let excerpts = self.sources.iter().flat_map(Source::places).copied();
         self.protected = excerpts.chain(self.attributed_quotes.iter().map(|it| it.span)).collect();
     }

@@ -2,18 +2,32 @@
 
 use crate::language::LanguageVotes;
 use crate::text::{Span, SpanSet};
+use std::hash::Hash;
 
-use super::cues::Cues;
 use super::quotations::Quotations;
+use super::script::{Correction, Cues, Name, Timecode};
+use crate::language::lists::markup::AFTER_OPEN_HYPHEN;
+use crate::text::words::is_invisible;
 
 /// A paragraph, heading, list item or table cell. Its own spans index [`Prose::text`]; its source
 /// offsets count from the start of its chunk, so it can be reused wherever the chunk moves.
 #[derive(Debug, Default, PartialEq)]
 pub struct Prose {
-    /// Equal for blocks that were parsed from equal text.
+    /// Equal for blocks that read the same.
     pub id: u128,
     pub kind: BlockKind,
     pub in_blockquote: bool,
+    /// It is in the same blockquote as the block before it.
+    pub(super) continues_blockquote: bool,
+    pub(super) container: Container,
+    /// How many lists it is in.
+    pub(super) list_depth: u8,
+    /// It has a box to tick.
+    pub(super) is_task: bool,
+    /// A rule stands right above it in its chunk.
+    pub(super) is_under_rule: bool,
+    /// The writer's corrections of the reading, each at its offset.
+    pub(super) corrections: Vec<(usize, Correction)>,
     /// Without markup, and with each run of white space as one space.
     pub text: String,
     /// Code, URLs, embeds and the like: in the text, but not prose.
@@ -30,7 +44,7 @@ pub struct Prose {
     pub(super) pieces: Vec<Piece>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum BlockKind {
     #[default]
     Paragraph,
@@ -38,6 +52,25 @@ pub enum BlockKind {
     ListItem,
     TableHeader,
     TableCell,
+}
+
+/// What a block stands in, where that decides how a script reads it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Container {
+    #[default]
+    None,
+    Fence,
+    /// A footnote, or a callout other than a quotation.
+    Note,
+    /// A callout for a quotation.
+    Quote,
+    Cell {
+        /// What its header says that it holds.
+        column: Option<Name>,
+        /// It is the first of a row that may be a beat.
+        starts_row: bool,
+        time: Option<Timecode>,
+    },
 }
 
 /// Inline markup around a part of the text.
@@ -49,11 +82,14 @@ pub struct Mark {
     pub(super) source: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum MarkKind {
     Emphasis,
     Strong,
     Strikethrough,
+    Highlight,
+    /// A `<q>` element.
+    Quotation,
     Link,
     /// A tag, comment or image, which has no text.
     Object,
@@ -76,6 +112,21 @@ impl Piece {
 impl Prose {
     pub fn whole(&self) -> Span {
         Span::new(0, self.text.len())
+    }
+
+    pub(super) fn is_fenced(&self) -> bool {
+        self.container == Container::Fence
+    }
+
+    /// A hash of all that a pattern can see of the block.
+    pub(super) fn content_hash(&self) -> u128 {
+        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+        self.text.hash(&mut hasher);
+        (self.kind, self.in_blockquote, &self.line_starts).hash(&mut hasher);
+        self.hidden.iter().for_each(|span| span.hash(&mut hasher));
+        self.marks.iter().for_each(|mark| (mark.kind, mark.span).hash(&mut hasher));
+        self.cues.passages.iter().for_each(|it| (it.span, it.continues).hash(&mut hasher));
+        hasher.digest128()
     }
 
     /// The source lines, without the space that joins them.
@@ -124,6 +175,7 @@ pub(super) struct ProseBuilder {
     /// White space waits here until text follows it.
     space: Option<Span>,
     line_break: bool,
+    is_hiding: bool,
 }
 
 impl ProseBuilder {
@@ -145,6 +197,9 @@ impl ProseBuilder {
                 self.push(&text[start..at], Span::new(start, at).shifted(offset));
                 self.white_space(Span::new(at, end).shifted(offset), matches!(c, '\n' | '\r'));
                 start = end;
+            } else if is_invisible(c) {
+                self.push(&text[start..at], Span::new(start, at).shifted(offset));
+                start = end;
             }
             at = end;
         }
@@ -155,7 +210,7 @@ impl ProseBuilder {
     pub fn decoded(&mut self, text: &str, source: Span) {
         if text.trim().is_empty() {
             self.white_space(source, false);
-        } else {
+        } else if !text.chars().all(is_invisible) {
             self.push(text, source);
         }
     }
@@ -169,7 +224,9 @@ impl ProseBuilder {
     /// Adds text that is not prose.
     pub fn hidden(&mut self, add: impl FnOnce(&mut ProseBuilder)) {
         let start = self.next_offset();
+        self.is_hiding = true;
         add(self);
+        self.is_hiding = false;
         self.hidden.push(Span::new(start, self.prose.text.len().max(start)));
     }
 
@@ -184,9 +241,28 @@ impl ProseBuilder {
         }
     }
 
+    /// An element's end is known only at its closing tag.
+    pub fn close_quotation(&mut self, tag: Span) {
+        match self.open_marks.last().map(|&index| &mut self.prose.marks[index]) {
+            Some(mark) if mark.kind == MarkKind::Quotation => {
+                mark.source.end = tag.end;
+                self.close();
+            }
+            _ => self.object(tag),
+        }
+    }
+
     pub fn object(&mut self, source: Span) {
         self.open(MarkKind::Object, source);
         self.close();
+    }
+
+    /// A comment, which may correct how its line is read.
+    pub fn comment(&mut self, comment: &str, source: Span) {
+        self.prose
+            .corrections
+            .extend(Correction::in_comment(comment).map(|it| (self.prose.text.len(), it)));
+        self.object(source);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -219,7 +295,12 @@ impl ProseBuilder {
             return;
         }
         let line_break = std::mem::take(&mut self.line_break);
-        if let Some(space) = self.space.take().filter(|_| !self.prose.text.is_empty()) {
+        let is_joined = line_break && wraps_at_hyphen(&self.prose.text, text);
+        let opens_mark =
+            self.prose.marks.last().is_some_and(|it| it.span.start > self.prose.text.len())
+                || self.is_hiding;
+        let is_joined = self.prose.text.is_empty() || is_joined && !opens_mark;
+        if let Some(space) = self.space.take().filter(|_| !is_joined) {
             self.append(" ", space);
             if line_break {
                 self.prose.line_starts.push(self.prose.text.len());
@@ -241,4 +322,11 @@ impl ProseBuilder {
             _ => self.prose.pieces.push(piece),
         }
     }
+}
+
+/// "AI-" at the end of one line, and "powered" at the start of the next.
+fn wraps_at_hyphen(before: &str, next: &str) -> bool {
+    before.strip_suffix('-').is_some_and(|it| it.ends_with(char::is_alphabetic))
+        && next.starts_with(char::is_alphabetic)
+        && !AFTER_OPEN_HYPHEN.contains(next.split(' ').next().unwrap_or(""))
 }

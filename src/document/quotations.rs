@@ -1,123 +1,89 @@
 //! Finds the quotations in one block, and whether the block says whose they are.
 
-use super::labels::LabelKind;
+use super::attribution::{self, Attribution};
 use super::prose::{MarkKind, Prose};
-use crate::language::sentences;
-use crate::text::words::{is_quote_mark, words};
+use crate::text::words::is_quote_mark;
 use crate::text::{Span, SpanSet};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Quotations {
     /// Everything in quote marks, the marks included.
     pub all: SpanSet,
-    pub italic: Vec<ItalicQuote>,
+    /// Each one, those inside another too.
+    pub(super) each: Vec<Quotation>,
     /// The block ends in a way that announces a quote: "As Mara puts it:".
-    pub announces: bool,
+    pub(super) announces: Option<Attribution>,
+    /// Most of the block is someone else's words.
+    pub(super) is_borrowed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ItalicQuote {
+pub(super) struct Quotation {
     /// With the quote marks.
     pub span: Span,
     /// Without them.
     pub words: Span,
-    pub is_attributed: bool,
+    pub is_italic: bool,
+    pub attribution: Option<Attribution>,
 }
 
-const REACH: usize = 200;
-
 impl Quotations {
-    pub(super) fn read(prose: &Prose) -> Quotations {
+    /// The quotations by their marks alone. A block's cues are read from these.
+    pub(super) fn paired(prose: &Prose) -> Quotations {
         let text = prose.text.as_str();
-        let italics = prose.marks.iter().filter(|mark| mark.kind == MarkKind::Emphasis);
-        let italic = italics.filter_map(|mark| quoted(text, mark.span)).map(|(span, words)| {
-            ItalicQuote { span, words, is_attributed: is_attributed(prose, span) }
-        });
-        let announces = text.ends_with(':') && {
-            let lead = last_sentence(&text[Span::at(text.len()).widened(REACH, text)]);
-            names_a_speaker(lead) || has_speaker_label(prose, text.len())
-        };
-        Quotations { all: pairs(prose).into_iter().collect(), italic: italic.collect(), announces }
+        let marks =
+            |kind: MarkKind| prose.marks.iter().filter(move |it| it.kind == kind).map(|it| it.span);
+        let quotation =
+            |(span, words), is_italic| Quotation { span, words, is_italic, attribution: None };
+        let mut each: Vec<Quotation> = marks(MarkKind::Emphasis)
+            .filter_map(|it| in_italics(text, it))
+            .map(|it| quotation(it, true))
+            .collect();
+        let upright =
+            pairs(prose).into_iter().filter_map(|span| Some((span, inside_marks(text, span)?)));
+        each.extend(
+            upright
+                .chain(marks(MarkKind::Quotation).map(|it| (it, it)))
+                .map(|it| quotation(it, false)),
+        );
+        each.sort_by_key(|it| it.span);
+        each.dedup_by_key(|it| it.span);
+        Quotations { all: each.iter().map(|it| it.span).collect(), each, ..Quotations::default() }
+    }
+
+    /// Adds whose they are, which needs the block's cues.
+    pub(super) fn attribute(prose: &mut Prose) {
+        let mut each = std::mem::take(&mut prose.quotations.each);
+        let mut previous_end = 0;
+        for quotation in &mut each {
+            let from = if previous_end <= quotation.span.start { previous_end } else { 0 };
+            quotation.attribution =
+                attribution::of(prose, quotation.span, from, quotation.is_italic);
+            previous_end = quotation.span.end;
+        }
+        let is_borrowed =
+            each.iter().any(|it| it.attribution.is_some() && it.span.len() * 2 > prose.text.len());
+        prose.quotations.announces = attribution::announced(prose);
+        prose.quotations.is_borrowed =
+            is_borrowed || prose.container == super::prose::Container::Quote;
+        prose.quotations.each = each;
     }
 }
 
 /// The quotation in an italic span, whether its marks stand inside the italics or around them.
-fn quoted(text: &str, italic: Span) -> Option<(Span, Span)> {
+fn in_italics(text: &str, italic: Span) -> Option<(Span, Span)> {
     let inside =
         Span::new(italic.start, italic.start + text[italic].trim_end_matches(['.', ',']).len());
-    [inside, italic.widened(1, text)].into_iter().find_map(|span| {
-        let words = text[span].strip_prefix(is_quote_mark)?;
-        let start = span.end - words.len();
-        let words = words.strip_suffix(is_quote_mark)?;
-        (!words.is_empty()).then(|| (span, Span::new(start, start + words.len()).trimmed(text)))
-    })
+    [inside, italic.widened(1, text)]
+        .into_iter()
+        .find_map(|span| Some((span, inside_marks(text, span)?)))
 }
 
-fn is_attributed(prose: &Prose, quote: Span) -> bool {
-    let text = prose.text.as_str();
-    let reach = quote.widened(REACH, text);
-    let before = text[reach.start..quote.start].trim_end();
-    let after = text[quote.end..reach.end].trim_start_matches([' ', ',', '.']);
-    let credit = after.trim_start_matches(['—', '–', '―', '-', '~', '(', ' ']);
-    let has_credit =
-        credit.len() < after.len() && credit.starts_with(|c: char| c.is_uppercase() || c == '@');
-    let following = sentences(after).first().map_or("", |&span| &after[span]);
-    let following = following.split(['"', '“', '„', '«', '»']).next().unwrap_or("");
-    has_credit
-        || has_speaker_label(prose, quote.start)
-        || names_a_speaker(last_sentence(before))
-        || has_speech_verb(following)
-        || following.starts_with("so ") && following.split(' ').count() <= 5
-}
-
-fn last_sentence(text: &str) -> &str {
-    sentences(text).last().map_or("", |&span| &text[span])
-}
-
-fn has_speaker_label(prose: &Prose, offset: usize) -> bool {
-    let labels = &prose.cues.labels;
-    let before = labels.partition_point(|label| label.span.end <= offset);
-    labels[..before].last().is_some_and(|it| it.kind == LabelKind::Speaker && it.span.end == offset)
-}
-
-/// "Mara said", or "From Ines Keller's diary:".
-fn names_a_speaker(lead: &str) -> bool {
-    let is_english = crate::language::LanguageVotes::of(lead).winner()
-        != Some(crate::language::Language::German);
-    let names_someone = || {
-        words(lead).skip(1).any(|word| word.len() > 3 && lead[word].starts_with(char::is_uppercase))
-    };
-    has_speech_verb(lead) || lead.ends_with(':') && is_english && names_someone()
-}
-
-#[rustfmt::skip]
-const SPEECH: &[&str] = &[
-    "said", "says", "say", "saying", "wrote", "writes", "write", "written", "told", "tells", "asked",
-    "asks", "put", "puts", "called", "calls", "argued", "argues", "explained", "explains", "noted",
-    "notes", "added", "adds", "replied", "replies", "answered", "answers", "claimed", "claims",
-    "promised", "promises", "described", "describes", "warned", "warns", "insisted", "insists",
-    "admitted", "admits", "recalled", "recalls", "observed", "observes", "remarked", "remarks",
-    "declared", "declares", "announced", "announces", "stated", "states", "tweeted", "posted",
-    "texted", "whispered", "shouted", "yelled", "joked", "quipped", "concluded", "concludes",
-    "summed", "sums", "according", "quote", "quotes", "quoting", "words", "reads", "pitched",
-    "sagte", "sagt", "sagen", "sagten", "gesagt", "schrieb", "schreibt", "geschrieben", "meinte",
-    "meint", "erklärte", "erklärt", "nannte", "nennt", "fragte", "fragt", "antwortete", "antwortet",
-    "betonte", "betont", "erzählte", "erzählt", "versprach", "verspricht", "rief", "ruft",
-    "formulierte", "formuliert", "behauptete", "behauptet", "warnte", "warnt", "beschrieb",
-    "beschreibt", "laut", "zufolge", "zitat", "worten",
-];
-
-/// A verb of speaking whose subject is not the writer.
-fn has_speech_verb(sentence: &str) -> bool {
-    let words: Vec<String> = words(sentence).map(|word| sentence[word].to_lowercase()).collect();
-    let is_writer =
-        |index: usize| words.get(index).is_some_and(|word| word == "i" || word == "ich");
-    (0..words.len()).any(|at| {
-        let is_own = at > 0 && (is_writer(at - 1) || words[at - 1] == "my")
-            || at > 1 && is_writer(at - 2)
-            || words.get(at + 1).is_some_and(|word| word == "ich");
-        SPEECH.contains(&words[at].as_str()) && !is_own
-    })
+fn inside_marks(text: &str, span: Span) -> Option<Span> {
+    let words = text[span].strip_prefix(is_quote_mark)?;
+    let start = span.end - words.len();
+    let words = words.strip_suffix(is_quote_mark)?;
+    (!words.is_empty()).then(|| Span::new(start, start + words.len()).trimmed(text))
 }
 
 /// Pairs quote marks. One that is never closed encloses nothing.

@@ -5,13 +5,13 @@ use std::borrow::Cow;
 use memchr::memmem;
 use unicode_normalization::UnicodeNormalization;
 
-use super::cues::Channel;
-use super::frontmatter::{Frontmatter, Node, Value};
-use super::near_match::WordIndex;
+use super::frontmatter::{Entry, Frontmatter};
+use super::near_match::Searches;
 use super::{Block, markdown};
 use crate::text::Span;
 use crate::text::words::{is_quote_mark, is_word_character};
 
+pub const EXCERPT_KEY: &str = "text_excerpt";
 /// Each source costs a pass over the body.
 pub const MAX_SOURCES: usize = 500;
 /// Later copies of one excerpt count as the writer's own words.
@@ -21,6 +21,7 @@ const MAX_PLACES: usize = 10_000;
 pub struct Source {
     /// How messages call it: by its id, else by its number.
     pub name: String,
+    pub author: Option<String>,
     /// With each run of white space as one space.
     pub excerpt: String,
     /// The excerpt in the frontmatter.
@@ -52,18 +53,32 @@ impl Source {
     }
 }
 
-/// The entries under `sources`. A single one may stand there without a list.
-pub fn listed(frontmatter: &Frontmatter) -> &[Node] {
-    match frontmatter.get("sources") {
-        Some(node @ Node { value: Value::Map(_), .. }) => std::slice::from_ref(node),
-        Some(node) => node.items(),
-        None => &[],
+/// Every `text_excerpt` with the keys beside it, wherever it stands: in a map of sources, under
+/// `Sources`, or out of line. An excerpt that was not read would otherwise pass.
+pub fn listed(frontmatter: &Frontmatter) -> Vec<(&Entry, &[Entry])> {
+    fn collect<'a>(entries: &'a [Entry], found: &mut Vec<(&'a Entry, &'a [Entry])>) {
+        for entry in entries {
+            if entry.key.eq_ignore_ascii_case(EXCERPT_KEY) {
+                found.push((entry, entries));
+            }
+            for node in entry.node.items().iter().chain([&entry.node]) {
+                collect(node.entries(), found);
+            }
+        }
     }
+    let mut found = Vec::new();
+    collect(frontmatter.entries.as_deref().unwrap_or_default(), &mut found);
+    found
 }
 
-pub(super) fn locate(frontmatter: &Frontmatter, blocks: &[Block]) -> Vec<Source> {
-    let listed = listed(frontmatter).iter().take(MAX_SOURCES).enumerate();
-    let mut sources: Vec<Source> = listed.filter_map(|(index, node)| read(index, node)).collect();
+pub(super) fn locate(
+    frontmatter: &Frontmatter,
+    blocks: &[Block],
+    searches: &mut Searches,
+) -> Vec<Source> {
+    let listed = listed(frontmatter).into_iter().take(MAX_SOURCES).enumerate();
+    let mut sources: Vec<Source> =
+        listed.map(|(index, (entry, keys))| read(index, entry, keys)).collect();
     if sources.is_empty() {
         return sources;
     }
@@ -76,12 +91,20 @@ pub(super) fn locate(frontmatter: &Frontmatter, blocks: &[Block]) -> Vec<Source>
             taken.extend(spans);
         }
     }
-    let taken = taken.into_iter().collect();
-    let mut index = None;
-    for source in sources.iter_mut().filter(|source| source.status == SourceStatus::Missing) {
-        let index = index.get_or_insert_with(|| WordIndex::new(&body.text, &taken));
-        let is_quoted = |words: Span| body.quotation_around(words, words.len()).is_some();
-        let Some(near) = index.closest(&source.excerpt, is_quoted) else { continue };
+    let mut missing: Vec<&mut Source> =
+        sources.iter_mut().filter(|it| it.status == SourceStatus::Missing).collect();
+    let excerpts: Vec<&str> = missing.iter().map(|it| it.excerpt.as_str()).collect();
+    let parts = body.blocks.iter().map(|&(start, block)| (block.id, block.whole().shifted(start)));
+    let is_quoted = |words: Span| body.quotation_around(words, words.len()).is_some();
+    let nearest = searches.closest(
+        &body.text,
+        &parts.collect::<Vec<_>>(),
+        &taken.into_iter().collect(),
+        &excerpts,
+        is_quoted,
+    );
+    for (source, near) in missing.iter_mut().zip(nearest) {
+        let Some(near) = near else { continue };
         let near = body.with_edges(near, &source.excerpt);
         let (span, reads) = (body.source(near), &body.text[near]);
         source.status = if reads.nfc().eq(source.excerpt.nfc()) {
@@ -93,12 +116,13 @@ pub(super) fn locate(frontmatter: &Frontmatter, blocks: &[Block]) -> Vec<Source>
     sources
 }
 
-fn read(index: usize, node: &Node) -> Option<Source> {
-    let entry = node.entry("text_excerpt")?;
+fn read(index: usize, entry: &Entry, keys: &[Entry]) -> Source {
     let excerpt = entry.node.text().unwrap_or("").split_whitespace().collect::<Vec<_>>().join(" ");
-    let id = ["readwise_id", "id"].iter().find_map(|key| node.get(key)?.text());
-    Some(Source {
+    let value = |key: &&str| keys.iter().find(|it| it.key.eq_ignore_ascii_case(key))?.node.text();
+    let id = ["readwise_id", "id"].iter().find_map(value);
+    Source {
         name: id.map_or_else(|| (index + 1).to_string(), |id| crate::text::excerpt(id, 40)),
+        author: ["speaker", "author"].iter().find_map(value).map(str::to_owned),
         span: if entry.node.text().is_some() && !entry.node.span.is_empty() {
             entry.node.span
         } else {
@@ -106,7 +130,7 @@ fn read(index: usize, node: &Node) -> Option<Source> {
         },
         status: if excerpt.is_empty() { SourceStatus::Empty } else { SourceStatus::Missing },
         excerpt,
-    })
+    }
 }
 
 /// The excerpt as it is, in both Unicode forms, and as it reads if it holds markdown.
@@ -116,14 +140,14 @@ fn spellings(excerpt: &str) -> Vec<Cow<'_, str>> {
         all.extend([Cow::Owned(excerpt.nfc().collect()), Cow::Owned(excerpt.nfd().collect())]);
     }
     if excerpt.contains(['*', '_', '`', '[', '&', '\\', '<', '~']) {
-        let blocks = markdown::parse(excerpt, 0, &[]).blocks;
+        let blocks = markdown::parse(excerpt, &[]).blocks;
         all.extend(blocks.first().map(|prose| Cow::Owned(prose.text.clone())));
     }
     all.dedup();
     all
 }
 
-/// The prose outside the notes as one text, since a quote may run over several paragraphs.
+/// The blocks that the audience gets as one text, since a quote may run over several paragraphs.
 struct Body<'a> {
     text: String,
     blocks: Vec<(usize, &'a Block)>,
@@ -132,7 +156,7 @@ struct Body<'a> {
 impl<'a> Body<'a> {
     fn join(blocks: &'a [Block]) -> Body<'a> {
         let mut body = Body { text: String::new(), blocks: Vec::with_capacity(blocks.len()) };
-        for block in blocks.iter().filter(|block| block.section != Some(Channel::Unheard)) {
+        for block in blocks.iter().filter(|block| !block.heard.is_empty()) {
             body.blocks.push((body.text.len(), block));
             body.text.push_str(&block.text);
             body.text.push(' ');

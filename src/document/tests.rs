@@ -43,7 +43,7 @@ fn a_document_is_recognised_by_its_beats_or_its_keys() {
     }
     assert_eq!(parse("---\nskills: [persona-voice]\n---\n## Beat 1").kind, Kind::Persona);
     assert_eq!(parse("---\nblind_spots: [a\n---").kind, Kind::Persona);
-    let named = ParseOptions { beat_names: &["Szene".to_owned()], is_script: false };
+    let named = ParseOptions { beat_names: &["Szene".to_owned()], ..ParseOptions::default() };
     assert_eq!(Document::parse("## Szene 1", named).kind, Kind::Script);
 }
 
@@ -73,7 +73,7 @@ fn in_a_script_only_what_the_audience_gets_counts() {
         > Five.\n\n— Ines Keller, 2019\n\n\
         **Visuals:**\n\n- a map\n- a road\n\nSix.\n\n\
         ## Production notes\n\nNone.\n\n### More\n\nNone.\n\n## Caption\n\nSeven";
-    assert_eq!(prose(script), ["One.", "Two.", "Three", "Four.", "Five.", "Six.", "Seven"]);
+    assert_eq!(prose(script), ["One.", "Two.", "Three", "Four.", "Six.", "Seven"]);
     assert_eq!(parse(script).words(), 7);
     assert_eq!(parse(script).beats[0].spoken_words, 5);
 }

@@ -15,6 +15,7 @@ pub mod pin;
 pub mod profile;
 pub mod review;
 pub mod rewrite;
+pub mod speech;
 pub mod standing;
 pub mod verify;
 

@@ -30,6 +30,14 @@ pub fn count_words(text: &str) -> usize {
     text.split_ascii_whitespace().filter(|word| word.chars().any(char::is_alphanumeric)).count()
 }
 
+/// Soft hyphens and zero-width characters, which word processors leave behind.
+pub fn is_invisible(c: char) -> bool {
+    matches!(
+        c,
+        '\u{ad}' | '\u{200b}' | '\u{200c}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}'
+    )
+}
+
 pub fn capitalized(word: &str) -> String {
     let mut characters = word.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()

@@ -173,10 +173,9 @@ fn respaced(old: &str, new: &str) -> String {
 /// Why `after` is not built as `before` is, less some removed paragraphs.
 pub fn damage(before: &Document, after: &Document, removed: usize) -> Option<&'static str> {
     let outline = |document: &Document| -> Vec<_> {
-        let blocks = document
-            .blocks
-            .iter()
-            .map(|it| (it.kind, it.in_blockquote, it.section, it.cues.labels.len()));
+        let blocks = document.blocks.iter().map(|it| {
+            (it.kind, it.in_blockquote, it.passages().next().map(|it| it.channel), it.cues.labels())
+        });
         blocks.filter(|it| removed == 0 || it.0 != BlockKind::Paragraph).collect()
     };
     let comments = |document: &Document| -> Vec<String> {

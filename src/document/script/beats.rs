@@ -1,0 +1,230 @@
+//! The sections that carry speech, whatever they are called, and the close.
+
+use super::convention::Convention;
+use super::cues::Channel;
+use super::labels::Name;
+use super::leads::LINE_LEVEL;
+use super::outline::{Line, Opening, Outline, Section};
+use super::roles::Role;
+use crate::text::{Span, SpanSet, excerpt};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Beat {
+    pub title: String,
+    /// The heading's or label's text.
+    pub label: Span,
+    /// From the label to the end of the beat's last block.
+    pub span: Span,
+    pub spoken_words: usize,
+    /// The second at which its timecode starts it.
+    pub starts_at: Option<u32>,
+    /// How many seconds its timecode allows.
+    pub seconds: Option<u32>,
+}
+
+/// A run of sections under one title, which is a beat if it carries speech.
+struct Group {
+    opener: usize,
+    /// The indexes of its lines.
+    lines: std::ops::Range<usize>,
+    /// It starts another script in the same file: a second version, or the next video.
+    starts_script: bool,
+}
+
+/// The beats, the close of each script in the file, and the spoken words of the longest.
+pub fn read(
+    outline: &Outline,
+    convention: &Convention,
+    roles: &[Role],
+) -> (Vec<Beat>, SpanSet, usize) {
+    let groups = groups(outline, convention);
+    let lines =
+        |group: &Group| outline.lines[group.lines.clone()].iter().zip(&roles[group.lines.clone()]);
+    let words = |group: &Group, channel: Channel| -> usize {
+        lines(group)
+            .filter(|(_, role)| **role == Role::Heard(channel))
+            .map(|(line, _)| line.text.words)
+            .sum()
+    };
+    let (mut beats, mut close, mut longest) = (Vec::new(), Vec::new(), 0);
+    for script in groups.chunk_by(|_, next| !next.starts_script) {
+        let spoken: Vec<usize> = script.iter().map(|group| words(group, Channel::Spoken)).collect();
+        longest = longest.max(spoken.iter().sum());
+        let carries = |at: &usize| {
+            spoken[*at] > 0
+                || words(&script[*at], Channel::OnScreen) > 0
+                    && convention.extent.contains(&script[*at].opener)
+        };
+        let carrying: Vec<usize> = (0..script.len()).filter(carries).collect();
+        let opener = |at: usize| &outline.sections[script[at].opener];
+        let is_anchored = |at: usize| opener(at).anchor == Some(script[at].opener);
+        let has_beats = carrying.iter().any(|&at| is_anchored(at))
+            || carrying
+                .iter()
+                .filter(|&&at| {
+                    opener(at).opening != Opening::Top && opener(at).name != Name::Script
+                })
+                .count()
+                > 1;
+        for (at, group) in script.iter().enumerate() {
+            let is_holder =
+                script.get(at + 1).is_some_and(|next| outline.is_within(next.opener, group.opener));
+            let is_silent_beat = opener(at).timecode.is_some()
+                && is_anchored(at)
+                && !is_holder
+                && convention.extent.contains(&group.opener);
+            let is_beat = carrying.binary_search(&at).is_ok()
+                && (has_beats
+                    || opener(at).name == Name::Script && groups.iter().any(|it| it.starts_script));
+            if is_beat || opener(at).name == Name::Beat || is_silent_beat {
+                beats.extend(beat(outline, group, spoken[at], beats.len() + 1));
+            }
+        }
+        // A last beat that is only an end card does not hide the pitch before it.
+        let Some(&last) = carrying.iter().rfind(|&&at| spoken[at] > 0).or(carrying.last()) else {
+            continue;
+        };
+        let is_shown = |(line, role): &(&Line, &Role)| {
+            matches!(role, Role::Heard(Channel::Spoken | Channel::OnScreen))
+                && convention.extent.contains(&line.section)
+                || **role == Role::Heard(Channel::Spoken)
+        };
+        let mut closing: Vec<_> = script[last..].iter().flat_map(lines).filter(is_shown).collect();
+        if !has_beats {
+            let said = closing.iter().rfind(|(line, role)| {
+                **role == Role::Heard(Channel::Spoken) && line.text.words > 0
+            });
+            let paragraph = said.or(closing.last()).map_or(0, |(line, _)| line.index);
+            closing.retain(|(line, _)| line.index >= paragraph);
+        }
+        close.extend(closing.into_iter().map(|(line, _)| {
+            let start = line
+                .label
+                .filter(|_| line.is_first)
+                .map_or(line.text.span.start, |it| it.span.start);
+            line.block.source(Span::new(start, line.text.span.end))
+        }));
+    }
+    // A beat that only says when it starts lasts until the next one does.
+    for at in 1..beats.len() {
+        let gap = beats[at]
+            .starts_at
+            .zip(beats[at - 1].starts_at)
+            .and_then(|(next, start)| next.checked_sub(start));
+        beats[at - 1].seconds = beats[at - 1].seconds.or(gap.filter(|&seconds| seconds > 0));
+    }
+    (beats, close.into_iter().collect(), longest)
+}
+
+fn groups(outline: &Outline, convention: &Convention) -> Vec<Group> {
+    let mut groups = vec![Group { opener: 0, lines: 0..0, starts_script: false }];
+    let (mut line, mut latest_start, mut has_anchor) = (0, 0, false);
+    for (index, section) in outline.sections.iter().enumerate() {
+        let open = &groups[groups.len() - 1];
+        let is_anchor = section.anchor == Some(index);
+        if index > 0
+            && opens_beat(
+                convention,
+                &outline.sections[open.opener],
+                open.opener,
+                section,
+                is_anchor,
+            )
+        {
+            let start = section.timecode.and_then(|it| it.start).filter(|_| is_anchor);
+            let restarts = start == Some(0) && latest_start > 0;
+            let is_whole = section.anchor.is_none()
+                && (section.name == Name::Script || section.name == Name::Speech && has_anchor);
+            groups.push(Group {
+                opener: index,
+                lines: line..line,
+                starts_script: restarts || is_whole,
+            });
+            latest_start = start.unwrap_or(latest_start);
+            has_anchor |= is_anchor;
+        }
+        line += outline.lines[line..].iter().take_while(|it| it.section == index).count();
+        groups.last_mut().expect("one at least").lines.end = line;
+    }
+    groups
+}
+
+/// Whether `section` is a beat of its own, rather than a part of the one that `open` began.
+fn opens_beat(
+    convention: &Convention,
+    open: &Section,
+    open_index: usize,
+    section: &Section,
+    is_anchor: bool,
+) -> bool {
+    if convention.is_slides {
+        return section.opening == Opening::Rule;
+    }
+    let is_open_anchor = open.anchor == Some(open_index);
+    let is_deeper = section.level > open.level;
+    let is_ranged =
+        |it: &Section| it.timecode.is_some_and(|it| it.start.is_some() && it.length.is_some());
+    match section.opening {
+        Opening::Rule => false,
+        _ if section.name == Name::Beat => true,
+        _ if open.name == Name::Beat
+            && (is_deeper || open.level == LINE_LEVEL && section.name.is_part()) =>
+        {
+            false
+        }
+        Opening::TableRow => is_anchor || open.opening == Opening::TableRow || !is_open_anchor,
+        // "## Voiceover" beside "## Scene 1" is that scene's.
+        _ if section.field.is_some() && !is_anchor => {
+            section.level < open.level
+                || section.level == open.level
+                    && !(is_open_anchor
+                        && section.field == Some(Name::Speech)
+                        && section.name == Name::Speech
+                        && open.name == Name::Scene)
+                || open.opening == Opening::Head
+                || open.opening == Opening::Top
+        }
+        _ if is_deeper && is_open_anchor => {
+            is_ranged(section)
+                || section.name == Name::Scene
+                || is_anchor && !is_ranged(open) && open.name != Name::Scene
+        }
+        _ => {
+            is_anchor
+                || section.level <= LINE_LEVEL
+                || !is_deeper
+                || matches!(open.opening, Opening::Top | Opening::Head)
+                || open.name == Name::Script
+        }
+    }
+}
+
+fn beat(outline: &Outline, group: &Group, spoken_words: usize, number: usize) -> Option<Beat> {
+    let section = &outline.sections[group.opener];
+    let lines = &outline.lines[group.lines.clone()];
+    let first_title =
+        lines.first().filter(|line| line.is_title).map(|line| (line.block, line.text.span));
+    let (block, span) = match (section.block, section.title) {
+        (Some(block), Some(title)) => (block, title.span),
+        (Some(block), None) => first_title.unwrap_or((block, block.lines().next()?)),
+        (None, _) => first_title?,
+    };
+    let words = block.text[span].trim_end_matches([' ', ':', '-', '–', '—', '|']);
+    let label = block.source(Span::new(span.start, span.start + words.len()));
+    let title = match section.opening {
+        Opening::Rule if first_title.is_none() => format!("Slide {number}"),
+        Opening::TableRow => excerpt(words, 60),
+        _ => words.to_owned(),
+    };
+    let end =
+        lines.last().map_or(label.end, |line| line.block.source(line.text.span).end.max(label.end));
+    // "Version 2 (30-45 seconds)" gives the least and the most that it may take.
+    let (starts_at, seconds) = match section.timecode {
+        Some(it) if section.name == Name::Script => {
+            (None, it.length.map(|length| length + it.start.unwrap_or(0)))
+        }
+        Some(it) => (it.start, it.length),
+        None => (None, None),
+    };
+    Some(Beat { title, label, span: Span::new(label.start, end), spoken_words, starts_at, seconds })
+}

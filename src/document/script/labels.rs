@@ -1,0 +1,215 @@
+//! What a heading or label names, by its words alone.
+
+use crate::language::lists::labels as lists;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Name {
+    /// "Beat", or a name that the config gives. It declares a script.
+    Beat,
+    /// "Scene 2", "Shot 4", a screenplay's scene heading.
+    Scene,
+    /// "Part 2", "Slide 4".
+    Numbered,
+    Hook,
+    Close,
+    /// "Intro", "Problem".
+    Part,
+    /// A whole script: "Version 2", "Full script".
+    Script,
+    /// "Storyboard", "Timeline".
+    Holder,
+    Speech,
+    /// Text on screen.
+    Shown,
+    /// Text on screen, or a description of the picture.
+    Screen,
+    Caption,
+    Direction,
+    Notes,
+    /// A fact about the video or advice on making it, which can be a topic too.
+    Fact,
+    Unknown,
+}
+
+impl Name {
+    /// Whether it names a stretch of the script's time, rather than one of its channels.
+    pub fn is_part(self) -> bool {
+        matches!(
+            self,
+            Name::Beat | Name::Scene | Name::Numbered | Name::Hook | Name::Close | Name::Part
+        )
+    }
+}
+
+const LONGEST: usize = 60;
+
+/// The words of a text in lower case, with one space between them and no punctuation.
+pub fn bare(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let mut joined = String::with_capacity(text.len());
+    for word in words {
+        if !joined.is_empty() {
+            joined.push(' ');
+        }
+        joined.extend(word.chars().flat_map(char::to_lowercase));
+    }
+    joined
+}
+
+/// What a label or a table's column names.
+pub fn name_of(label: &str) -> Name {
+    named(label, &[], false)
+}
+
+/// A heading has more words than a label, so only the last of them says what it is.
+pub fn named(label: &str, beat_names: &[String], is_heading: bool) -> Name {
+    let label = label.trim_start_matches(|c: char| !c.is_alphabetic());
+    if is_beat(label, "beat") || beat_names.iter().any(|name| is_beat(label, name)) {
+        return Name::Beat;
+    }
+    if lists::SLUGLINES.iter().any(|it| label.starts_with(it)) && label.contains([' ', '.']) {
+        return Name::Scene;
+    }
+    let label = &label[..label.floor_char_boundary(2 * LONGEST)];
+    let mut clauses =
+        label.split(['(', '[', ']', ':', '—', '–', '|', '·', ',']).flat_map(|it| it.split(" - "));
+    let head = clauses.next().unwrap_or("");
+    let names = head
+        .split(['/', '&', '+'])
+        .flat_map(|it| it.split(" and "))
+        .flat_map(|it| it.split(" und "));
+    let name =
+        names.map(|it| name_of_words(&bare(it), is_heading)).min_by_key(|&it| precedence(it));
+    match name.unwrap_or(Name::Unknown) {
+        // "Step 5: Call to action"
+        Name::Unknown if is_heading => {
+            let mut later = clauses.map(|it| name_of_words(&bare(it), true));
+            later.find(|it| matches!(it, Name::Hook | Name::Close)).unwrap_or(Name::Unknown)
+        }
+        name => name,
+    }
+}
+
+/// Which name counts in "Audio / Text" or "On-screen / B-roll".
+fn precedence(name: Name) -> u8 {
+    match name {
+        Name::Notes => 0,
+        Name::Speech | Name::Hook | Name::Close => 1,
+        Name::Direction | Name::Caption => 2,
+        Name::Unknown => 4,
+        _ => 3,
+    }
+}
+
+fn name_of_words(phrase: &str, is_heading: bool) -> Name {
+    let mut words: Vec<&str> = phrase.split(' ').collect();
+    let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+    if let [first, second, ..] = words[..] {
+        let is_counted = is_number(second) || words.len() == 2 && lists::NUMBERS.contains(second);
+        if is_counted && lists::FILMED.contains(first) {
+            return Name::Scene;
+        } else if is_counted && lists::NUMBERED.contains(first) {
+            return Name::Numbered;
+        } else if (is_counted || words.len() == 2 && second.len() == 1)
+            && lists::TAKE.contains(first)
+        {
+            return Name::Script;
+        }
+    }
+    words.retain(|word| !is_number(word));
+    if words.is_empty() || phrase.len() > LONGEST {
+        return Name::Unknown;
+    }
+    if let Some(name) = listed(&words.join(" ")) {
+        return name;
+    }
+    let qualifier = words.iter().skip(1).position(|word| lists::QUALIFIERS.contains(word));
+    let head = &words[..qualifier.map_or(words.len(), |at| at + 1)];
+    // "Cut to text on screen" and "Final call to action" end in what they are.
+    let ending = (words.len() > 3).then(|| listed(&words[words.len() - 3..].join(" "))).flatten();
+    ending.or_else(|| by_head(head, is_heading)).unwrap_or(Name::Unknown)
+}
+
+fn by_head(words: &[&str], is_heading: bool) -> Option<Name> {
+    let (first, last) = (words[0], words[words.len() - 1]);
+    if words.len() > 4 {
+        return None;
+    }
+    if lists::DESCRIPTION.contains(last) && lists::PLATFORMS.contains(first) {
+        return Some(Name::Caption);
+    }
+    let pair = |at: usize| listed(&words.get(at..at + 2)?.join(" "));
+    let by_end =
+        pair(words.len().saturating_sub(2)).or_else(|| listed(last)).or_else(|| compound(last));
+    let by_end = by_end.filter(|_| words.len() == 1 || !lists::DESCRIPTION.contains(last));
+    let by_start = pair(0).or_else(|| listed(first)).or_else(|| compound(first));
+    match (by_start, by_end) {
+        // "Visual hook" and "Music intro" are no parts, and "Hook options" is no beat.
+        (Some(Name::Direction), Some(end)) if end.is_part() && !is_heading => by_start,
+        (Some(Name::Shown), Some(Name::Screen | Name::Direction)) => by_start,
+        // "Subject line" and "Brand voice" are not said.
+        (None | Some(Name::Fact), Some(Name::Speech))
+            if ["line", "voice", "you", "me", "talk", "off"].contains(&last) =>
+        {
+            by_start
+        }
+        (_, Some(_)) => by_end,
+        (Some(Name::Hook | Name::Close | Name::Script | Name::Notes), None) => {
+            by_start.filter(|&it| it != Name::Script)
+        }
+        (Some(Name::Direction), None) if words.starts_with(&["b", "roll"]) => by_start,
+        (_, None) => by_start.filter(|_| !is_heading),
+    }
+}
+
+fn compound(word: &str) -> Option<Name> {
+    if let Some(head) = lists::COMPOUND_HEADS.iter().find(|head| word.ends_with(head)) {
+        return listed(head);
+    }
+    lists::DIRECTION_STEMS
+        .iter()
+        .any(|stem| word.len() > stem.len() + 4 && word.starts_with(stem))
+        .then_some(Name::Direction)
+}
+
+fn listed(phrase: &str) -> Option<Name> {
+    let names = [
+        (&lists::SPEECH, Name::Speech),
+        (&lists::SCRIPT, Name::Script),
+        (&lists::HOLDER, Name::Holder),
+        (&lists::SHOWN, Name::Shown),
+        (&lists::SCREEN, Name::Screen),
+        (&lists::CAPTION, Name::Caption),
+        (&lists::DESCRIPTION, Name::Caption),
+        (&lists::DIRECTION, Name::Direction),
+        (&lists::NOTES, Name::Notes),
+        (&lists::FACTS, Name::Fact),
+        (&lists::HOOK, Name::Hook),
+        (&lists::CLOSE, Name::Close),
+        (&lists::PART, Name::Part),
+    ];
+    names.into_iter().find(|(list, _)| list.contains(phrase)).map(|(_, name)| name)
+}
+
+/// "Beat", "BEAT 2: hook", "Beat #3", "Beat four"; not "Beat the heat".
+fn is_beat(label: &str, name: &str) -> bool {
+    let Some((head, rest)) = label.split_at_checked(name.len()) else { return false };
+    if !head.chars().flat_map(char::to_lowercase).eq(name.chars().flat_map(char::to_lowercase)) {
+        return false;
+    }
+    let sets_off_title = |rest: &str| {
+        !rest.starts_with('-') && !rest.trim_start().starts_with(char::is_alphanumeric)
+    };
+    let numbered = rest.trim_start_matches([' ', '#', '-', '_']);
+    let (number, title) =
+        numbered.split_at(numbered.find(|c: char| !c.is_alphanumeric()).unwrap_or(numbered.len()));
+    if number.starts_with(|c: char| c.is_ascii_digit()) {
+        let is_sentence =
+            title.trim_start().starts_with(char::is_lowercase) && title.split(' ').count() > 3;
+        return !is_sentence;
+    }
+    if rest.starts_with(' ') && lists::NUMBERS.contains(&number.to_lowercase()) {
+        return sets_off_title(title);
+    }
+    sets_off_title(rest) && !rest.starts_with([',', '\'', '’'])
+}

@@ -1,0 +1,451 @@
+//! Lays a script's titles and labels over its lines: which section each is in, and what claims it.
+
+use super::Correction;
+use super::cues::{Cue, Text};
+use super::labels::Name;
+use super::leads::{LINE_LEVEL, Label, Title};
+use super::roles::Reason;
+use super::timecode::Timecode;
+use super::wording::Wording;
+use crate::document::prose::Container;
+use crate::document::{Block, BlockKind};
+use crate::text::Span;
+
+pub struct Outline<'a> {
+    /// The first holds what stands before any title.
+    pub sections: Vec<Section<'a>>,
+    pub lines: Vec<Line<'a>>,
+    /// What is scaffolding under any convention, in the source.
+    pub asides: Vec<(Span, Reason)>,
+    /// Directions in brackets or under a label.
+    pub directions: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Section<'a> {
+    pub opening: Opening,
+    pub title: Option<&'a Title>,
+    /// The block in which it starts.
+    pub block: Option<&'a Block>,
+    pub name: Name,
+    pub level: u8,
+    pub timecode: Option<Timecode>,
+    pub parent: usize,
+    /// What its heading, or one above it, says of all its text.
+    pub field: Option<Name>,
+    /// The nearest section around it, or itself, that is timed or named as a part of a script.
+    pub anchor: Option<usize>,
+    pub correction: Option<Correction>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Opening {
+    Top,
+    /// The document's own title.
+    Head,
+    Title,
+    Rule,
+    TableRow,
+}
+
+pub struct Line<'a> {
+    pub block: &'a Block,
+    /// The block's.
+    pub index: usize,
+    pub text: &'a Text,
+    pub section: usize,
+    pub is_title: bool,
+    pub label: Option<&'a Label>,
+    /// It follows its label directly.
+    pub is_first: bool,
+    /// It stands under a slide's `notes:`.
+    pub is_under_slide: bool,
+    pub claim: Claim,
+    pub form: Form,
+}
+
+/// What a label, a column or a heading says of a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Claim {
+    Unmarked,
+    Named(Name),
+    /// A later paragraph after one that a speech label opens.
+    AfterSpeech,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Quoted,
+    Blockquote,
+    Fence,
+    Paragraph,
+    List,
+    Cell,
+}
+
+impl Form {
+    pub fn is_set_apart(self) -> bool {
+        matches!(self, Form::Quoted | Form::Blockquote | Form::Fence)
+    }
+}
+
+impl Line<'_> {
+    pub fn wording(&self) -> Wording {
+        self.text.wording(self.block)
+    }
+}
+
+/// How far a label reaches.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    label: &'a Label,
+    block: usize,
+    list_depth: u8,
+    is_alone: bool,
+    /// The form and the block of the last line that it took.
+    last: Option<(Form, usize)>,
+    /// What it took last announces a list.
+    announces: bool,
+}
+
+impl<'a> Outline<'a> {
+    pub fn of(blocks: &'a [Block]) -> Outline<'a> {
+        let top = Section {
+            opening: Opening::Top,
+            title: None,
+            block: None,
+            name: Name::Unknown,
+            level: 0,
+            timecode: None,
+            parent: 0,
+            field: None,
+            anchor: None,
+            correction: None,
+        };
+        let lines = Vec::with_capacity(blocks.len());
+        let outline = Outline { sections: vec![top], lines, asides: Vec::new(), directions: 0 };
+        let mut reader = Reader {
+            outline,
+            outer: None,
+            inner: None,
+            in_quote: false,
+            is_under_slide: false,
+            in_cell: false,
+            follows_quote: false,
+        };
+        for (index, block) in blocks.iter().enumerate() {
+            reader.block(index, block);
+        }
+        reader.outline
+    }
+
+    /// Whether `section` is `ancestor` or lies under it.
+    pub fn is_within(&self, mut section: usize, ancestor: usize) -> bool {
+        while section > ancestor {
+            section = self.sections[section].parent;
+        }
+        section == ancestor
+    }
+}
+
+struct Reader<'a> {
+    outline: Outline<'a>,
+    /// A label on a line of its own, and one that stands within its reach.
+    outer: Option<Scope<'a>>,
+    inner: Option<Scope<'a>>,
+    /// A quotation is open from an earlier paragraph.
+    in_quote: bool,
+    is_under_slide: bool,
+    in_cell: bool,
+    follows_quote: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn block(&mut self, index: usize, block: &'a Block) {
+        if block.follows_rule {
+            self.is_under_slide = false;
+            self.open(Opening::Rule, block, None, None, None);
+        }
+        if let Container::Cell { starts_row: true, time, .. } = block.container {
+            self.open(Opening::TableRow, block, None, time, None);
+        }
+        // A label reaches neither into a cell nor out of one, except a note's.
+        if self.in_cell || matches!(block.container, Container::Cell { .. }) {
+            self.outer.take_if(|it| {
+                it.label.name != Name::Notes || self.in_cell && it.block + 1 == index
+            });
+            self.inner = None;
+        }
+        self.in_cell = matches!(block.container, Container::Cell { .. });
+        let is_credit = block.cues.is_byline && self.follows_quote && block.corrections.is_empty();
+        self.follows_quote =
+            block.in_blockquote || block.text.ends_with(crate::text::words::is_quote_mark);
+        if is_credit {
+            return self.outline.asides.push((block.extent(), Reason::Credit));
+        }
+        let mut title = None;
+        for cue in &block.cues.cues {
+            match cue {
+                // The rows of a table are its sections.
+                Cue::Title(it, _) if matches!(block.container, Container::Cell { .. }) => {
+                    title = Some(it.span)
+                }
+                Cue::Title(it, correction) => {
+                    let is_head = it.level == 1
+                        && !it.name.is_part()
+                        && it.timecode.is_none_or(|it| it.start.is_none() || it.start > Some(0))
+                        && self.outline.sections.iter().take(4).all(|it| it.level != 1);
+                    self.open(
+                        if is_head { Opening::Head } else { Opening::Title },
+                        block,
+                        Some(it),
+                        it.timecode,
+                        *correction,
+                    );
+                    title = Some(it.span);
+                }
+                Cue::Label(label, is_alone) => self.label(index, block, label, *is_alone),
+                Cue::Text(text) => self.text(index, block, text, title == Some(text.span)),
+                Cue::Aside(span, reason) => {
+                    self.outline.directions += usize::from(
+                        *reason == Reason::Direction && span.len() * 2 > block.text.len().min(60),
+                    );
+                    self.outline.asides.push((block.source(*span), *reason));
+                }
+            }
+        }
+    }
+
+    fn open(
+        &mut self,
+        opening: Opening,
+        block: &'a Block,
+        title: Option<&'a Title>,
+        timecode: Option<Timecode>,
+        correction: Option<Correction>,
+    ) {
+        let sections = &mut self.outline.sections;
+        let name = title.filter(|_| opening != Opening::Head).map_or(Name::Unknown, |it| it.name);
+        let timecode = timecode.filter(|_| opening != Opening::Head);
+        // "**Notes:**" holds on over the bold lines and timecodes under it, up to the next beat.
+        let in_notes = self.outer.is_some_and(|it| it.label.name == Name::Notes);
+        let level = match title {
+            Some(title)
+                if title.level == LINE_LEVEL && name == Name::Unknown && timecode.is_none() =>
+            {
+                LINE_LEVEL + 1
+            }
+            Some(title) => title.level,
+            None => LINE_LEVEL + u8::from(opening == Opening::TableRow) * 2,
+        };
+        let mut parent = sections.len() - 1;
+        let ends_at_rule =
+            |it: &Section| opening == Opening::Rule && it.field.is_some() && it.anchor.is_some();
+        while parent > 0
+            && (sections[parent].level >= level
+                || sections[parent].opening == Opening::Rule
+                || ends_at_rule(&sections[parent]))
+        {
+            parent = sections[parent].parent;
+        }
+        let above = sections[parent];
+        let is_timed = timecode.is_some_and(|it| {
+            it.start.is_some() || !matches!(name, Name::Notes | Name::Fact | Name::Direction)
+        });
+        let is_anchor = name.is_part()
+            || is_timed
+                && !matches!(name, Name::Script | Name::Holder | Name::Speech if timecode.is_some_and(|it| name != Name::Speech || it.start.is_none()));
+        let field = match (above.field, name) {
+            (_, Name::Beat) => None,
+            (Some(Name::Notes), _) => above.field,
+            _ if in_notes && level > LINE_LEVEL => Some(Name::Notes),
+            (_, Name::Speech | Name::Script) if above.anchor.is_some() || name == Name::Speech => {
+                Some(Name::Speech)
+            }
+            (Some(Name::Direction | Name::Fact | Name::Caption), _) if level >= LINE_LEVEL => {
+                above.field
+            }
+            _ if is_anchor => None,
+            (
+                _,
+                Name::Notes
+                | Name::Direction
+                | Name::Fact
+                | Name::Shown
+                | Name::Screen
+                | Name::Caption,
+            ) => Some(name),
+            (Some(Name::Speech), _) if above.anchor.is_none() || level < LINE_LEVEL => None,
+            (field, _) => field,
+        };
+        let anchor = if is_anchor && field.is_none_or(|it| it == Name::Speech) {
+            Some(sections.len())
+        } else {
+            above.anchor
+        };
+        let correction = correction
+            .or(above.correction.filter(|_| above.level < LINE_LEVEL || opening != Opening::Rule));
+        sections.push(Section {
+            opening,
+            title,
+            block: Some(block),
+            name,
+            level,
+            timecode,
+            parent,
+            field,
+            anchor,
+            correction,
+        });
+        // A label on its own line reaches into the table or the bold line under it.
+        if level <= LINE_LEVEL {
+            self.outer = None;
+        }
+        (self.inner, self.in_quote) = (None, false);
+    }
+
+    fn label(&mut self, index: usize, block: &'a Block, label: &'a Label, is_alone: bool) {
+        self.outline.directions +=
+            usize::from(matches!(label.name, Name::Direction | Name::Shown | Name::Screen));
+        if is_alone {
+            self.outline.asides.push((block.source(label.span), Reason::Label));
+        }
+        self.is_under_slide |= label.is_slide_notes;
+        let scope = Scope {
+            label,
+            block: index,
+            list_depth: block.list_depth,
+            is_alone,
+            last: None,
+            announces: false,
+        };
+        let is_nested = self.outer.is_some_and(|outer| match outer.label.name {
+            Name::Notes => label.name != Name::Speech || block.list_depth > outer.list_depth,
+            Name::Speech => {
+                block.list_depth > outer.list_depth
+                    || label.name == Name::Unknown && !label.is_marked
+            }
+            _ => {
+                block.list_depth > outer.list_depth
+                    || block.is_fenced()
+                        && outer.block < index
+                        && !self
+                            .outline
+                            .lines
+                            .last()
+                            .is_some_and(|it| it.block.is_fenced() && it.label.is_none())
+            }
+        });
+        if is_nested {
+            self.inner = Some(scope);
+        } else {
+            (self.outer, self.inner) = (Some(scope), None);
+        }
+        self.in_quote &= label.name == Name::Unknown && !label.is_marked;
+    }
+
+    fn text(&mut self, index: usize, block: &'a Block, text: &'a Text, is_title: bool) {
+        let form = match block.container {
+            _ if text.is_quoted || self.in_quote => Form::Quoted,
+            Container::Fence => Form::Fence,
+            Container::Cell { .. } => Form::Cell,
+            _ if block.in_blockquote => Form::Blockquote,
+            _ if block.kind == BlockKind::ListItem => Form::List,
+            _ => Form::Paragraph,
+        };
+        self.in_quote = (self.in_quote || text.opens_quote) && !text.closes_quote;
+        let section = self.outline.sections.len() - 1;
+        let mut line = Line {
+            block,
+            index,
+            text,
+            section,
+            is_title,
+            label: None,
+            is_first: false,
+            is_under_slide: self.is_under_slide,
+            claim: Claim::Unmarked,
+            form,
+        };
+        if !is_title && text.bracketed.is_none() {
+            for slot in [&mut self.inner, &mut self.outer] {
+                let Some(scope) = slot else { continue };
+                let Some(claim) = scope.claim(&line) else {
+                    slot.take_if(|it| it.label.name != Name::Speech || !it.is_alone);
+                    continue;
+                };
+                if line.label.is_none() {
+                    (line.label, line.is_first) =
+                        (Some(scope.label), !scope.is_alone && scope.last.is_none());
+                }
+                // In "**Visual:**", "- Left: a desk" is one more direction.
+                let is_vague = matches!(line.claim, Claim::Unmarked | Claim::Named(Name::Unknown));
+                if is_vague || claim == Claim::Named(Name::Notes) {
+                    line.claim = claim;
+                }
+                scope.last = Some(
+                    scope
+                        .last
+                        .filter(|it| it.0.is_set_apart() && !form.is_set_apart())
+                        .unwrap_or((form, index)),
+                );
+                scope.announces = text.ends_in_colon || scope.announces && form == Form::List;
+            }
+        }
+        let own = match block.container {
+            Container::Cell { column, .. } => column,
+            Container::Note => Some(Name::Notes),
+            _ => None,
+        };
+        let is_vague = matches!(line.claim, Claim::Unmarked | Claim::Named(Name::Unknown));
+        if let Some(name) = text.bracketed.or(own.filter(|&it| {
+            is_vague || it == Name::Notes && line.claim != Claim::Named(Name::Speech)
+        })) {
+            line.claim = Claim::Named(name);
+        }
+        self.outline.lines.push(line);
+    }
+}
+
+impl Scope<'_> {
+    /// What the label says of the next line, if it reaches that far.
+    fn claim(&self, line: &Line) -> Option<Claim> {
+        let (name, named) = (self.label.name, Some(Claim::Named(self.label.name)));
+        let is_under = line.block.list_depth > self.list_depth;
+        let has_left_list = line.index != self.block && self.list_depth > 0 && !is_under;
+        let Some((form, block)) = self.last else { return named.filter(|_| !has_left_list) };
+        let is_same_line = block == line.index && !line.text.starts_line;
+        let is_alike = form.is_set_apart()
+            && (line.form == form || line.block.in_blockquote || line.block.is_fenced());
+        match name {
+            _ if has_left_list => None,
+            Name::Notes if self.is_alone => named,
+            // What is not quoted beside a quoted line is a remark on it.
+            Name::Speech | Name::Unknown if form == Form::Quoted && !line.form.is_set_apart() => {
+                named.filter(|_| is_same_line && line.wording().is_personal())
+            }
+            _ if is_same_line => named,
+            Name::Speech if form.is_set_apart() => named.filter(|_| is_alike),
+            Name::Speech
+                if self.is_alone && !self.label.is_shouted
+                    || block == line.index
+                    || self.announces
+                    || self.label.is_slide_notes =>
+            {
+                named
+            }
+            Name::Speech => Some(Claim::AfterSpeech),
+            Name::Unknown if self.label.is_shouted => named.filter(|_| block == line.index),
+            _ if line.form == Form::List
+                && (self.announces || self.is_alone && form == Form::List) =>
+            {
+                named
+            }
+            _ if !self.is_alone => None,
+            // "**Visual:**" on its own line takes the next paragraph, list or fence.
+            _ if line.form == Form::Quoted && form != Form::Quoted && !is_under => None,
+            _ if line.block.is_fenced() => named.filter(|_| form.is_set_apart()),
+            _ => named.filter(|_| block == line.index || is_under),
+        }
+    }
+}

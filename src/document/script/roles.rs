@@ -1,0 +1,290 @@
+//! Reads each line by its script's convention. In doubt, a line is speech.
+
+use super::Correction;
+use super::convention::Convention;
+use super::cues::Channel;
+use super::labels::Name;
+use super::leads::LINE_LEVEL;
+use super::outline::{Claim, Form, Line, Outline};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Heard(Channel),
+    Scaffolding(Reason),
+}
+
+/// Why a part of a script is scaffolding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    Title,
+    Label,
+    Direction,
+    Credit,
+    Notes,
+    Fact,
+    BeforeScript,
+    AfterScript,
+    Unmarked,
+    Table,
+    Code,
+    Corrected,
+}
+
+impl Reason {
+    /// One sentence for the writer.
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Reason::Title => "This is a heading or a timecode.",
+            Reason::Label => "This label says what comes after it.",
+            Reason::Direction => "This is a direction for the camera, the edit or the delivery.",
+            Reason::Credit => "This line says whose words a quote is.",
+            Reason::Notes => "This stands among your notes.",
+            Reason::Fact => "This is about the video, and not in it.",
+            Reason::BeforeScript => "This stands before the first beat.",
+            Reason::AfterScript => "This stands after the last beat.",
+            Reason::Unmarked => "This script marks what is said, and this line is not marked.",
+            Reason::Table => "This column of the table holds no speech.",
+            Reason::Code => "This is code, or text in a fence that nothing marks as speech.",
+            Reason::Corrected => "You marked this as a note.",
+        }
+    }
+}
+
+const SPOKEN: Role = Role::Heard(Channel::Spoken);
+const ON_SCREEN: Role = Role::Heard(Channel::OnScreen);
+
+impl Convention {
+    pub fn role(&self, outline: &Outline, line: &Line) -> Role {
+        let section = &outline.sections[line.section];
+        let claim = self.claim(outline, line);
+        let has_own_label = line.label.is_some()
+            && !matches!(line.claim, Claim::Unmarked | Claim::Named(Name::Unknown));
+        let of_section = section.correction.filter(|&it| it == Correction::Note || !has_own_label);
+        match line.text.correction.or(of_section) {
+            _ if line.is_title && !self.is_slides && section.level < LINE_LEVEL => {
+                return Role::Scaffolding(Reason::Title);
+            }
+            Some(Correction::Note) => return Role::Scaffolding(Reason::Corrected),
+            Some(Correction::Spoken) => return SPOKEN,
+            None => {}
+        }
+        let outside = match line.section {
+            at if at < self.extent.start => Some(Role::Scaffolding(Reason::BeforeScript)),
+            at if at >= self.extent.end => Some(Role::Scaffolding(Reason::AfterScript)),
+            _ => None,
+        };
+        if self.is_slides {
+            return slide_role(line);
+        }
+        let role = match claim {
+            _ if line.is_title => self.bold_line_role(outline, line),
+            Claim::Named(Name::Caption)
+                if line.block.is_fenced() || line.text.is_sentence || !line.text.ends_in_colon =>
+            {
+                return Role::Heard(Channel::Caption);
+            }
+            Claim::Named(Name::Shown) if outside.is_none() || line.form == Form::Quoted => {
+                return shown_role(line);
+            }
+            Claim::Named(Name::Screen) => self.screen_role(line),
+            Claim::Named(Name::Speech) => self.speech_role(outline, line),
+            Claim::Named(Name::Notes) => return Role::Scaffolding(Reason::Notes),
+            Claim::Named(name @ (Name::Direction | Name::Fact)) => {
+                self.topic_role(outline, line, name)
+            }
+            _ => self.unmarked_role(outline, line),
+        };
+        outside.unwrap_or(role)
+    }
+
+    /// A word before a colon that names nobody and nothing, as in "**Speed:** it loads at once",
+    /// is part of what is said.
+    pub fn label_role(&self, line: &Line, role: Role) -> Role {
+        let is_wording = |label: &super::leads::Label| {
+            matches!(label.name, Name::Unknown | Name::Fact)
+                && !label.is_shouted
+                && !self.speakers.contains(&label.id)
+        };
+        if line.label.is_some_and(is_wording) || matches!(role, Role::Scaffolding(_)) {
+            role
+        } else {
+            Role::Scaffolding(Reason::Label)
+        }
+    }
+
+    fn speech_role(&self, outline: &Outline, line: &Line) -> Role {
+        let wording = line.wording();
+        let is_remark = line.text.is_italic
+            && line.form != Form::Quoted
+            && !line.is_first
+            && (line.text.ends_in_colon || wording.describes());
+        let is_unmarked = line.label.is_none() && line.form != Form::Cell;
+        if is_remark
+            || !line.form.is_set_apart()
+                && !line.is_first
+                && wording.films
+                && !wording.is_personal()
+        {
+            Role::Scaffolding(Reason::Direction)
+        } else if is_unmarked && line.block.is_fenced() && !self.is_fenced {
+            Role::Scaffolding(Reason::Code)
+        } else if line.form == Form::Cell
+            && !Convention::reads_as_speech(outline, line)
+            && !self.speaks_in_tables(outline, line)
+        {
+            Role::Scaffolding(Reason::Table)
+        } else {
+            SPOKEN
+        }
+    }
+
+    /// A table of contents has a column for what to say too, with no sentence in it.
+    fn speaks_in_tables(&self, outline: &Outline, line: &Line) -> bool {
+        self.extent.contains(&line.section) && outline.sections[line.section].anchor.is_some()
+    }
+
+    /// "On screen:" gives the words to read, or says what the picture shows.
+    fn screen_role(&self, line: &Line) -> Role {
+        let wording = line.wording();
+        let is_long = self.is_marked && line.text.words > 8 && !wording.is_personal();
+        if line.form != Form::Quoted && (wording.describes() || is_long) {
+            Role::Scaffolding(Reason::Direction)
+        } else {
+            ON_SCREEN
+        }
+    }
+
+    /// Under a heading such as "Music" or a label such as "Tip", which a script may also be about.
+    fn topic_role(&self, outline: &Outline, line: &Line, name: Name) -> Role {
+        let section = &outline.sections[line.section];
+        let wording = line.wording();
+        let may_be_said = !self.is_marked
+            && line.text.is_sentence
+            && !wording.describes()
+            && !line.block.is_fenced()
+            && line.form != Form::Cell;
+        let is_said = match line.label.filter(|it| it.name == name) {
+            Some(label) => {
+                name == Name::Fact
+                    && line.is_first
+                    && (wording.is_personal() || !label.is_marked && section.anchor.is_some())
+            }
+            None => section.anchor.is_none() && line.form == Form::Paragraph || wording.says_i,
+        };
+        match name {
+            _ if may_be_said && is_said => SPOKEN,
+            Name::Fact => Role::Scaffolding(Reason::Fact),
+            _ => Role::Scaffolding(Reason::Direction),
+        }
+    }
+
+    fn bold_line_role(&self, outline: &Outline, line: &Line) -> Role {
+        let section = &outline.sections[line.section];
+        let is_inside_beat = section.anchor.is_some() || outline.sections.len() == 2;
+        if is_inside_beat && !self.is_marked && section.field.is_none() {
+            ON_SCREEN
+        } else {
+            Role::Scaffolding(Reason::Title)
+        }
+    }
+
+    fn unmarked_role(&self, outline: &Outline, line: &Line) -> Role {
+        let (wording, text) = (line.wording(), line.text);
+        let has_label = line.claim == Claim::Named(Name::Unknown);
+        let (direction, unmarked) =
+            (Role::Scaffolding(Reason::Direction), Role::Scaffolding(Reason::Unmarked));
+        let is_field = has_label
+            && !text.is_sentence
+            && !wording.is_personal()
+            && line.form != Form::List
+            && line.label.is_some_and(|it| it.is_marked);
+        match line.form {
+            _ if line.block.is_fenced() && !self.is_fenced => Role::Scaffolding(Reason::Code),
+            _ if line.block.is_task => Role::Scaffolding(Reason::Notes),
+            _ if text.words == 0 && line.block.text.starts_with('#') => {
+                Role::Heard(Channel::Caption)
+            }
+            _ if has_label
+                && self.is_marked
+                && !(line.form.is_set_apart() && text.is_sentence && wording.is_personal()) =>
+            {
+                unmarked
+            }
+            Form::Quoted => SPOKEN,
+            _ if wording.films && !wording.is_personal()
+                || text.is_italic && wording.describes() =>
+            {
+                direction
+            }
+            _ if is_field => Role::Scaffolding(Reason::Fact),
+            Form::Cell
+                if text.is_sentence
+                    && wording.is_personal()
+                    && !wording.describes()
+                    && !self.has_labels =>
+            {
+                SPOKEN
+            }
+            Form::Cell if self.is_marked || outline.sections[line.section].timecode.is_some() => {
+                Role::Scaffolding(Reason::Table)
+            }
+            Form::Cell => ON_SCREEN,
+            Form::Fence
+                if wording.describes()
+                    && !wording.is_personal()
+                    && line.block.cues.labels() > 0 =>
+            {
+                direction
+            }
+            Form::Blockquote
+                if self.has_labels && wording.describes() && !wording.is_personal() =>
+            {
+                direction
+            }
+            Form::Blockquote | Form::Fence => SPOKEN,
+            _ if self.has_labels
+                && wording.describes()
+                && !wording.is_personal()
+                && line.claim != Claim::AfterSpeech =>
+            {
+                direction
+            }
+            _ if !self.is_marked => SPOKEN,
+            _ if line.claim == Claim::AfterSpeech
+                && !line.label.is_some_and(|it| it.is_shouted && !wording.is_personal())
+                && !(wording.describes() && !wording.is_personal()) =>
+            {
+                SPOKEN
+            }
+            // One beat may forget the convention, and a writer's "I" is no direction.
+            Form::Paragraph
+                if text.is_sentence
+                    && !text.is_italic
+                    && !wording.describes()
+                    && (wording.says_i || !self.has_speech[line.section] && wording.says_you) =>
+            {
+                SPOKEN
+            }
+            _ => unmarked,
+        }
+    }
+}
+
+fn slide_role(line: &Line) -> Role {
+    match line.claim {
+        _ if line.block.is_fenced() => Role::Scaffolding(Reason::Code),
+        Claim::Named(Name::Direction | Name::Notes) if line.is_under_slide && line.is_first => {
+            Role::Scaffolding(Reason::Direction)
+        }
+        _ if line.is_under_slide => SPOKEN,
+        _ => ON_SCREEN,
+    }
+}
+
+/// Under "Text overlay:", a remark on the type is no text.
+fn shown_role(line: &Line) -> Role {
+    let is_remark = line.form != Form::Quoted
+        && (line.text.ends_in_colon && line.label.is_none()
+            || !line.is_first && line.wording().films);
+    if is_remark { Role::Scaffolding(Reason::Direction) } else { ON_SCREEN }
+}

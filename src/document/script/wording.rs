@@ -1,0 +1,73 @@
+//! Whether a line sounds as if it is said, or as if it directs.
+
+use std::sync::OnceLock;
+
+use super::labels::bare;
+use crate::language::lists::voices::{
+    DIRECTING, FILMING, FIRST_PERSON, PICTURE, SECOND_PERSON, TO_VIEWERS,
+};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wording {
+    pub says_i: bool,
+    pub says_you: bool,
+    /// It starts as only a direction does: "Cut to".
+    pub films: bool,
+    /// It starts with an order such as "Click", which a tutorial may also say.
+    pub orders: bool,
+    /// It speaks of the picture or its making.
+    pub pictures: bool,
+}
+
+/// A line shows what it is early.
+const REACH: usize = 300;
+
+impl Wording {
+    pub fn of(text: &str) -> Wording {
+        let text = bare(&text[..text.floor_char_boundary(REACH)]);
+        let mut wording = Wording::default();
+        let mut end = 0;
+        for (index, word) in text.split(' ').enumerate() {
+            end += word.len() + usize::from(index > 0);
+            wording.films |= index < 3 && FILMING.contains(&text[..end]);
+            wording.orders |= index == 0 && DIRECTING.contains(word);
+            wording.says_i |= FIRST_PERSON.contains(word);
+            wording.says_you |= SECOND_PERSON.contains(word);
+            wording.pictures |= PICTURE.contains(word);
+        }
+        // "We see the shop" is the camera's "we".
+        wording.says_i &= !(wording.films && text.starts_with("we "));
+        wording
+    }
+
+    pub fn is_personal(self) -> bool {
+        self.says_i || self.says_you
+    }
+
+    /// Whether it reads as a direction, in a script that sets its speech apart.
+    pub fn describes(self) -> bool {
+        !self.says_i && (self.films || self.orders || self.pictures)
+    }
+}
+
+/// A line's wording, which most documents never need.
+#[derive(Debug, Default)]
+pub struct LazyWording(OnceLock<Wording>);
+
+impl LazyWording {
+    pub fn get(&self, text: &str) -> Wording {
+        *self.0.get_or_init(|| Wording::of(text))
+    }
+}
+
+/// It follows from the text, whether or not it has been worked out.
+impl PartialEq for LazyWording {
+    fn eq(&self, _: &LazyWording) -> bool {
+        true
+    }
+}
+
+pub fn addresses_viewers(text: &str) -> bool {
+    let text = bare(&text[..text.floor_char_boundary(2 * REACH)]);
+    TO_VIEWERS.iter().any(|phrase| text.contains(phrase))
+}
