@@ -13,6 +13,7 @@ mod profile;
 mod review;
 mod rewrite;
 mod rule;
+mod speech;
 mod verify;
 
 use std::path::PathBuf;
@@ -49,6 +50,8 @@ enum Command {
     Check(check::Args),
     /// Apply the fixes that cannot change meaning or grammar
     Fix(fix::Args),
+    /// Print what is said in a script, for a teleprompter
+    Speech(speech::Args),
     /// Measure your voice, so that drafts can be held against it
     #[command(subcommand)]
     Profile(profile::Command),
@@ -101,11 +104,16 @@ pub enum Format {
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let working_folder = std::env::current_dir().ok();
-    let overrides =
-        Overrides { config: cli.config, profile: cli.profile, tier: None, working_folder };
+    let overrides = Overrides {
+        config: cli.config,
+        profile: cli.profile,
+        working_folder,
+        ..Overrides::default()
+    };
     let result = match cli.command {
         Command::Check(args) => check::run(&args, overrides),
         Command::Fix(args) => fix::run(&args, overrides),
+        Command::Speech(args) => speech::run(&args, overrides),
         Command::Profile(command) => profile::run(&command, overrides),
         Command::Audit(args) => audit::run(&args, overrides),
         Command::Review(args) => review::run(&args, overrides),

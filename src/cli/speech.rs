@@ -1,0 +1,36 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use super::{Exit, Format, output};
+use crate::operations::inputs::Input;
+use crate::operations::speech::{Speech, speech};
+use crate::project::{Overrides, Resolver};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A script; `-` is standard input
+    file: PathBuf,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Serialize)]
+struct Report {
+    version: u32,
+    path: String,
+    #[serde(flatten)]
+    speech: Speech,
+}
+
+pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
+    let input = Input::named(&args.file);
+    let (_, analysis) = input.open(&Resolver::new(overrides))?;
+    let speech = speech(&analysis).with_context(|| input.name())?;
+    match args.format {
+        Format::Text => output::print(&speech.text())?,
+        Format::Json => output::print_json(&Report { version: 1, path: input.name(), speech })?,
+    }
+    Ok(Exit::Passed)
+}
