@@ -24,6 +24,10 @@ pub fn fingerprint(document: &Document) -> u64 {
     let entries = document.frontmatter.iter().flat_map(|it| it.entries.iter().flatten());
     let is_judged = |entry: &&Entry| JUDGED_KEYS.contains(&&*entry.key) || holds_excerpt(entry);
     update_with_entries(&mut hasher, entries.filter(is_judged));
+    for source in &document.sources {
+        hasher.update(source.author.as_deref().unwrap_or_default().as_bytes());
+        hasher.update(b"\0");
+    }
     let comments = OWN_COMMENTS.into_iter().flat_map(|start| comments_starting(document, start));
     let own = comments.map(|comment| with_its_space(&document.text, comment)).collect();
     update_with_spans(&mut hasher, &document.text, body(document, &own));
@@ -49,7 +53,7 @@ pub fn fingerprint_of_version_1(document: &Document) -> u64 {
     hasher.digest()
 }
 
-/// An excerpt under any other key keeps Gate 2 from passing.
+/// Gate 2 reads an excerpt under any key, and does not pass beside a misspelled one.
 fn holds_excerpt(entry: &Entry) -> bool {
     fn within(node: &Node) -> bool {
         node.entries().iter().any(holds_excerpt) || node.items().iter().any(within)

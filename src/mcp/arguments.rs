@@ -21,6 +21,16 @@ pub struct Check {
     pub path: Option<PathBuf>,
     /// A draft that is in no file.
     pub text: Option<String>,
+    /// How to read it. By default its layout decides.
+    pub kind: Option<DraftKind>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(inline)]
+pub enum DraftKind {
+    Script,
+    Prose,
 }
 
 #[derive(Deserialize, JsonSchema)]

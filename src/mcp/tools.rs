@@ -13,9 +13,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tokio::sync::Mutex;
 
-use super::arguments;
+use super::arguments::{self, DraftKind};
 use super::shortened::Shortened;
 use crate::analysis::{Analysis, analyze};
+use crate::document::Kind;
 use crate::judge::{AgentAnswers, CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer};
 use crate::operations::agents::{self, GivenAnswer, Guidance, Rounds, Step};
 use crate::operations::check::FileReport;
@@ -87,13 +88,22 @@ impl Tools {
     async fn check(&self, Parameters(draft): Parameters<arguments::Check>) -> Called<FileReport> {
         called(async {
             let resolver = self.resolver();
-            let (name, analysis) = match (draft.path, draft.text) {
+            let (name, mut analysis) = match (draft.path, draft.text) {
                 (Some(path), None) => {
                     self.open(&path, &resolver).map(|it| (it.name, it.analysis))?
                 }
                 (None, Some(text)) => ("-".to_owned(), self.analyze(text, &resolver)?),
                 _ => bail!("give either `path` or `text`"),
             };
+            if let Some(kind) = draft.kind {
+                let kind = match kind {
+                    DraftKind::Script => Kind::Script,
+                    DraftKind::Prose => Kind::Prose,
+                };
+                analysis =
+                    analysis.analyzer().with_kind(Some(kind)).analyze(analysis.document.text);
+                analysis.ensure_checked()?;
+            }
             let mut report = FileReport::new(name, &analysis, true);
             // If the list is cut, the errors stay.
             report.findings.sort_by_key(|finding| finding.severity);

@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::Outcome;
 use super::outcome::{Judgement, Ruling};
+use crate::analysis::Analysis;
 use crate::audit::Record;
 use crate::document::Document;
 use crate::project::Store;
@@ -64,10 +65,10 @@ impl Outcome {
     }
 
     /// A gate that keeps its verdict keeps its notes too.
-    pub(super) fn keep_earlier_notes(&mut self, document: &Document) {
-        let kept = self.kept_gates(document);
+    pub(super) fn keep_earlier_notes(&mut self, analysis: &Analysis) {
+        let kept = self.kept_gates(analysis);
         if !kept.is_empty()
-            && let Some(earlier) = Outcome::remembered(document)
+            && let Some(earlier) = Outcome::remembered(&analysis.document)
         {
             let notes =
                 kept.into_iter().filter_map(|gate| Some((gate, earlier.judgement(gate)?.clone())));

@@ -9,7 +9,7 @@ mod report;
 #[cfg(test)]
 mod tests;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use futures::stream::{FuturesUnordered, StreamExt};
 
 pub use self::audited::{Audited, AuditedFile};
@@ -49,7 +49,7 @@ pub async fn run(
     let cache_use = if options.fresh { CacheUse::Fresh } else { CacheUse::Reuse };
     let judge = judge.map(|judge| judge.for_job(cache_use));
     let mut outcome = judge_gates(script, judge.as_ref(), options.force, &progress).await;
-    outcome.keep_earlier_notes(&script.analysis.document);
+    outcome.keep_earlier_notes(script.analysis);
     // An agent redrafts by itself.
     if outcome.stopped_at_gate_0()
         && (outcome.has_reflection || options.redraft)
@@ -88,6 +88,19 @@ fn ensure_runnable(analysis: &Analysis) -> Result<()> {
     Ok(())
 }
 
+/// Why a gate could not see all that it has to.
+fn why_unchecked(gate: Gate, analysis: &Analysis) -> &'static str {
+    if analysis.document.frontmatter_problem().is_some() {
+        "the frontmatter cannot be read"
+    } else if analysis.document.unclosed.is_some() {
+        "a code fence or a comment is never closed, and hides the rest of the script"
+    } else if gate == Gate::Quotes && !analysis.is_unchecked(Gate::BannedWords) {
+        "a key in the frontmatter is misspelled, so an excerpt may not have been read"
+    } else {
+        "no speech was found in the script"
+    }
+}
+
 async fn judge_gates(
     script: DraftFile<'_>,
     judge: Option<&Judge>,
@@ -99,7 +112,11 @@ async fn judge_gates(
         Gate::JUDGED.into_iter().filter(|&it| applies(it, document)).collect();
     let mut outcome = Outcome::begin(document, &waiting, judge);
     let Some(judge) = judge else { return outcome };
-    let background = match Background::load(script, judge) {
+    let background = match script.analysis.is_unchecked(Gate::Depth) {
+        true => Err(anyhow!(why_unchecked(Gate::Depth, script.analysis))),
+        false => Background::load(script, judge),
+    };
+    let background = match background {
         Ok(background) => background,
         Err(error) => {
             let cause = NotJudged(plain::line(&format!("{error:#}")));

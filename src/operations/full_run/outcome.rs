@@ -66,7 +66,7 @@ pub struct Hit {
     pub finding: Finding,
     /// The message, without the gate's name.
     pub says: String,
-    /// The writer has silenced it.
+    /// The writer has silenced it, or it is only a hint.
     pub is_accepted: bool,
 }
 
@@ -187,9 +187,9 @@ impl Outcome {
     pub(super) fn status_on(&self, gate: Gate, latest: &Analysis) -> Status {
         if gate.is_judged() {
             self.status(gate)
-        } else if matches!(gate, Gate::Quotes | Gate::Pillar)
-            && latest.document.frontmatter_problem().is_some()
-        {
+        } else if latest.violations(gate).any(|(_, is_accepted)| !is_accepted) {
+            Status::Failed
+        } else if latest.is_unchecked(gate) {
             Status::NotJudged
         } else if latest.violations(gate).next().is_some() {
             Status::Failed
@@ -207,7 +207,8 @@ impl Outcome {
         let hit = |(finding, is_accepted): (&Finding, bool)| Hit {
             says: finding.message.to_string(),
             finding: finding.clone(),
-            is_accepted,
+            // A hint, such as that of Gate 5 in a project with no pillars, fails no run.
+            is_accepted: is_accepted || finding.severity == Severity::Hint,
         };
         latest.violations(gate).map(hit).collect()
     }

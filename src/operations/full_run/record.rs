@@ -7,7 +7,7 @@ use super::Outcome;
 use super::outcome::{Hit, Objection};
 use crate::analysis::Analysis;
 use crate::audit::{self, BeatComment, RESULTS_KEY, Record, Status, Version, Violation};
-use crate::document::{Document, Kind};
+use crate::document::Kind;
 use crate::rules::Gate;
 use crate::text::{Edit, plain};
 
@@ -32,19 +32,20 @@ impl Outcome {
         let shown = self.hits(Gate::Bait, latest).into_iter().filter(|hit| !hit.is_accepted);
         let remarks: Vec<BeatComment> =
             shown.map(|hit| BeatComment { at: hit.finding.span.start, says: hit.says }).collect();
-        let remarks = (!self.kept_gates(document).contains(&Gate::Bait)).then_some(&remarks[..]);
+        let remarks = (!self.kept_gates(latest).contains(&Gate::Bait)).then_some(&remarks[..]);
         audit::splice(document, latest.parse_options(), &record, remarks)
             .context("The audit was not written")
     }
 
     /// The gates that this run could not judge, and that keep their verdict on the same text.
-    pub(super) fn kept_gates(&self, latest: &Document) -> Vec<Gate> {
-        let Some(stored) = Record::read(latest) else { return Vec::new() };
-        if !stored.is_current(latest) || !self.is_current(latest) {
+    pub(super) fn kept_gates(&self, latest: &Analysis) -> Vec<Gate> {
+        let Some(stored) = Record::read(&latest.document) else { return Vec::new() };
+        if !stored.is_current(&latest.document) || !self.is_current(&latest.document) {
             return Vec::new();
         }
         let is_kept = |&gate: &Gate| {
             self.status(gate) == Status::NotJudged
+                && !latest.is_unchecked(gate)
                 && !matches!(stored.status(gate), Status::NotJudged | Status::Skipped)
         };
         Gate::JUDGED.into_iter().filter(is_kept).collect()
@@ -57,7 +58,7 @@ impl Outcome {
         let mixed = || xxh3_64([self.hash, latest_hash].map(u64::to_le_bytes).as_flattened());
         let has_bait_key =
             document.value(RESULTS_KEY).and_then(|it| it.get(Gate::Bait.key())).is_some();
-        let kept_gates = self.kept_gates(document);
+        let kept_gates = self.kept_gates(latest);
         let stored = Record::read(document).filter(|_| !kept_gates.is_empty());
         let mut record = Record {
             version: Version::Two,

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Outcome;
 use super::outcome::{Hit, Ruling};
+use super::{Outcome, why_unchecked};
 use crate::analysis::Analysis;
 use crate::audit::{GateResult, Status};
 use crate::judge::{HOW_TO_CHOOSE, Usage};
@@ -54,7 +54,7 @@ impl AuditReport {
         let gate_report = |gate: Gate| GateReport {
             gate,
             status: outcome.status_on(gate, latest),
-            cause: cause(outcome, gate),
+            cause: cause(outcome, gate, latest),
             hits: outcome.hits(gate, latest),
             evidence: outcome
                 .evidence(gate, &latest.document)
@@ -171,10 +171,11 @@ impl GateReport {
     }
 }
 
-fn cause(outcome: &Outcome, gate: Gate) -> Option<String> {
+fn cause(outcome: &Outcome, gate: Gate, latest: &Analysis) -> Option<String> {
     let cause = match outcome.rulings.get(&gate) {
         None if gate == Gate::Tools => "neither pillar is 7",
         None if gate == Gate::Stake => "the format is not educational",
+        None if outcome.status_on(gate, latest) == Status::NotJudged => why_unchecked(gate, latest),
         None | Some(Ruling::Judged(_)) => return None,
         Some(Ruling::NotJudged(cause)) => &cause.0,
         Some(Ruling::NotAsked) if outcome.judge.is_none() => "no judge is chosen",
@@ -188,6 +189,16 @@ fn notices(outcome: &Outcome, latest: &Analysis) -> Vec<String> {
     let failures = outcome.failures().into_iter();
     let mut notices: Vec<String> =
         failures.map(|(gates, cause)| format!("{}: {cause}.", Gate::list(&gates))).collect();
+    let is_unchecked =
+        |&gate: &Gate| !gate.is_judged() && outcome.status_on(gate, latest) == Status::NotJudged;
+    let unchecked: Vec<Gate> = Gate::all().filter(is_unchecked).collect();
+    if let Some(&first) = unchecked.first() {
+        notices.push(format!(
+            "{} could not be checked: {}.",
+            Gate::list(&unchecked),
+            why_unchecked(first, latest)
+        ));
+    }
     if outcome.judge.is_none() {
         notices.push(HOW_TO_CHOOSE.to_owned());
     }
@@ -216,7 +227,7 @@ fn notices(outcome: &Outcome, latest: &Analysis) -> Vec<String> {
                 .into(),
         );
     }
-    let kept = outcome.kept_gates(&latest.document);
+    let kept = outcome.kept_gates(latest);
     if !kept.is_empty() {
         notices.push(format!(
             "The audit keeps what it says of this same text for {}.",

@@ -242,6 +242,26 @@ async fn an_audit_key_and_a_passing_passage_give_their_reasons() {
 }
 
 #[tokio::test]
+async fn a_gate_that_could_not_see_the_whole_script_does_not_pass() {
+    let answers = answers("", json!({}));
+    let hidden = analysis(&SCRIPT.replace("## Beat 2", "```\n\n## Beat 2"));
+    let report = judged(&hidden, &answers.judge()).await.report(&hidden);
+    let passed = report.gates.iter().filter(|it| it.status == Status::Passed).map(|it| it.gate);
+    assert_eq!((passed.collect::<Vec<_>>(), answers.names().len()), (vec![Gate::Pillar], 0));
+    assert!(report.gate(Gate::BannedWords).cause.as_ref().unwrap().contains("never closed"));
+}
+
+#[tokio::test]
+async fn a_script_known_by_its_layout_needs_no_pillar_to_pass() {
+    let script = analysis(&format!(
+        "# Reel script\n\n**HOOK (0-3s):**\nWe left at dawn.\n\n**CTA (3-9s):**\n{PAIR}\n"
+    ));
+    let report = judged(&script, &answers("", json!({})).judge()).await.report(&script);
+    assert_eq!(report.result(crate::rules::Severity::Warning), RunResult::Passed);
+    assert_eq!(report.verdict(), "all gates passed, 1 accepted");
+}
+
+#[tokio::test]
 async fn prose_and_broken_frontmatter_are_refused_before_any_call() {
     let answers = answers("", json!({}));
     for (text, reason) in
