@@ -5,14 +5,14 @@ use clap::builder::styling::AnsiColor;
 
 use super::output::progress::Spinner;
 use super::output::{self, snippets};
-use super::{Exit, Format, block_on};
+use super::{Exit, Format, block_on, find_inputs};
 use crate::audit::Status;
 use crate::document::Kind;
 use crate::judge::{Judge, JudgeLayer};
 use crate::operations::DraftFile;
 use crate::operations::check::FilesReport;
 use crate::operations::full_run::{self, Audited, AuditedFile, GateReport, Options, RunResult};
-use crate::operations::inputs::{self, Input};
+use crate::operations::inputs::Input;
 use crate::project::{Overrides, Resolver};
 use crate::rules::Severity;
 
@@ -44,7 +44,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let resolver = Resolver::new(overrides);
     let judge = Judge::choose(&JudgeLayer::default())?;
     let (mut report, mut exit) = (FilesReport::default(), Exit::Passed);
-    for input in inputs::collect(&args.paths, &resolver) {
+    for input in find_inputs(&args.paths, &resolver, false) {
         match audit(&input, args, &resolver, judge.as_ref(), &mut report) {
             Ok(file_exit) => exit = exit.max(file_exit),
             Err(error) => report.add_error(input.name(), &error),

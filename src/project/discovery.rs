@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use crate::analysis::Setup;
+use crate::document::Kind;
 use crate::project::Project;
 use crate::project::file::read_text;
 use crate::rules::Tier;
@@ -18,6 +19,8 @@ pub struct Overrides {
     pub config: Option<PathBuf>,
     pub profile: Option<PathBuf>,
     pub tier: Option<Tier>,
+    /// Reads every file as this, whatever it holds.
+    pub kind: Option<Kind>,
     /// Where to look for the profile of a file that has none above it.
     pub working_folder: Option<PathBuf>,
 }
@@ -52,6 +55,10 @@ type Stamp = Option<(SystemTime, u64)>;
 impl Resolver {
     pub fn new(overrides: Overrides) -> Resolver {
         Resolver { overrides, cache: Mutex::default() }
+    }
+
+    pub fn chosen_kind(&self) -> Option<Kind> {
+        self.overrides.kind
     }
 
     /// The settings for the files in `folder`, an absolute path; with none, the defaults.
