@@ -3,10 +3,17 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::alignment::{AFTER, Alignment, BEFORE};
+use super::lexicon::is_ordinary;
 use super::mention::{Mention, Strength};
+use super::names::may_be_respelled;
 use super::report::{Change, Difference, Subject};
 use super::statement::Statement;
+use crate::language::Language;
+use crate::language::lists::preserve::POINTERS;
 use crate::text::Span;
+
+/// A name is tried against this many of the other version for a new spelling.
+const REACH: usize = 24;
 
 pub fn compare(alignment: &Alignment) -> Vec<Difference> {
     let mut left: [Vec<Placed>; 2] = Default::default();
@@ -17,8 +24,8 @@ pub fn compare(alignment: &Alignment) -> Vec<Difference> {
         });
         // What is a name in one version may be a plain word in the other: "hubspot".
         for side in [BEFORE, AFTER] {
-            let plain = plain_words(alignment.statements(change, 1 - side));
-            here[side].retain(|it| !it.is_name() || !plain.contains(it.mention.keys[0].as_str()));
+            let plain = PlainWords::of(alignment.statements(change, 1 - side));
+            here[side].retain(|it| !it.is_name() || !plain.has(it));
         }
         cancel(&mut here);
         for (all, mut here) in left.iter_mut().zip(here) {
@@ -30,28 +37,36 @@ pub fn compare(alignment: &Alignment) -> Vec<Difference> {
     }
     // What is left may have moved to another sentence.
     cancel(&mut left);
-    let mut found = substitutions(&mut left);
+    let mut found = respellings(&mut left);
+    let shortened = abbreviations(&left);
+    found.extend(substitutions(&mut left, &shortened));
     for side in [BEFORE, AFTER] {
-        left[side].retain(|it| it.mention.strength == Strength::Firm);
+        left[side].retain(|it| it.mention.is_reported());
         if left[side].is_empty() {
             continue;
         }
         let other = Inventory::of(alignment, 1 - side);
         for fact in left[side].iter().filter(|it| !other.is_repeated_by(it)) {
-            found.push(Difference::on(side, fact.mention.subject, fact.span()));
+            let is_certain = fact.mention.strength == Strength::Firm
+                && !shortened[side].contains(&fact.span())
+                && !other.has_the_rest_of(fact);
+            found.push(
+                Difference::on(side, fact.mention.subject, fact.span()).certain_if(is_certain),
+            );
         }
     }
     found
 }
 
-/// The firm facts of the later version that the earlier one has nowhere.
+/// The facts of the later version that the earlier one has nowhere.
 pub fn inventions(alignment: &Alignment) -> Vec<Difference> {
     let known = Inventory::of(alignment, BEFORE);
     let facts = alignment.sides[AFTER].changed().flat_map(|it| Placed::all(it, 0));
-    facts
-        .filter(|it| it.mention.strength == Strength::Firm && !known.has(it.mention))
-        .map(|it| Difference::on(AFTER, it.mention.subject, it.span()))
-        .collect()
+    let invented = |it: Placed| {
+        Difference::on(AFTER, it.mention.subject, it.span())
+            .certain_if(it.mention.strength == Strength::Firm)
+    };
+    facts.filter(|it| it.mention.is_reported() && !known.has(it.mention)).map(invented).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -75,20 +90,62 @@ impl<'a> Placed<'a> {
         self.mention.subject == Subject::Name
     }
 
+    fn word(&self) -> &'a str {
+        self.statement.word(self.mention.tokens.start)
+    }
+
     /// The thing that a bare number counts.
     fn counted(&self) -> Option<u64> {
         let next = self.statement.stems.get(self.mention.tokens.end).copied().flatten();
         next.filter(|_| self.mention.measure.is_empty())
     }
+
+    /// Whether it has the word before or after it, or its bare number, in common with `other`.
+    fn stands_like(&self, other: &Placed) -> bool {
+        let [own, others] = [self, other].map(|it| {
+            let tokens = &it.mention.tokens;
+            [tokens.start.wrapping_sub(1), tokens.end].map(|at| it.statement.word(at))
+        });
+        own[0] == others[0]
+            || own[1] == others[1] && !self.statement.ends_clause(self.mention.tokens.end)
+            || !self.mention.parts.is_empty() && self.mention.parts == other.mention.parts
+    }
 }
 
-fn plain_words<'a>(
-    statements: impl Iterator<Item = &'a Statement<'a>> + Clone,
-) -> HashSet<&'a str> {
-    let mentions = statements.clone().flat_map(|it| &it.mentions);
-    let names: HashSet<&str> =
-        mentions.filter(|it| it.subject == Subject::Name).map(|it| it.keys[0].as_str()).collect();
-    statements.flat_map(Statement::words).filter(|word| !names.contains(word)).collect()
+/// The words of some sentences that were not taken for names.
+#[derive(Default)]
+struct PlainWords<'a> {
+    words: HashSet<&'a str>,
+    stems: HashSet<u64>,
+}
+
+impl<'a> PlainWords<'a> {
+    fn of(statements: impl Iterator<Item = &'a Statement<'a>>) -> PlainWords<'a> {
+        let mut plain = PlainWords::default();
+        for statement in statements {
+            for at in 0..statement.tokens.len() {
+                if statement.mention_at(at).is_none_or(|it| it.subject != Subject::Name) {
+                    plain.words.insert(statement.word(at));
+                    plain.stems.extend(statement.stems[at]);
+                }
+            }
+        }
+        plain
+    }
+
+    /// Whether the name is one of them in some inflection or, in German, the start or end of one.
+    fn has(&self, name: &Placed) -> bool {
+        let (word, stem) = (name.word(), name.statement.stems[name.mention.tokens.start]);
+        let is_in_compound = || {
+            name.statement.language == Language::German
+                && word.len() >= 4
+                && self.words.len() <= 20 * REACH
+                && self.words.iter().any(|it| it.starts_with(word) || it.ends_with(word))
+        };
+        word != "us" && name.mention.keys.iter().any(|key| self.words.contains(key.as_str()))
+            || stem.is_some_and(|it| self.stems.contains(&it))
+            || is_in_compound()
+    }
 }
 
 /// Takes out each pair of mentions that say the same, the surest first.
@@ -128,42 +185,89 @@ fn drop_paired(sides: &mut [Vec<Placed>; 2], is_paired: [Vec<bool>; 2]) {
     }
 }
 
-/// Takes out the facts in whose place another of their kind stands.
-fn substitutions(left: &mut [Vec<Placed>; 2]) -> Vec<Difference> {
+/// Takes out the names that stand in the other version with a letter or two changed.
+fn respellings(left: &mut [Vec<Placed>; 2]) -> Vec<Difference> {
+    let mut is_paired = left.each_ref().map(|side| vec![false; side.len()]);
     let mut found = Vec::new();
-    for is_exact in [true, false] {
-        let slot = |it: &Placed| {
-            let Mention { subject, measure, strength, .. } = *it.mention;
-            let is_open = is_exact || strength == Strength::Firm;
-            is_open.then_some((it.change, subject, if is_exact { measure } else { "" }))
+    for (index, old) in left[BEFORE].iter().enumerate().filter(|it| it.1.is_name()) {
+        let first = left[AFTER].partition_point(|it| it.change < old.change);
+        let mut near = left[AFTER].iter().enumerate().skip(first).take(REACH);
+        let Some((twin, new)) = near.find(|&(twin, new)| {
+            !is_paired[AFTER][twin] && new.is_name() && may_be_respelled(old.word(), new.word())
+        }) else {
+            continue;
+        };
+        (is_paired[BEFORE][index], is_paired[AFTER][twin]) = (true, true);
+        let stem = |it: &Placed| it.statement.stems[it.mention.tokens.start];
+        let is_inflected = old.statement.language == Language::German && stem(old) == stem(new);
+        if !is_inflected {
+            let difference =
+                Difference::new(Subject::Name, Change::Changed, old.span(), new.span());
+            found.push(difference.certain_if(false));
+        }
+    }
+    drop_paired(left, is_paired);
+    found
+}
+
+/// On each side, the names of changes in which an acronym may stand for words of the other version.
+fn abbreviations(left: &[Vec<Placed>; 2]) -> [HashSet<Span>; 2] {
+    let mut found: [HashSet<Span>; 2] = Default::default();
+    for side in [BEFORE, AFTER] {
+        for short in left[side].iter().filter(|it| it.is_name()) {
+            let written = short.statement.written(short.mention.tokens.start);
+            if written.chars().filter(|c| c.is_uppercase()).count() < 2 {
+                continue;
+            }
+            let first = left[1 - side].partition_point(|it| it.change < short.change);
+            let near = left[1 - side][first..].iter().take(REACH);
+            let spelled: Vec<Span> = near
+                .filter(|it| it.change == short.change && it.is_name())
+                .filter(|it| it.word().starts_with(|initial| short.word().contains(initial)))
+                .map(Placed::span)
+                .collect();
+            if spelled.len() >= 2 {
+                found[side].insert(short.span());
+                found[1 - side].extend(spelled);
+            }
+        }
+    }
+    found
+}
+
+/// Takes out the facts in whose place another of their kind stands.
+fn substitutions(left: &mut [Vec<Placed>; 2], shortened: &[HashSet<Span>; 2]) -> Vec<Difference> {
+    let mut found = Vec::new();
+    // First those in the same spot, then any of one measure.
+    for is_by_place in [true, false] {
+        let fits = |old: &Placed, new: &Placed| {
+            let is_alike = old.mention.measure == new.mention.measure;
+            let weaker = old.mention.strength.min(new.mention.strength);
+            old.mention.subject == new.mention.subject
+                && match is_by_place {
+                    true => old.stands_like(new) && (is_alike || weaker == Strength::Firm),
+                    false => is_alike && (!old.is_name() || weaker == Strength::Firm),
+                }
         };
         let mut is_paired = left.each_ref().map(|side| vec![false; side.len()]);
-        let mut waiting: HashMap<_, VecDeque<usize>> = HashMap::new();
-        for (index, new) in left[AFTER].iter().enumerate() {
-            waiting.entry(slot(new)).or_default().push_back(index);
-        }
-        waiting.remove(&None);
+        let mut first = 0;
         for (index, old) in left[BEFORE].iter().enumerate() {
-            let Some(twin) = waiting.get_mut(&slot(old)).and_then(VecDeque::pop_front) else {
-                continue;
-            };
-            let new = &left[AFTER][twin];
+            let is_behind = |at: usize| is_paired[AFTER][at] || left[AFTER][at].change < old.change;
+            first =
+                (first..left[AFTER].len()).find(|&at| !is_behind(at)).unwrap_or(left[AFTER].len());
+            let near = left[AFTER].iter().enumerate().skip(first).take(REACH);
+            let mut open =
+                near.filter(|&(at, it)| it.change == old.change && !is_paired[AFTER][at]);
+            let Some((twin, new)) = open.find(|(_, new)| fits(old, new)) else { continue };
             (is_paired[BEFORE][index], is_paired[AFTER][twin]) = (true, true);
             let strength = old.mention.strength.max(new.mention.strength);
-            // Two words that only might be names are two ordinary words, unless one is a slip.
-            let is_slip = || {
-                old.mention.keys[0].len() < 40
-                    && strsim::jaro(&old.mention.keys[0], &new.mention.keys[0]) > 0.85
-            };
-            if strength == Strength::Firm
-                || strength == Strength::Soft && (!old.is_name() || is_slip())
-            {
-                found.push(Difference::new(
-                    old.mention.subject,
-                    Change::Changed,
-                    old.span(),
-                    new.span(),
-                ));
+            // Two words that only might be names are two ordinary words.
+            if strength > if old.is_name() { Strength::Soft } else { Strength::Echo } {
+                let is_certain = !old.is_name()
+                    || strength == Strength::Firm && !shortened[BEFORE].contains(&old.span());
+                let subject = old.mention.subject;
+                let difference = Difference::new(subject, Change::Changed, old.span(), new.span());
+                found.push(difference.certain_if(is_certain));
             }
         }
         drop_paired(left, is_paired);
@@ -175,6 +279,7 @@ fn substitutions(left: &mut [Vec<Placed>; 2]) -> Vec<Difference> {
 #[derive(Default)]
 struct Inventory {
     words: HashSet<String>,
+    parts: HashSet<String>,
     /// The first few mentions of each key.
     mentions: HashMap<String, Vec<Context>>,
 }
@@ -200,6 +305,7 @@ impl Inventory {
             }
         }
         for fact in Placed::all(statement, 0).filter(|it| it.mention.strength > Strength::Echo) {
+            self.parts.extend(fact.mention.parts.iter().cloned());
             for key in &fact.mention.keys {
                 let known = self.mentions.entry(key.clone()).or_default();
                 if known.len() < MENTIONS_KEPT {
@@ -212,20 +318,30 @@ impl Inventory {
     fn has(&self, mention: &Mention) -> bool {
         mention.keys.iter().any(|key| {
             self.mentions.contains_key(key)
-                || mention.subject == Subject::Name && self.words.contains(key)
+                || self.parts.contains(key)
+                || mention.subject == Subject::Name && key != "us" && self.words.contains(key)
         })
+    }
+
+    /// Whether `fact` is an ordinary word in a name of which this version has another word:
+    /// "Islands" in "Galapagos Islands".
+    fn has_the_rest_of(&self, fact: &Placed) -> bool {
+        let tokens = &fact.mention.tokens;
+        let beside =
+            [tokens.start.wrapping_sub(1), tokens.end].map(|at| fact.statement.mention_at(at));
+        fact.is_name()
+            && is_ordinary(fact.word(), Language::English)
+            && beside.into_iter().flatten().any(|it| it.subject == Subject::Name && self.has(it))
     }
 
     /// Whether `fact` only says again what this version says elsewhere. The same figure about
     /// something else is another fact.
     fn is_repeated_by(&self, fact: &Placed) -> bool {
-        const POINTERS: &[&str] =
-            &["the", "that", "those", "these", "this", "die", "diese", "diesen"];
         if fact.is_name() {
             return self.has(fact.mention);
         }
         let points_back =
-            POINTERS.contains(&fact.statement.word(fact.mention.tokens.start.wrapping_sub(1)));
+            POINTERS.contains(fact.statement.word(fact.mention.tokens.start.wrapping_sub(1)));
         let clause = fact.statement.clause(&fact.mention.tokens);
         let mut others =
             fact.mention.keys.iter().filter_map(|key| self.mentions.get(key)).flatten();

@@ -1,22 +1,25 @@
-//! The word lists in `data/`.
+//! The tables in `language/facts`.
 //!
 //! An entry is `label: phrase, phrase` and goes on in indented lines. A phrase is its tokens with
 //! spaces between them. Before it, `?` marks it as weak. After it, `*` adds the German adjective
 //! endings, ` #` asks for a figure to follow, and `@en` or `@de` keeps it to one language.
 
-use crate::language::Language;
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use super::tokens::Token;
+use crate::language::Language;
+use crate::language::lists::preserve as lists;
 
-pub static FIGURES: LazyLock<Phrases> =
-    LazyLock::new(|| Phrases::parse(include_str!("../language/facts/figures.txt")));
-pub static STANCE: LazyLock<Phrases> =
-    LazyLock::new(|| Phrases::parse(include_str!("../language/facts/stance.txt")));
+pub static FIGURES: LazyLock<Table> =
+    LazyLock::new(|| Table::parse(include_str!("../language/facts/figures.txt")));
+pub static STANCE: LazyLock<Table> =
+    LazyLock::new(|| Table::parse(include_str!("../language/facts/stance.txt")));
+pub static LANDS: LazyLock<Table> =
+    LazyLock::new(|| Table::parse(include_str!("../language/facts/lands.txt")));
 
-/// Phrases by their first token.
-pub struct Phrases(HashMap<String, Vec<Phrase>>);
+/// Phrases by their first token. They are matched on tokens, as a figure may have to follow.
+pub struct Table(HashMap<String, Vec<Phrase>>);
 
 #[derive(Clone)]
 pub struct Phrase {
@@ -30,8 +33,8 @@ pub struct Phrase {
     words: Vec<String>,
 }
 
-impl Phrases {
-    fn parse(data: &'static str) -> Phrases {
+impl Table {
+    fn parse(data: &'static str) -> Table {
         let mut phrases: HashMap<String, Vec<Phrase>> = HashMap::new();
         for (label, line) in entries(data) {
             let (class, sense) = label.split_once(' ').unwrap_or((label, ""));
@@ -42,8 +45,8 @@ impl Phrases {
                     None => (written, None),
                 };
                 let (is_weak, needs_figure) = (text.starts_with('?'), text.ends_with('#'));
-                let endings = if text.ends_with('*') { 6 } else { 1 };
-                for ending in &["", "e", "en", "em", "er", "es"][..endings] {
+                let endings = lists::ADJECTIVE_ENDINGS.iter().filter(|_| text.ends_with('*'));
+                for ending in endings.chain([""]) {
                     let text = text.trim_matches(['?', '*', '#', ' ']).to_owned() + ending;
                     let words: Vec<String> = text.split(' ').map(str::to_owned).collect();
                     let list = phrases.entry(words[0].clone()).or_default();
@@ -51,7 +54,7 @@ impl Phrases {
                 }
             }
         }
-        Phrases(phrases)
+        Table(phrases)
     }
 
     /// The longest phrases that `tokens` start with and that `wanted` accepts.
@@ -73,10 +76,13 @@ impl Phrases {
         found
     }
 
-    /// The sense that a single word has in `class`.
+    /// The entry that a single word has in `class`.
+    pub fn word(&self, word: &str, class: &str) -> Option<&Phrase> {
+        self.0.get(word)?.iter().find(|it| it.class == class && it.length() == 1)
+    }
+
     pub fn sense(&self, word: &str, class: &str) -> Option<&'static str> {
-        let mut phrases = self.0.get(word)?.iter();
-        phrases.find(|it| it.class == class && it.length() == 1).map(|it| it.sense)
+        self.word(word, class).map(|it| it.sense)
     }
 }
 
@@ -117,26 +123,33 @@ pub fn is_ordinary(word: &str, language: Language) -> bool {
         LazyLock::new(|| include_str!("../language/facts/words_en.txt").lines().collect());
     static GERMAN: LazyLock<HashSet<&str>> =
         LazyLock::new(|| include_str!("../language/facts/words_de.txt").lines().collect());
-    let (words, endings, bases): (_, &[&str], &[&str]) = match language {
-        Language::English => (&ENGLISH, &["s", "es", "ed", "ing", "ly", "ers"], &["", "e"]),
-        Language::German => (
-            &GERMAN,
-            &["", "e", "en", "er", "ern", "es", "em", "n", "s", "t", "te", "st"],
-            &["", "en"],
-        ),
+    let (words, endings, infinitive) = match language {
+        Language::English => (&ENGLISH, &lists::ENGLISH_INFLECTIONS, "e"),
+        Language::German => (&GERMAN, &lists::GERMAN_INFLECTIONS, "en"),
     };
     let is_known = |word: &str| words.contains(word) || is_listed("word", word);
     let without_umlauts = word.replace('ä', "a").replace('ö', "o").replace('ü', "u");
+    let endings = endings.iter().chain((language == Language::German).then_some(""));
     let mut stems = endings
-        .iter()
         .flat_map(|ending| [word, &without_umlauts].map(|it| it.strip_suffix(ending)))
         .flatten();
     is_known(word)
         || is_listed("function", word)
         || stems.any(|stem| {
-            bases
-                .iter()
-                .map(|base| format!("{stem}{base}"))
-                .any(|it| stem.len() >= 3 && it.len() >= 4 && is_known(&it))
+            stem.len() >= 4 && is_known(stem)
+                || stem.len() >= 3 && is_known(&format!("{stem}{infinitive}"))
         })
+}
+
+/// What an English word may be once "-er", "-est" or "-ly" is gone: "bigg", "easi", "larg".
+pub fn ungraded(rest: &str) -> impl Iterator<Item = String> {
+    let mut letters = rest.chars();
+    let last = letters.next_back();
+    let shorter = letters.as_str();
+    let respelled = match last {
+        Some('i') => Some(format!("{shorter}y")),
+        Some(letter) if shorter.ends_with(letter) => Some(shorter.to_owned()),
+        _ => None,
+    };
+    [rest.to_owned(), format!("{rest}e")].into_iter().chain(respelled).filter(|it| it.len() >= 3)
 }

@@ -8,12 +8,14 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use super::lexicon::is_listed;
+use super::lexicon::is_ordinary;
 use super::report::Subject;
 use super::statement::Statement;
 use crate::audit;
 use crate::document::frontmatter::{Node, Value};
 use crate::document::{Block, BlockKind, Document, Sentence, markdown};
+use crate::language::Language;
+use crate::language::lists::preserve::{EXTENSIONS, FOLDERS};
 use crate::text::words::is_quote_mark;
 use crate::text::{Span, SpanSet, lines, with_plain_line_ends};
 
@@ -75,12 +77,23 @@ pub fn literal_words(block: &Block) -> SpanSet {
     let technical = gaps.flat_map(|gap| {
         TECHNICAL.find_iter(&text[gap]).map(move |it| Span::from(it.range()).shifted(gap.start))
     });
-    // Neither "he/she/they" nor a missing space after a full stop is a path.
-    let is_prose = |span: Span| {
-        !text[span].contains(['_', '\\'])
-            && text[span].split(['/', '.']).any(|it| is_listed("function", it) && it.len() > 1)
+    technical.filter(|&it| !is_prose(&text[it])).chain(block.hidden.iter()).collect()
+}
+
+/// Neither "red/green/blue" nor a missing space after a full stop is a path.
+fn is_prose(words: &str) -> bool {
+    if words.contains(['_', '\\']) || words.starts_with("--") {
+        return false;
+    }
+    let mut dotted = words.split('/').filter_map(|it| it.rsplit_once('.'));
+    let is_word = |word: &str| {
+        word.len() < 3
+            || [Language::English, Language::German].iter().any(|&it| is_ordinary(word, it))
     };
-    technical.filter(|&it| !is_prose(it)).chain(block.hidden.iter()).collect()
+    match dotted.next() {
+        Some((_, ending)) => !EXTENSIONS.contains(ending) && is_word(ending),
+        None => !words.split('/').any(|it| FOLDERS.contains(it)),
+    }
 }
 
 /// Adds code and link targets, and returns the source that they account for.

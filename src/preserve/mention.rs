@@ -11,6 +11,8 @@ pub struct Mention {
     pub measure: &'static str,
     /// Two mentions say the same if they share a key. The first is the likeliest reading.
     pub keys: Vec<String>,
+    /// Keys of what it also tells: the month of a date, the bare number of a measure.
+    pub parts: Vec<String>,
     pub strength: Strength,
     pub tokens: Range<usize>,
 }
@@ -22,6 +24,8 @@ pub enum Strength {
     Echo,
     /// It may come and go, but not turn into another: "today", "first".
     Soft,
+    /// It may be a name or an ordinary word that the vocabulary lacks.
+    Probable,
     Firm,
 }
 
@@ -33,6 +37,11 @@ impl Mention {
         strength: Strength,
         tokens: Range<usize>,
     ) -> Mention {
-        Mention { subject, measure, keys, strength, tokens }
+        Mention { subject, measure, keys, parts: Vec::new(), strength, tokens }
+    }
+
+    /// Whether its loss is worth a word.
+    pub fn is_reported(&self) -> bool {
+        self.strength >= Strength::Probable
     }
 }

@@ -3,45 +3,41 @@
 //! Sentences that are the same in both versions are set aside, wherever they stand. The rest are
 //! grouped with what they became, and compared within each group.
 
+mod additions;
 mod alignment;
 mod facts;
 mod figures;
+mod leeway;
 mod lexicon;
 mod literals;
 mod mention;
 mod names;
 mod owners;
 mod report;
+mod reversals;
 mod signatures;
 mod stance;
 mod statement;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod trades;
+mod turnover;
 mod verbatim;
 
 use std::collections::{HashMap, HashSet};
 
-use self::alignment::{AFTER, Alignment};
+use self::additions::Additions;
+use self::alignment::{AFTER, Alignment, BEFORE};
+use self::leeway::Leeway;
+pub use self::leeway::Scope;
 pub use self::report::{Change, Comparison, Difference, Status, Subject};
+use self::turnover::Turnover;
 use crate::analysis::Analysis;
-use crate::document::{Document, Kind};
-use crate::rules::{Finding, Gate, Remedy, Severity, Tier};
+use crate::document::Document;
+use crate::rules::{Finding, Severity};
 use crate::text::words::count_words;
 use crate::text::{Span, SpanSet, excerpt};
-
-/// What was meant to change. A difference within it is a warning instead of an error.
-#[derive(Clone, Debug, Default)]
-pub struct Scope {
-    /// Kinds of fact that the user lets change.
-    pub allowed_subjects: Vec<Subject>,
-    /// Words, of either version, that the user lets change.
-    pub allowed_texts: Vec<String>,
-    /// Flagged words of the earlier version. Their facts may go, but none may be changed or invented.
-    pub flagged: Vec<Span>,
-    /// The passage of the earlier version that was to be rewritten, if not all of it was.
-    pub passage: Option<Span>,
-}
 
 /// In percent: when more of the words go, the result needs a look.
 const MOST_WORDS_CUT: usize = 40;
@@ -58,18 +54,30 @@ pub fn verify(before: &Analysis, after: &Analysis, scope: &Scope) -> Comparison 
 
 fn within_limits(before: &Analysis, after: &Analysis, scope: &Scope) -> Option<Comparison> {
     let alignment = Alignment::new([&before.document, &after.document])?;
-    let flagged: SpanSet = before.findings.iter().map(|it| it.span).collect();
+    let leeway = Leeway::new(before, &alignment, scope);
     let mut found = verbatim::compare(&alignment)?;
     let mut in_prose = facts::compare(&alignment);
-    in_prose.extend(owners::compare(&alignment));
+    let mut moved = owners::compare(&alignment);
+    let additions = Additions::new(&alignment);
+    let mut trades = Vec::new();
     for change in &alignment.changes {
-        in_prose.extend(stance::compare(&alignment, change));
-        in_prose.extend(signatures::compare(&alignment, change, &flagged));
+        let turnover = Turnover::of(&alignment, change);
+        in_prose.extend(stance::compare(&alignment, change, &turnover, &leeway.to_go));
+        in_prose.extend(reversals::opposites(&alignment, change, &turnover));
+        in_prose.extend(reversals::person(&alignment, change, &turnover));
+        in_prose.extend(additions.find(change, &turnover));
+        in_prose.extend(signatures::compare(&alignment, change));
+        if !turnover.is_rewording() {
+            moved.extend(owners::moved_figures(&alignment, change));
+        }
+        trades.extend(trades::compare(&alignment, change));
     }
+    let traded: SpanSet = trades.iter().map(|it| it.before).collect();
+    moved.retain(|it| !traded.overlaps(it.before));
+    in_prose.extend(moved.into_iter().chain(trades));
     in_prose.extend(more_tells(before, after));
-    in_prose.extend(much_shorter(&alignment, scope.passage));
+    in_prose.extend(much_shorter(&alignment, scope.passage, &leeway.to_go));
 
-    let leeway = Leeway::new(before, &after.document, scope);
     // A quotation or cell that fails says it all: its figures need no errors of their own.
     let failed = || found.iter().filter(|it| leeway.is_error(it));
     let old: SpanSet =
@@ -81,6 +89,7 @@ fn within_limits(before: &Analysis, after: &Analysis, scope: &Scope) -> Option<C
         _ => !old.overlaps(it.before),
     });
     found.extend(in_prose);
+    found.retain(|it| !leeway.is_wanted(it));
     let (errors, warnings): (Vec<_>, Vec<_>) =
         found.into_iter().partition(|it| leeway.is_error(it));
     let unlisted =
@@ -134,55 +143,6 @@ fn listed(mut found: Vec<Difference>, alignment: &Alignment) -> Vec<Difference> 
     found
 }
 
-/// A [`Scope`] as places in the two texts.
-struct Leeway<'a> {
-    scope: &'a Scope,
-    before: &'a Document,
-    allowed: [SpanSet; 2],
-    flagged: SpanSet,
-}
-
-impl<'a> Leeway<'a> {
-    fn new(before: &'a Analysis, after: &Document, scope: &'a Scope) -> Leeway<'a> {
-        let allowed = [&before.document, after].map(|document| {
-            let places =
-                scope.allowed_texts.iter().flat_map(|it| document.text.match_indices(it.as_str()));
-            places.map(|(start, text)| Span::new(start, start + text.len())).collect()
-        });
-        // Words that voicegate itself asks the writer to drop are always in scope.
-        let is_to_go = |it: &&Finding| {
-            it.rule.tier == Some(Tier::Forensic)
-                || it.fails_gate(Gate::Close)
-                || !it.rule.patterns.is_empty() && !matches!(it.remedy, Remedy::None)
-        };
-        let to_go = before.findings.iter().filter(is_to_go).map(|it| it.span);
-        let flagged = to_go.chain(scope.flagged.iter().copied()).collect();
-        Leeway { scope, before: &before.document, allowed, flagged }
-    }
-
-    fn is_error(&self, difference: &Difference) -> bool {
-        let &Difference { subject, change, before, after, .. } = difference;
-        let is_allowed = self.scope.allowed_subjects.contains(&subject)
-            || change != Change::Invented && self.allowed[0].overlaps(before)
-            || change != Change::Lost && self.allowed[1].overlaps(after);
-        let is_flagged = self.flagged.overlaps(before);
-        let is_own_wording = subject == Subject::TableCell
-            || subject == Subject::Quotation
-                && self.before.kind == Kind::Script
-                && !self.before.protected.overlaps(before);
-        let is_in_scope = match change {
-            Change::Changed if subject == Subject::Heading => true,
-            Change::Invented => false,
-            _ if is_own_wording => {
-                is_flagged || self.scope.passage.is_some_and(|it| it.overlaps(before))
-            }
-            Change::Lost => is_flagged && !matches!(subject, Subject::Quotation | Subject::Heading),
-            Change::Changed | Change::Shifted => false,
-        };
-        subject.is_fact() && !is_allowed && !is_in_scope
-    }
-}
-
 /// The new tells, if there are more than there were.
 fn more_tells(before: &Analysis, after: &Analysis) -> Vec<Difference> {
     let is_tell = |it: &&Finding| {
@@ -211,8 +171,12 @@ fn more_tells(before: &Analysis, after: &Analysis) -> Vec<Difference> {
     found
 }
 
-/// A figure counts as one word, however it is spelled.
-fn much_shorter(alignment: &Alignment, passage: Option<Span>) -> Option<Difference> {
+/// A figure counts as one word, however it is spelled, and words that were to go count as none.
+fn much_shorter(
+    alignment: &Alignment,
+    passage: Option<Span>,
+    to_go: &SpanSet,
+) -> Option<Difference> {
     let [before, after] = alignment.sides.each_ref().map(|side| side.document);
     let [old, new] = alignment.sides.each_ref().map(|side| {
         let figures =
@@ -221,8 +185,12 @@ fn much_shorter(alignment: &Alignment, passage: Option<Span>) -> Option<Differen
             figures.map(|it| count_words(&side.document.text[it]).saturating_sub(1)).sum();
         side.document.blocks.iter().map(|block| block.words).sum::<usize>().saturating_sub(extra)
     });
-    let (cut, of) =
-        (old.checked_sub(new)?, passage.map_or(old, |it| count_words(&before.text[it])));
+    let changed = alignment.sides[BEFORE].changed().map(|it| it.sentence.span());
+    let words = |span: Span| count_words(&before.text[span]);
+    let wanted: usize = changed
+        .map(|it| words(it).saturating_sub(to_go.gaps(it).into_iter().map(words).sum()))
+        .sum();
+    let (cut, of) = (old.checked_sub(new + wanted)?, passage.map_or(old, words));
     (cut * 100 > of * MOST_WORDS_CUT).then(|| {
         let [old, new] = [before, after].map(|it| match passage {
             Some(passage) => Span::at(it.text.floor_char_boundary(passage.start)),

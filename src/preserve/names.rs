@@ -1,10 +1,14 @@
 //! Tells names from other words with a capital: first words of sentences, titles and German nouns.
 
-use super::lexicon::{is_listed, is_ordinary};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::lexicon::{LANDS, is_listed, is_ordinary};
 use super::mention::{Mention, Strength};
 use super::report::Subject;
 use super::tokens::{Token, TokenKind};
-use crate::language::Language;
+use crate::language::lists::preserve as lists;
+use crate::language::{Language, WordList};
 
 /// The names among the tokens that no figure has taken, one word each.
 pub fn find(text: &str, tokens: &[Token], is_taken: &[bool], language: Language) -> Vec<Mention> {
@@ -14,8 +18,11 @@ pub fn find(text: &str, tokens: &[Token], is_taken: &[bool], language: Language)
     let sentence = Sentence { text, tokens, language, is_title };
     let words = (0..tokens.len()).filter(|&at| tokens[at].kind == TokenKind::Word && !is_taken[at]);
     let mention = |at: usize| {
-        let strength = sentence.strength(at)?;
-        Some(Mention::new(Subject::Name, "name", sentence.keys(at), strength, at..at + 1))
+        let (keys, strength) = match sentence.land(at) {
+            Some(land) => land,
+            None => sentence.strength(at).map(|strength| (sentence.keys(at), strength))?,
+        };
+        Some(Mention::new(Subject::Name, "name", keys, strength, at..at + 1))
     };
     words.filter_map(mention).collect()
 }
@@ -28,26 +35,43 @@ struct Sentence<'a> {
     is_title: bool,
 }
 
-const ENGLISH_ENDINGS: &[&str] = &[
-    "ing", "ly", "tion", "tions", "sion", "ness", "ment", "ments", "ity", "ities", "ous", "ful",
-    "less", "able", "ible", "ive", "ized", "ised", "ated", "ize", "ism", "ists", "ical", "ance",
-    "ence", "ies",
-];
-
-const GERMAN_ENDINGS: &[&str] = &[
-    "ung", "ungen", "heit", "heiten", "keit", "keiten", "schaft", "schaften", "tion", "tionen",
-    "sion", "tät", "nis", "nisse", "tum", "ment", "ismus", "chen", "erei", "innen", "enz", "anz",
-    "ik", "ur", "ware", "lich", "liche", "ig", "ige", "isch", "ische", "bar", "sam", "los",
-    "weise", "end", "ends", "dings", "falls", "mals", "ieren", "iert", "ens",
-];
-
-const GERMAN_PREFIXES: &[&str] =
-    &["ge", "ver", "zer", "ent", "emp", "ab", "auf", "aus", "ein", "vor", "um", "über", "unter"];
-
-const PLACE_ENDINGS: &[&str] =
-    &["burg", "berg", "dorf", "stadt", "heim", "hausen", "bach", "feld", "furt", "ingen", "mann"];
+/// Whether two names may be two spellings of one. Short names that differ by a letter are two people.
+pub fn may_be_respelled(one: &str, other: &str) -> bool {
+    let shorter = one.chars().count().min(other.chars().count());
+    let is_known = |name: &str| is_listed("name", name) || LANDS.word(name, "land").is_some();
+    let most_edits = match shorter {
+        _ if is_known(one) && is_known(other) => return false,
+        5 if is_known(one) || is_known(other) => return false,
+        5..=6 => 1,
+        7..=9 => 2,
+        10..=40 => 3,
+        _ => return false,
+    };
+    one.len().abs_diff(other.len()) <= 2 * most_edits
+        && strsim::osa_distance(one, other) <= most_edits
+}
 
 impl Sentence<'_> {
+    /// A land and its people have one key.
+    fn land(&self, at: usize) -> Option<(Vec<String>, Strength)> {
+        let (word, written) = (self.word(at), &self.text[self.tokens[at].span]);
+        let entry =
+            LANDS.word(word, "land").or_else(|| LANDS.word(word.strip_suffix('s')?, "land"))?;
+        let is_ordinary = is_listed("ambiguous", word) || is_listed("function", word);
+        let is_marked = match word {
+            "us" => written.starts_with('U') && written.contains('S'),
+            _ => written.starts_with(char::is_uppercase) && !self.starts(at),
+        };
+        if is_ordinary && !is_marked {
+            return None;
+        }
+        let strength = match self.language {
+            Language::German if entry.is_weak => Strength::Probable,
+            _ => Strength::Firm,
+        };
+        Some((vec![entry.sense.to_owned(), word.to_owned()], strength))
+    }
+
     fn strength(&self, at: usize) -> Option<Strength> {
         let word = self.word(at);
         let written = self.text[self.tokens[at].span].split(['\'', '’']).next().unwrap_or("");
@@ -77,21 +101,36 @@ impl Sentence<'_> {
         match self.language {
             Language::English if !self.starts(at) && !self.is_title => Some(Strength::Firm),
             Language::English if is_listed("ambiguous", word) => firm_if(self.acts(at)),
-            Language::English => {
-                firm_if(!self.is_ordinary(word) && !has_ending(word, ENGLISH_ENDINGS))
-            }
+            Language::English => self.strength_at_the_start(at),
             Language::German => self.strength_in_german(at),
         }
+    }
+
+    fn strength_at_the_start(&self, at: usize) -> Option<Strength> {
+        let word = self.word(at);
+        let is_derived = lists::ENGLISH_PREFIXES.iter().any(|prefix| {
+            word.strip_prefix(prefix).is_some_and(|it| it.len() >= 4 && self.is_ordinary(it))
+        });
+        if self.is_ordinary(word) || has_ending(word, &lists::ENGLISH_ENDINGS) || is_derived {
+            return None;
+        }
+        // A name is followed by another, or by what its bearer did. A rare plural or verb is not.
+        let next = self.word(at + 1);
+        let looks_inflected = word.ends_with("ed") || word.ends_with('s') && word.len() > 6;
+        let is_verb = lists::ARTICLES.contains(next) || lists::SECOND_PERSON.contains(next);
+        Some(match looks_inflected || is_verb {
+            true if !self.is_unknown_capital(at + 1) => Strength::Soft,
+            _ => Strength::Firm,
+        })
     }
 
     fn strength_in_german(&self, at: usize) -> Option<Strength> {
         let (word, previous) = (self.word(at), self.word(at.wrapping_sub(1)));
         let is_adjective = |at: usize| {
             self.tokens.get(at).is_some_and(|token| {
-                let endings = ["e", "en", "er", "es", "em"];
                 self.text[token.span].starts_with(char::is_lowercase)
-                    && has_ending(&token.text, &endings)
-                    && !has_ending(&token.text, &["te", "ten"])
+                    && has_ending(&token.text, &lists::ADJECTIVE_ENDINGS)
+                    && !has_ending(&token.text, &lists::PAST_ENDINGS)
                     && !is_listed("function", &token.text)
             })
         };
@@ -104,7 +143,7 @@ impl Sentence<'_> {
             return None;
         }
         let is_place =
-            PLACE_ENDINGS.iter().any(|it| word.len() > it.len() + 2 && word.ends_with(it));
+            lists::PLACE_ENDINGS.iter().any(|it| word.len() > it.len() + 2 && word.ends_with(it));
         if is_listed("ambiguous", word) && word != "will" || is_place && !self.is_ordinary(word) {
             return Some(Strength::Firm);
         }
@@ -114,32 +153,51 @@ impl Sentence<'_> {
                 && heads.any(|head| head.len() >= 4 && is_ordinary(head, Language::German))
         };
         if self.is_ordinary(word)
-            || has_ending(word, GERMAN_ENDINGS)
+            || has_ending(word, &lists::GERMAN_ENDINGS)
             || word.len() >= 8 && is_compound()
         {
             return None;
         }
-        // Most nouns and verbs that the lists lack end or start in one of these ways.
-        let looks_ordinary = has_ending(word, &["e", "en", "er", "el", "st", "eln", "ern"])
-            || GERMAN_PREFIXES.iter().any(|it| word.starts_with(it))
-            || word.chars().count() > 9;
-        let stands_as_name = matches!(previous, "in" | "nach" | "aus" | "bei")
-            && word.chars().count() <= 9
+        let ends_in = |endings: &WordList| endings.iter().any(|it| word.ends_with(it));
+        let is_long = word.chars().count() > 9;
+        let stands_as_name = lists::PLACE_PREPOSITIONS.contains(previous) && !is_long
             || is_listed("name", previous)
-            || ["ike", "bke", "lke", "anne", "ette", "ine"].iter().any(|it| word.ends_with(it));
-        Some(if looks_ordinary && !stands_as_name { Strength::Soft } else { Strength::Firm })
+            || ends_in(&lists::FIRST_NAME_ENDINGS);
+        let looks_ordinary = has_ending(word, &lists::GERMAN_COMMON_ENDINGS)
+            || lists::GERMAN_PREFIXES.iter().any(|it| word.starts_with(it))
+            || is_long
+            || is_adjective(at.wrapping_sub(1));
+        let has_company =
+            self.is_unknown_capital(at + 1) || self.is_unknown_capital(at.wrapping_sub(1));
+        Some(if stands_as_name {
+            Strength::Firm
+        } else if looks_ordinary {
+            if has_company { Strength::Probable } else { Strength::Soft }
+        } else if has_company || ends_in(&lists::FOREIGN_ENDINGS) {
+            Strength::Firm
+        } else {
+            Strength::Probable
+        })
     }
 
-    /// Also the name without a plural or genitive ending.
+    fn is_unknown_capital(&self, at: usize) -> bool {
+        self.tokens.get(at).is_some_and(|token| {
+            self.text[token.span].starts_with(char::is_uppercase) && !self.is_ordinary(&token.text)
+        })
+    }
+
+    /// The name with no accents, and also without a plural or genitive ending.
     fn keys(&self, at: usize) -> Vec<String> {
         let word = self.word(at);
-        let is_acronym =
-            self.text[self.tokens[at].span].chars().filter(|c| c.is_uppercase()).count() > 1;
-        let inflects =
-            !is_listed("name", word) && (is_acronym || self.language == Language::German);
-        let place = word.strip_suffix("er").filter(|it| is_listed("name", it));
-        let base = word.strip_suffix('s').or(place).filter(|_| inflects);
-        [word].into_iter().chain(base).map(str::to_owned).collect()
+        let bare: String = word.nfd().filter(|&c| !is_combining_mark(c) && c != '\'').collect();
+        let spelled_out =
+            word.replace('ä', "ae").replace('ö', "oe").replace('ü', "ue").replace('ß', "ss");
+        let place = bare.strip_suffix("er").filter(|it| is_listed("name", it));
+        let base = bare.strip_suffix('s').or(place).filter(|_| !is_listed("name", word));
+        let mut keys = vec![bare.clone(), word.to_owned(), spelled_out];
+        keys.extend(base.map(str::to_owned));
+        keys.dedup();
+        keys
     }
 
     /// Whether any word would have a capital here.
@@ -160,8 +218,8 @@ impl Sentence<'_> {
     /// "Mark paid", as against "Mark the date".
     fn acts(&self, at: usize) -> bool {
         let next = self.word(at + 1);
-        let verbs = ["'s", "and", "is", "was", "has", "had", "will", "can", "did", "does"];
-        verbs.contains(&next) || !next.is_empty() && !is_listed("function", next) && next != ","
+        lists::AFTER_A_SUBJECT.contains(next)
+            || !next.is_empty() && !is_listed("function", next) && next != ","
     }
 
     /// German borrows freely from English.
@@ -174,6 +232,6 @@ impl Sentence<'_> {
     }
 }
 
-fn has_ending(word: &str, endings: &[&str]) -> bool {
+fn has_ending(word: &str, endings: &WordList) -> bool {
     endings.iter().any(|ending| word.len() >= ending.len() + 4 && word.ends_with(ending))
 }

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::alignment::{AFTER, Alignment, BEFORE};
-use super::mention::{Mention, Strength};
+use super::mention::Mention;
 use super::report::{Change, Difference, Subject};
 use super::statement::Statement;
+use crate::language::lists::preserve::LIST_LINKS;
 
 /// Each fact is tried against this many later ones, and against this many mentions of itself.
 const REACH: usize = 6;
@@ -15,7 +16,7 @@ const REACH: usize = 6;
 pub fn compare(alignment: &Alignment) -> Vec<Difference> {
     let [old, new] = alignment.sides.each_ref().map(|side| {
         let facts = side.changed().flat_map(|statement| {
-            let firm = statement.mentions.iter().filter(|it| it.strength == Strength::Firm);
+            let firm = statement.mentions.iter().filter(|it| it.is_reported());
             firm.map(move |mention| Setting::of(statement, mention))
         });
         facts.collect::<Vec<_>>()
@@ -53,12 +54,11 @@ pub fn compare(alignment: &Alignment) -> Vec<Difference> {
             }
         }
     }
-    found.extend(alignment.changes.iter().flat_map(|change| moved_figures(alignment, change)));
     found
 }
 
 /// A figure whose clause has traded words with another clause.
-fn moved_figures(alignment: &Alignment, change: &[Vec<usize>; 2]) -> Vec<Difference> {
+pub fn moved_figures(alignment: &Alignment, change: &[Vec<usize>; 2]) -> Vec<Difference> {
     let [old, new] = [BEFORE, AFTER].map(|side| {
         let mut figures: HashMap<&str, Option<_>> = HashMap::new();
         for statement in alignment.statements(change, side) {
@@ -155,13 +155,11 @@ impl<'a> Setting<'a> {
     fn is_listed_with(&self, other: &Setting) -> bool {
         let (own, theirs) = (&self.mention.tokens, &other.mention.tokens);
         let mut between = own.end.min(theirs.end)..own.start.max(theirs.start);
-        let is_item = |at: usize| {
-            let mentions = &self.statement.mentions;
-            let next = mentions.partition_point(|it| it.tokens.start <= at);
-            mentions[..next].last().is_some_and(|it| it.tokens.contains(&at))
+        let is_item = |at: usize| self.statement.mention_at(at).is_some();
+        let is_link = |at| {
+            let word = self.statement.word(at);
+            matches!(word, "," | "&") || LIST_LINKS.contains(word)
         };
-        let is_link =
-            |at| matches!(self.statement.word(at), "," | "and" | "or" | "&" | "und" | "oder");
         std::ptr::eq(self.statement, other.statement)
             && between.len() <= 4 * REACH
             && between.all(|at| is_link(at) || is_item(at))

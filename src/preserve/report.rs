@@ -36,6 +36,8 @@ pub struct Difference {
     pub after: Span,
     /// One line of plain text.
     pub message: String,
+    /// What is only probable is never an error.
+    pub is_certain: bool,
 }
 
 #[derive(
@@ -59,7 +61,10 @@ pub enum Subject {
     Condition,
     Cause,
     Attribution,
+    Ranking,
+    Person,
     Direction,
+    Claim,
     Owner,
     Signature,
     Tells,
@@ -123,7 +128,7 @@ impl Status {
 
 impl Difference {
     pub fn new(subject: Subject, change: Change, before: Span, after: Span) -> Difference {
-        Difference { subject, change, before, after, message: String::new() }
+        Difference { subject, change, before, after, message: String::new(), is_certain: true }
     }
 
     /// A loss or an invention. Its place on the other side is left to [`Difference::place`].
@@ -141,6 +146,10 @@ impl Difference {
             Change::Invented => self.before = alignment.counterpart(AFTER, self.after),
             Change::Changed | Change::Shifted => {}
         }
+    }
+
+    pub(super) fn certain_if(self, is_certain: bool) -> Difference {
+        Difference { is_certain, ..self }
     }
 
     pub fn saying(self, message: &str) -> Difference {
@@ -216,7 +225,10 @@ impl Subject {
             Subject::Condition => "condition",
             Subject::Cause => "link of cause",
             Subject::Attribution => "attribution",
-            Subject::Direction => "direction",
+            Subject::Ranking => "ranking",
+            Subject::Person => "pronoun",
+            Subject::Direction => "word",
+            Subject::Claim => "claim",
             Subject::Signature => "voice signature",
             Subject::Tells | Subject::Length | Subject::Meaning | Subject::Representation => {
                 "passage"

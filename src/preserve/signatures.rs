@@ -4,17 +4,12 @@ use super::alignment::{AFTER, Alignment, BEFORE};
 use super::report::{Difference, Subject};
 use super::statement::Statement;
 use super::tokens::TokenKind;
+use crate::text::Span;
 use crate::text::words::count_words;
-use crate::text::{Span, SpanSet};
 
 const LONGEST_FRAGMENT: usize = 3;
 
-/// `flagged` is what the earlier version's findings cover: cutting that flattens nothing.
-pub fn compare(
-    alignment: &Alignment,
-    change: &[Vec<usize>; 2],
-    flagged: &SpanSet,
-) -> Vec<Difference> {
+pub fn compare(alignment: &Alignment, change: &[Vec<usize>; 2]) -> Vec<Difference> {
     let found_by = |find: fn(&Statement) -> Vec<Span>| {
         [BEFORE, AFTER]
             .map(|side| alignment.statements(change, side).flat_map(find).collect::<Vec<_>>())
@@ -24,8 +19,7 @@ pub fn compare(
     lost.extend(old.get(new.len()).map(|&span| (span, "The soft pause “..” is gone.")));
     if change[AFTER].is_empty() {
         let fragments = alignment.statements(change, BEFORE).filter(|it| is_fragment(it));
-        let spans = fragments.map(|it| it.sentence.span()).filter(|&span| !flagged.overlaps(span));
-        lost.extend(spans.map(|span| (span, "A sentence fragment is gone.")));
+        lost.extend(fragments.map(|it| (it.sentence.span(), "A sentence fragment is gone.")));
     } else {
         let ([old, new], [_, capitals]) =
             (found_by(|it| start(it, true)), found_by(|it| start(it, false)));
@@ -88,9 +82,9 @@ fn expanded_contraction(alignment: &Alignment, change: &[Vec<usize>; 2]) -> Opti
             .for_each(|(pair, ..)| *surplus.entry(pair).or_insert(0) += step);
     }
     let is_expanded = |pair: &(&str, &str)| surplus.get(pair).is_some_and(|&count| count > 0);
-    let is_fewer =
-        pairs(AFTER, TokenKind::Clitic).count() < pairs(BEFORE, TokenKind::Clitic).count();
+    // A writer who keeps some of them still has the habit.
+    let is_none_left = pairs(AFTER, TokenKind::Clitic).all(|it| it.0.1 == "'s");
     let (_, statement, at) =
-        pairs(BEFORE, TokenKind::Clitic).find(|it| is_fewer && is_expanded(&it.0))?;
+        pairs(BEFORE, TokenKind::Clitic).find(|it| is_none_left && is_expanded(&it.0))?;
     Some(statement.span(&(at..at + 1)))
 }

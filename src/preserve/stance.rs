@@ -1,4 +1,4 @@
-//! Shifts of negation, certainty, bounds, quantifiers, conditions, causes and attribution.
+//! Shifts of negation, certainty, bounds, rankings, quantifiers, conditions, causes and attribution.
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
@@ -7,7 +7,9 @@ use super::alignment::{AFTER, Alignment, BEFORE};
 use super::owners::Landmarks;
 use super::report::{Change, Difference, Subject};
 use super::statement::Statement;
-use crate::text::Span;
+use super::turnover::Turnover;
+use crate::language::lists::preserve::{NEGATING_PREFIXES, NOT_NEGATED};
+use crate::text::{Span, SpanSet};
 
 /// "Could perhaps" hedges once: words of one sense this near each other are one use of it.
 const STACK_REACH: usize = 3;
@@ -21,12 +23,25 @@ struct Use<'a> {
 /// The uses on each side, by aspect and sense.
 type Uses<'a> = BTreeMap<(&'static str, &'static str), [Vec<Use<'a>>; 2]>;
 
-pub fn compare(alignment: &Alignment, change: &[Vec<usize>; 2]) -> Vec<Difference> {
+/// The words of `to_go`, in the earlier version, may go.
+pub fn compare(
+    alignment: &Alignment,
+    change: &[Vec<usize>; 2],
+    turnover: &Turnover,
+    to_go: &SpanSet,
+) -> Vec<Difference> {
+    let kept: HashSet<u64> =
+        alignment.statements(change, AFTER).flat_map(|it| &it.stems).flatten().copied().collect();
     let mut uses = Uses::new();
     for side in [BEFORE, AFTER] {
         for statement in alignment.statements(change, side) {
             for marker in &statement.markers {
                 let (phrase, tokens) = (marker.phrase, marker.tokens.clone());
+                // A flagged denial may go only with what it denies.
+                let may_go = side == BEFORE
+                    && to_go.overlaps(statement.span(&tokens))
+                    && (phrase.class != "negation" || !is_still_said(statement, &tokens, &kept));
+                let is_weak = marker.is_weak || may_go;
                 let list = &mut uses.entry((phrase.class, phrase.sense)).or_default()[side];
                 match list.last_mut() {
                     Some(last)
@@ -34,9 +49,9 @@ pub fn compare(alignment: &Alignment, change: &[Vec<usize>; 2]) -> Vec<Differenc
                             && std::ptr::eq(last.statement, statement)
                             && tokens.start <= last.tokens.end + STACK_REACH =>
                     {
-                        last.is_weak &= marker.is_weak;
+                        last.is_weak &= is_weak;
                     }
-                    _ => list.push(Use { statement, tokens, is_weak: marker.is_weak }),
+                    _ => list.push(Use { statement, tokens, is_weak }),
                 }
             }
         }
@@ -44,8 +59,9 @@ pub fn compare(alignment: &Alignment, change: &[Vec<usize>; 2]) -> Vec<Differenc
         uses.entry(("negation", "not")).or_default()[side].extend(negated);
     }
     let landmarks = Landmarks::of(alignment, change);
-    let mut found = reversals(&uses);
-    for (&(aspect, _), sides) in &uses {
+    let mut found = if turnover.is_rewording() { Vec::new() } else { reversals(&uses) };
+    let mut mild = Vec::new();
+    for (&(aspect, sense), sides) in &uses {
         let subject = subject_of(aspect);
         for side in [BEFORE, AFTER] {
             let firm: Vec<&Use> = sides[side].iter().filter(|it| !it.is_weak).collect();
@@ -54,11 +70,16 @@ pub fn compare(alignment: &Alignment, change: &[Vec<usize>; 2]) -> Vec<Differenc
                 continue;
             }
             let odd = odd_one(&firm, &sides[1 - side]);
-            found.push(Difference::on(side, subject, odd.span()));
+            let difference = Difference::on(side, subject, odd.span());
+            if turnover.is_rewording() && is_easily_reworded(subject, sense, side) {
+                mild.push((difference.before, difference.after));
+            }
+            found.push(difference);
         }
         if let [[old], [new]] = [&sides[BEFORE][..], &sides[AFTER][..]]
             && !old.is_weak
             && !new.is_weak
+            && (subject == Subject::Negation || turnover.is_empty())
             && (subject != Subject::Cause || old.first_word() == new.first_word())
             && landmarks.show_a_move((old.statement, &old.tokens), (new.statement, &new.tokens))
         {
@@ -66,7 +87,36 @@ pub fn compare(alignment: &Alignment, change: &[Vec<usize>; 2]) -> Vec<Differenc
         }
     }
     found.extend(reversed_cause(&uses));
-    as_substitutions(found)
+    let mut found = as_substitutions(found);
+    let mild: HashSet<_> = mild.into_iter().collect();
+    found.retain(|it| !mild.contains(&(it.before, it.after)));
+    found
+}
+
+/// Senses that plain words often carry: "was subject to" for "required", "repeatedly" for "many
+/// times". They count in a rewording only where one takes the place of another.
+fn is_easily_reworded(subject: Subject, sense: &str, side: usize) -> bool {
+    match subject {
+        Subject::Certainty => match sense {
+            "able" | "required" | "advised" | "permitted" | "intended" => true,
+            _ => side == AFTER && sense == "possible",
+        },
+        Subject::Bound => matches!(sense, "before" | "after"),
+        Subject::Quantifier => match sense {
+            "all" | "many" | "some" | "often" => true,
+            _ => side == AFTER && !matches!(sense, "always" | "never" | "most"),
+        },
+        Subject::Condition => sense == "despite" || side == AFTER,
+        Subject::Cause | Subject::Attribution => side == AFTER,
+        _ => false,
+    }
+}
+
+/// Whether the words that a negation denies are all in `kept`.
+fn is_still_said(statement: &Statement, negation: &Range<usize>, kept: &HashSet<u64>) -> bool {
+    let rest = (negation.end..).take_while(|&at| !statement.ends_clause(at));
+    let denied: Vec<u64> = rest.filter_map(|at| statement.stems[at]).collect();
+    !denied.is_empty() && denied.iter().all(|it| kept.contains(it))
 }
 
 /// "Unsafe" where the other version has "safe".
@@ -75,17 +125,13 @@ fn negated_words<'a>(
     change: &'a [Vec<usize>; 2],
     side: usize,
 ) -> Vec<Use<'a>> {
-    const PREFIXES: [&str; 7] = ["un", "in", "im", "il", "ir", "dis", "non"];
-    const LOOKALIKES: [&str; 8] =
-        ["inside", "invaluable", "inform", "income", "input", "insight", "import", "discover"];
     let [own, other] = [side, 1 - side].map(|side| {
         alignment.statements(change, side).flat_map(Statement::words).collect::<HashSet<_>>()
     });
     let is_negated = |word: &str| {
-        let mut bases = PREFIXES.iter().filter_map(|prefix| word.strip_prefix(prefix));
+        let mut bases = NEGATING_PREFIXES.iter().filter_map(|prefix| word.strip_prefix(prefix));
         !other.contains(word)
-            && word != "unable"
-            && !LOOKALIKES.contains(&word)
+            && !NOT_NEGATED.contains(word)
             && (bases.any(|base| base.len() >= 4 && other.contains(base) && !own.contains(base))
                 || word
                     .strip_suffix("less")
@@ -104,7 +150,7 @@ fn odd_one<'a>(own: &[&'a Use<'a>], other: &[Use]) -> &'a Use<'a> {
     own.iter().find(|it| !kept.contains(it.next_word())).unwrap_or(&own[0])
 }
 
-/// "Rose" for "fell".
+/// "Or" for "and", "by 5%" for "to 5%".
 fn reversals(uses: &Uses) -> Vec<Difference> {
     let reversal = |(&(aspect, sense), [old, new]): (&(&str, &str), &[Vec<Use>; 2])| {
         let (sign, scale) = sense.split_at_checked(1).filter(|_| aspect == "direction")?;
@@ -156,6 +202,7 @@ fn subject_of(aspect: &str) -> Subject {
         "negation" => Subject::Negation,
         "certainty" => Subject::Certainty,
         "bound" => Subject::Bound,
+        "ranking" => Subject::Ranking,
         "quantifier" => Subject::Quantifier,
         "condition" => Subject::Condition,
         "cause" => Subject::Cause,

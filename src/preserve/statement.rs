@@ -4,17 +4,19 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::lexicon::{Phrase, STANCE};
+use super::lexicon::{Phrase, STANCE, is_listed, is_ordinary, ungraded};
 use super::mention::{Mention, Strength};
 use super::report::Subject;
 use super::tokens::{Token, TokenKind, tokenize};
 use super::{figures, names};
 use crate::document::Sentence;
 use crate::language::Language;
+use crate::language::lists::preserve as lists;
 use crate::text::{Span, SpanSet};
 
 pub struct Statement<'a> {
     pub sentence: Sentence<'a>,
+    pub language: Language,
     pub tokens: Vec<Token>,
     /// In the order of the text.
     pub mentions: Vec<Mention>,
@@ -45,10 +47,10 @@ impl<'a> Statement<'a> {
             stems[figure.tokens.clone()].fill(None);
             stems[figure.tokens.start] = Some(xxh3_64(figure.keys[0].as_bytes()));
         }
-        let markers = markers(&tokens, &is_taken, language);
+        let markers = markers(text, &tokens, &is_taken, language);
         mentions.extend(names::find(text, &tokens, &is_taken, language));
         mentions.sort_by_key(|it| it.tokens.start);
-        Statement { sentence, tokens, mentions, markers, stems }
+        Statement { sentence, language, tokens, mentions, markers, stems }
     }
 
     /// Where some tokens stand in the source.
@@ -61,13 +63,19 @@ impl<'a> Statement<'a> {
         self.tokens.get(at).map_or("", |token| &token.text)
     }
 
+    pub fn written(&self, at: usize) -> &str {
+        self.tokens.get(at).map_or("", |token| &self.sentence.block.text[token.span])
+    }
+
+    pub fn mention_at(&self, at: usize) -> Option<&Mention> {
+        let next = self.mentions.partition_point(|it| it.tokens.start <= at);
+        self.mentions[..next].last().filter(|it| it.tokens.contains(&at))
+    }
+
     pub fn ends_clause(&self, at: usize) -> bool {
-        const BREAKS: &[&str] = &[
-            "", ",", ";", ":", ".", "!", "?", "—", "–", "(", ")", "and", "but", "or", "while",
-            "whereas", "because", "if", "so", "unless", "und", "aber", "oder", "während",
-            "sondern", "weil", "wenn",
-        ];
-        BREAKS.contains(&self.word(at))
+        let word = self.word(at);
+        matches!(word, "" | "," | ";" | ":" | "." | "!" | "?" | "—" | "–" | "(" | ")")
+            || lists::CLAUSE_OPENERS.contains(word)
     }
 
     /// The stems of the clause around some tokens, without their own.
@@ -90,7 +98,7 @@ impl<'a> Statement<'a> {
     }
 }
 
-fn markers(tokens: &[Token], is_figure: &[bool], language: Language) -> Vec<Marker> {
+fn markers(text: &str, tokens: &[Token], is_figure: &[bool], language: Language) -> Vec<Marker> {
     let mut found = Vec::new();
     let mut at = 0;
     while at < tokens.len() {
@@ -102,6 +110,9 @@ fn markers(tokens: &[Token], is_figure: &[bool], language: Language) -> Vec<Mark
         // "Some 40 people" gives no share.
         if phrases.iter().any(|it| it.needs_figure && !it.is_weak) {
             phrases.retain(|it| it.needs_figure);
+        }
+        if phrases.is_empty() && !is_figure[at] && is_superlative(text, tokens, at, language) {
+            phrases.extend(STANCE.word("best", "ranking"));
         }
         let end = at + phrases.first().map_or(1, |it| it.length());
         let meant = phrases.into_iter().filter(|it| it.class != "idiom");
@@ -118,4 +129,25 @@ fn markers(tokens: &[Token], is_figure: &[bool], language: Language) -> Vec<Mark
         at = end;
     }
     found
+}
+
+fn is_superlative(text: &str, tokens: &[Token], at: usize, language: Language) -> bool {
+    let (word, previous) = (tokens[at].text.as_str(), tokens.get(at.wrapping_sub(1)));
+    let Some(previous) = previous.map(|it| it.text.as_str()) else { return false };
+    if lists::NOT_SUPERLATIVES.contains(word)
+        || text[tokens[at].span].starts_with(char::is_uppercase)
+    {
+        return false;
+    }
+    match language {
+        Language::English => {
+            let mut bases = word.strip_suffix("est").into_iter().flat_map(ungraded);
+            lists::BEFORE_A_SUPERLATIVE.contains(previous)
+                && bases.any(|it| is_ordinary(&it, language))
+        }
+        Language::German => {
+            let mut bare = lists::ADJECTIVE_ENDINGS.iter().filter_map(|it| word.strip_suffix(it));
+            is_listed("determiner", previous) && bare.any(|it| it.len() > 4 && it.ends_with("st"))
+        }
+    }
 }

@@ -128,6 +128,24 @@ fn a_draft_may_leave_facts_out_but_add_none() {
     assert_eq!(invented("Ines paid $950 for it in Graz."), 2);
 }
 
+#[test]
+fn a_part_of_a_figure_in_the_brief_is_no_invention() {
+    let brief = analysis("Cool 10 min. Shut 3-5 Aug, back 9 Sep.").document;
+    let invented = |draft: &str| inventions(&brief, &analysis(draft).document).len();
+    assert_eq!(
+        invented("Give it ten. We shut from the 3rd to the 5th, and return in September."),
+        0
+    );
+    assert_eq!(invented("Give it twelve. We shut on the 7th, and return in October."), 3);
+}
+
+#[test]
+fn figures_of_two_kinds_in_other_places_did_not_become_each_other() {
+    let found = report("Take 20% off the class.", "The class starts with five minutes of wedging.");
+    let changes: Vec<Change> = found.errors.iter().map(|it| it.change).collect();
+    assert!(changes.len() == 2 && !changes.contains(&Change::Changed), "{found:?}");
+}
+
 #[tokio::test]
 async fn the_models_review_needs_real_quotes() {
     let (before, after) =

@@ -1,9 +1,12 @@
 //! A sentence as words, digits and symbols, in the form in which they are compared.
+//!
+//! Unlike `language::tokens`, it parts digits from their unit and the halves of a hyphenated word,
+//! and spells contractions out, so that "5MB" is "5 MB" and "won't" is "will not".
 
-use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::lexicon::is_listed;
+use crate::language::{normalized, wording_key};
 use crate::text::words::is_word_character;
 use crate::text::{Span, SpanSet};
 
@@ -71,7 +74,7 @@ fn read(text: &str, within: Span, tokens: &mut Vec<Token>) {
             push(&text[span], kind);
             continue;
         }
-        let word = folded(&text[span]);
+        let word = normalized(&text[span]).replace('.', "");
         match contraction(&word) {
             Some((head, tail)) => {
                 push(head, kind);
@@ -95,8 +98,10 @@ fn word_length(text: &str) -> usize {
     // "U.S." and "a.m." are one word each.
     let is_initial = |pair: &&[u8]| matches!(pair, [letter, b'.'] if letter.is_ascii_alphabetic());
     let initials = text.as_bytes().chunks(2).take_while(is_initial).count();
-    if initials >= 2 {
-        return initials * 2;
+    let rest = &text.as_bytes()[initials * 2..];
+    let lacks_last_dot = matches!(rest, [b'A'..=b'Z'] | [b'A'..=b'Z', b' ' | b',' | b')', ..]);
+    if initials >= 2 || initials == 1 && lacks_last_dot {
+        return initials * 2 + usize::from(lacks_last_dot);
     }
     let continues = |&(at, c): &(usize, char)| {
         is_word_character(c)
@@ -104,13 +109,6 @@ fn word_length(text: &str) -> usize {
                 && text[at + c.len_utf8()..].starts_with(char::is_alphabetic)
     };
     text.char_indices().find(|it| !continues(it)).map_or(text.len(), |(at, _)| at)
-}
-
-fn folded(word: &str) -> String {
-    if word.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-        return word.to_ascii_lowercase();
-    }
-    word.nfc().collect::<String>().to_lowercase().replace('’', "'").replace(['.', '\u{ad}'], "")
 }
 
 fn contraction(word: &str) -> Option<(&str, &str)> {
@@ -137,11 +135,9 @@ fn contraction(word: &str) -> Option<(&str, &str)> {
 impl Token {
     /// Equal for most inflections of a word, unless the word says nothing by itself.
     pub fn stem(&self) -> Option<u64> {
-        const ENDINGS: [&str; 8] = ["ing", "ed", "es", "en", "er", "s", "e", "t"];
         if self.kind == TokenKind::Symbol || is_listed("function", &self.text) {
             return None;
         }
-        let mut stems = ENDINGS.iter().filter_map(|ending| self.text.strip_suffix(ending));
-        Some(xxh3_64(stems.find(|stem| stem.len() >= 3).unwrap_or(&self.text).as_bytes()))
+        Some(xxh3_64(wording_key(&self.text).as_bytes()))
     }
 }

@@ -1,14 +1,21 @@
 //! Literals that were lost, changed or invented.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
 use super::alignment::{AFTER, Alignment, BEFORE};
 use super::literals::{self, Literal};
 use super::report::{Change, Difference, Subject};
+use crate::text::excerpt;
+use crate::text::words::count_words;
 
 /// In one version. Pairing more would take too much memory.
 const MOST_LITERALS: usize = 500_000;
+/// Of the quotations that one version lacks, this many are looked for among its plain words.
+const MOST_SEARCHES: usize = 200;
+/// Quote marks round so few words mark a title or a term, and may come and go.
+const LONGEST_TITLE: usize = 4;
 
 /// There is no result if a version has too many.
 pub fn compare(alignment: &Alignment) -> Option<Vec<Difference>> {
@@ -19,7 +26,9 @@ pub fn compare(alignment: &Alignment) -> Option<Vec<Difference>> {
     let mut left = all.each_ref().map(|side| side.iter().collect::<Vec<_>>());
     let group = |side, it: &Literal| alignment.group_at(side, it.span);
     let changed = |(old, new): (&Literal, &Literal)| {
-        Difference::new(old.subject, Change::Changed, old.span, new.span)
+        let is_retyped =
+            old.subject == Subject::Quotation && letters(&old.key) == letters(&new.key);
+        Difference::new(old.subject, Change::Changed, old.span, new.span).certain_if(!is_retyped)
     };
 
     pair(&mut left, |_, it| Some((identity(it), it.slot.as_ref()?)));
@@ -40,25 +49,40 @@ pub fn compare(alignment: &Alignment) -> Option<Vec<Difference>> {
     };
     left[AFTER].retain(|it| !is_said_again(it));
     for side in [BEFORE, AFTER] {
-        found.extend(left[side].iter().map(|it| Difference::on(side, it.subject, it.span)));
+        let other = LazyCell::new(|| letters(&alignment.sides[1 - side].document.text));
+        for (rank, literal) in left[side].iter().enumerate() {
+            let difference = Difference::on(side, literal.subject, literal.span);
+            let has_only_other_marks = literal.subject == Subject::Quotation
+                && rank < MOST_SEARCHES
+                && other.contains(&letters(&literal.key));
+            if !has_only_other_marks {
+                found.push(difference);
+            } else if count_words(&literal.key) > LONGEST_TITLE {
+                let words = excerpt(&literal.key, 60);
+                let what = if side == BEFORE { "no longer" } else { "now" };
+                let message = format!("“{words}” is {what} marked as a quotation.");
+                found.push(difference.certain_if(false).saying(&message));
+            }
+        }
     }
     Some(found)
+}
+
+fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// The quotations, code and addresses in the later body that the earlier text has nowhere.
 pub fn inventions(alignment: &Alignment) -> Vec<Difference> {
     let [source, draft] = alignment.sides.each_ref().map(|side| side.document);
-    let plain = |text: &str| -> String {
-        text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-    };
-    let known = plain(&source.text);
+    let known = letters(&source.text);
     let is_checked = |it: &Literal| match it.subject {
         Subject::Quotation => draft.protected.overlaps(it.span),
         subject => matches!(subject, Subject::Code | Subject::Address),
     };
     let new = literals::find(draft)
         .into_iter()
-        .filter(|it| is_checked(it) && !known.contains(&plain(&it.key)));
+        .filter(|it| is_checked(it) && !known.contains(&letters(&it.key)));
     new.map(|it| Difference::on(AFTER, it.subject, it.span)).collect()
 }
 

@@ -1,6 +1,6 @@
 //! The value of a number, in digits or in English or German words.
 
-use super::Reader;
+use super::{Reader, lists};
 use crate::language::Language;
 use crate::preserve::lexicon::FIGURES;
 use crate::preserve::mention::Strength;
@@ -108,7 +108,7 @@ impl Reader<'_> {
         let is_label = digits.starts_with('0') && digits.len() > 2 && !digits.contains(['.', ','])
             || is_version && digits.contains('.') && digits.ends_with('0') && value.fract() != 0.0;
         let is_rank = match self.word(end) {
-            "st" | "nd" | "rd" | "th" => self.is_joined(end),
+            ending if lists::DIGIT_RANK_ENDINGS.contains(ending) => self.is_joined(end),
             "." => {
                 self.language == Language::German
                     && digits.len() <= 2
@@ -156,7 +156,7 @@ impl Reader<'_> {
         // "One" is a pronoun as often as a number.
         let is_no_count = match self.word(at) {
             "one" => amount.end == at + 1 && !self.counts_one(at),
-            "acht" => matches!(self.word(at.wrapping_sub(1)), "gib" | "gebt" | "außer"),
+            "acht" => lists::BEFORE_HEED.contains(self.word(at.wrapping_sub(1))),
             word => word == "eins",
         };
         Some(if is_no_count { Amount { strength: Strength::Echo, ..amount } } else { amount })
@@ -164,16 +164,14 @@ impl Reader<'_> {
 
     /// "We hired one potter", as against "one might think" and "the one thing".
     fn counts_one(&self, at: usize) -> bool {
-        const VAGUE: [&str; 12] = [
-            "thing", "way", "day", "reason", "another", "time", "more", "hand", "place", "point",
-            "last", "side",
-        ];
         let says_something =
             |at: usize| self.is(at, TokenKind::Word) && self.tokens[at].stem().is_some();
         let (previous, next) = (self.word(at.wrapping_sub(1)), self.word(at + 1));
-        let is_verb = previous.ends_with("ed")
-            || ["have", "has", "had", "only", "exactly"].contains(&previous);
-        is_verb && says_something(at + 1) && !VAGUE.contains(&next) && !next.ends_with('s')
+        let is_verb = previous.ends_with("ed") || lists::BEFORE_A_COUNT.contains(previous);
+        is_verb
+            && says_something(at + 1)
+            && !lists::VAGUE_NOUNS.contains(next)
+            && !next.ends_with('s')
     }
 
     fn english(&self, start: usize) -> Option<Amount> {
@@ -240,9 +238,7 @@ impl Reader<'_> {
     /// "dreimal" and "zweijährig" hold a number and its unit.
     pub(super) fn german_measure(&self, at: usize) -> Option<(f64, &'static str)> {
         let word = self.word(at);
-        let start = ["mal", "fach", "jährig", "tägig", "stündig", "wöchig", "monatig", "minütig"]
-            .iter()
-            .find_map(|unit| word.find(unit))?;
+        let start = lists::GERMAN_MEASURES.iter().find_map(|unit| word.find(unit))?;
         let count = compound(&word[..start]).filter(|&count| count > 1.0 || word.contains("ig"))?;
         let (factor, base) = FIGURES.sense(&word[start..], "unit")?.split_once(' ')?;
         Some((count * factor.parse::<f64>().ok()?, base))
@@ -250,11 +246,10 @@ impl Reader<'_> {
 
     fn rank(&self, at: usize) -> Option<f64> {
         let word = self.word(at);
-        let is_verb = word == "achten"
-            && !matches!(self.word(at.wrapping_sub(1)), "am" | "im" | "zum" | "den");
+        let is_verb =
+            word == "achten" && !lists::BEFORE_A_RANK.contains(self.word(at.wrapping_sub(1)));
         self.value(at, "ordinal").filter(|_| !is_verb).or_else(|| {
-            let endings = ["th", "ste", "sten", "ster", "te", "ten", "ter", "tes", "tens"];
-            let stems = endings.iter().filter_map(|ending| word.strip_suffix(ending));
+            let stems = lists::RANK_ENDINGS.iter().filter_map(|ending| word.strip_suffix(ending));
             stems.filter_map(compound).find(|&rank| rank > 3.0 && rank != 7.0 && rank != 8.0)
         })
     }

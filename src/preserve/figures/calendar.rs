@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Reader;
+use super::{Reader, lists};
 use crate::language::Language;
 use crate::preserve::lexicon::FIGURES;
 use crate::preserve::mention::{Mention, Strength};
@@ -45,11 +45,12 @@ impl Reader<'_> {
             return None;
         }
         // "3/4/2024" may be either of two written dates, but is never "4/3/2024".
-        let keys = match is_slashed && day <= 12 {
-            true => vec![format!("{month}/{day}"), format!("day first {day}/{month}")],
-            false => day_keys(month, day),
-        };
-        self.add_date("day", keys, Strength::Firm, at..end);
+        if is_slashed && day <= 12 {
+            let keys = vec![format!("{month}/{day}"), format!("day first {day}/{month}")];
+            self.add_date("day", keys, Strength::Firm, at..end);
+        } else {
+            self.add_day(month, day, at..end);
+        }
         if let Some(year) = year {
             let keys = vec![(if year < 100 { year + 2000 } else { year }).to_string()];
             self.found.push(Mention::new(Subject::Number, "year", keys, Strength::Firm, at..end));
@@ -59,11 +60,32 @@ impl Reader<'_> {
 
     fn day_first(&mut self, at: usize) -> Option<usize> {
         let (day, mut end) = self.day(at)?;
-        end += usize::from(matches!(self.word(end), "of" | "."));
-        let is_verb = matches!(self.written(end), "may" | "march");
-        let month = self.month(end).filter(|_| !is_verb)?;
-        self.add_date("day", day_keys(month, day), Strength::Firm, at..end + 1);
-        Some(end + 1)
+        // In "24-26 December" the first day waits for its month.
+        let last = self.last_day(end, day);
+        let named = last.map_or(end, |it| it.1);
+        let named = named + usize::from(matches!(self.word(named), "of" | "."));
+        let is_verb = matches!(self.written(named), "may" | "march");
+        let month = self.month(named).filter(|_| !is_verb)?;
+        if last.is_none() {
+            end = named + 1;
+        }
+        self.add_day(month, day, at..end);
+        Some(end + usize::from(last.is_some()))
+    }
+
+    /// The day that ends a range which began on `first`, and the index after it.
+    fn last_day(&self, link: usize, first: u32) -> Option<(u32, usize)> {
+        let link = link + usize::from(self.word(link) == ".");
+        let (day, end) =
+            self.day(link + 1).filter(|_| lists::RANGE_LINKS.contains(self.word(link)))?;
+        (day > first && self.unit(end).1 == end).then_some((day, end))
+    }
+
+    fn add_day(&mut self, month: u32, day: u32, tokens: Range<usize>) {
+        let mention =
+            Mention::new(Subject::Date, "day", day_keys(month, day), Strength::Firm, tokens);
+        self.found
+            .push(Mention { parts: vec![day.to_string(), format!("month {month}")], ..mention });
     }
 
     fn month_first(&mut self, at: usize) -> Option<usize> {
@@ -75,15 +97,17 @@ impl Reader<'_> {
             && self.unit(end).1 == end
             && self.word(end) != ":"
         {
-            self.add_date("day", day_keys(month, day), Strength::Firm, at..end);
-            return Some(end);
+            self.add_day(month, day, at..end);
+            let Some((last, after)) = self.last_day(end, day) else { return Some(end) };
+            if self.month(after).is_some() {
+                return Some(end);
+            }
+            self.add_day(month, last, end + 1..after);
+            return Some(after);
         }
         let is_month = !self.phrase(at, "month")?.is_weak
             || self.is(next, TokenKind::Digits)
-            || matches!(
-                self.word(at.wrapping_sub(1)),
-                "in" | "im" | "since" | "until" | "last" | "next"
-            )
+            || lists::BEFORE_A_MONTH.contains(self.word(at.wrapping_sub(1)))
             || at > 0 && matches!(self.written(at), "May" | "March");
         is_month.then(|| {
             self.add_date("month", vec![format!("month {month}")], Strength::Firm, at..at + 1);
@@ -103,8 +127,11 @@ impl Reader<'_> {
 
     /// Weekdays, "yesterday", "noon" and the like.
     pub(super) fn named_date(&mut self, at: usize) -> Option<usize> {
+        // "Sun" and "Sat" are weekdays only where a date would stand.
+        let is_dated = lists::BEFORE_A_WEEKDAY.contains(self.word(at.wrapping_sub(1)))
+            || (1..=2).any(|ahead| self.is(at + ahead, TokenKind::Digits));
         let short =
-            || self.phrase(at, "short").filter(|_| self.written(at).starts_with('S') && at > 0);
+            || self.phrase(at, "short").filter(|_| self.written(at).starts_with('S') && is_dated);
         let Some(phrase) = self.phrase(at, "date").or_else(short) else {
             return self.part_of_weekday(at);
         };
@@ -125,8 +152,8 @@ impl Reader<'_> {
 
     /// "Dienstagabend"
     fn part_of_weekday(&mut self, at: usize) -> Option<usize> {
-        let parts = ["morgen", "vormittag", "nachmittag", "mittag", "abend", "nacht"];
-        let day = parts.iter().find_map(|part| self.word(at).strip_suffix(part))?;
+        let day =
+            lists::PARTS_OF_THE_DAY.iter().find_map(|part| self.word(at).strip_suffix(part))?;
         let keys = vec![FIGURES.sense(day, "date")?.to_owned()];
         self.add_date("day", keys, Strength::Firm, at..at + 1);
         Some(at + 1)
@@ -137,7 +164,7 @@ impl Reader<'_> {
         let clock = self.phrase(end, "clock");
         // In "9 to 11 am" and "9 bis 17 Uhr", the first hour is a time too.
         let shared = || {
-            let is_range = matches!(self.word(end), "-" | "–" | "to" | "bis");
+            let is_range = lists::RANGE_LINKS.contains(self.word(end));
             self.phrase(self.clock_face(end + 1).filter(|_| is_range)?.2, "clock")
         };
         let hours = match clock.or_else(shared).map(|it| it.sense) {
@@ -150,7 +177,9 @@ impl Reader<'_> {
         };
         end += clock.map_or(0, |it| it.length());
         let keys = hours.iter().map(|hour| format!("{hour}h{minute:02}")).collect();
-        self.add_date("time", keys, Strength::Firm, at..end);
+        let mention = Mention::new(Subject::Date, "time", keys, Strength::Firm, at..end);
+        let parts = Vec::from_iter((minute == 0).then(|| hour.to_string()));
+        self.found.push(Mention { parts, ..mention });
         Some(end)
     }
 

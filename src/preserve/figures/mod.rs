@@ -4,7 +4,6 @@
 mod amount;
 mod calendar;
 
-use crate::language::Language;
 use std::ops::Range;
 
 use self::amount::{Amount, plain};
@@ -12,6 +11,8 @@ use super::lexicon::{FIGURES, Phrase};
 use super::mention::{Mention, Strength};
 use super::report::Subject;
 use super::tokens::{Token, TokenKind};
+use crate::language::Language;
+use crate::language::lists::figures as lists;
 
 pub fn find(text: &str, tokens: &[Token], language: Language) -> Vec<Mention> {
     let mut reader = Reader { text, tokens, language, found: Vec::new(), last: None };
@@ -93,6 +94,13 @@ impl Reader<'_> {
         if matches!(self.word(start), "a" | "an") && at == start + 2 && quantity.is_time() {
             mention.keys.push(format!("per {}", mention.keys[0]));
         }
+        // "Ines, 34" is 34 years old.
+        if quantity.is_time() && [at - 1, at].iter().any(|&it| lists::AGES.contains(self.word(it)))
+        {
+            mention.keys.push(plain(quantity.amount.value));
+            at += usize::from(lists::AGES.contains(self.word(at)));
+            mention.tokens.end = at;
+        }
         self.last = Some((self.found.len(), quantity));
         self.found.push(mention);
         Some(at)
@@ -100,10 +108,9 @@ impl Reader<'_> {
 
     /// "Wait a second" and "one day we will" count nothing.
     fn is_figure_of_speech(&self, start: usize, end: usize) -> bool {
-        let is_vague = ["second", "minute", "day", "bit", "ton", "cup", "degree", "mal", "tag"];
         end == start + 2
             && (self.is_article(start) || self.word(start) == "one")
-            && is_vague.contains(&self.word(start + 1))
+            && lists::VAGUE_UNITS.contains(self.word(start + 1))
     }
 
     /// The ends of a range share their unit, and "1 hour 30 minutes" is one figure.
@@ -119,9 +126,8 @@ impl Reader<'_> {
             return;
         }
         let link = if gap == 1 { self.word(last.tokens.end) } else { "" };
-        let is_between =
-            matches!(self.word(last.tokens.start.wrapping_sub(1)), "between" | "zwischen");
-        if is_between || matches!(link, "-" | "–" | "to" | "bis" | "or" | "oder") {
+        let is_between = lists::BETWEEN.contains(self.word(last.tokens.start.wrapping_sub(1)));
+        if is_between || lists::RANGE_LINKS.contains(link) || lists::ALTERNATIVES.contains(link) {
             let alone = last.mention().keys;
             if last.scale == 1.0 && last.amount.value < next.amount.value {
                 last.scale = next.scale;
@@ -134,7 +140,7 @@ impl Reader<'_> {
             self.found[index] = last.mention();
             self.found[index].keys.extend(alone);
         } else if let ([(large, "s")], [(small, "s")]) = (&last.units[..], &next.units[..])
-            && matches!(link, "" | "and" | "und")
+            && (link.is_empty() || lists::SUM_LINKS.contains(link))
             && large > small
             && !self.is_article(next.tokens.start)
         {
@@ -178,16 +184,15 @@ impl Reader<'_> {
             .last
             .as_ref()
             .is_some_and(|(_, it)| it.amount.strength == Strength::Firm && at <= it.tokens.end + 1);
-        let (period, end) = match self.word(at) {
-            "a" | "an" | "im" | "am" | "/" if !follows_figure => return None,
-            "a" | "an" | "im" | "am" | "/" | "per" | "every" | "each" | "pro" | "je" | "jeden"
-            | "jede" | "jedes" => match self.unit(at + 1) {
-                (units, end) if matches!(units[..], [(_, "s" | "month")]) => {
-                    (format!("{} {}", units[0].0, units[0].1), end)
-                }
-                _ => return None,
-            },
-            _ => self.phrase(at, "every").map(|it| (it.sense.to_owned(), at + it.length()))?,
+        let word = self.word(at);
+        let (period, end) = if lists::RATE_WORDS.contains(word)
+            || follows_figure && lists::LOOSE_RATE_WORDS.contains(word)
+        {
+            let (units, end) = self.unit(at + 1);
+            let [(factor, base @ ("s" | "month"))] = units[..] else { return None };
+            (format!("{factor} {base}"), end)
+        } else {
+            self.phrase(at, "every").map(|it| (it.sense.to_owned(), at + it.length()))?
         };
         let strength = if follows_figure { Strength::Firm } else { Strength::Soft };
         let mut keys = vec![format!("per {period}")];
@@ -211,8 +216,9 @@ impl Reader<'_> {
         };
         let measure = if phrase.sense.ends_with('x') { "x" } else { "" };
         let keys = vec![phrase.sense.to_owned()];
-        self.found.push(Mention::new(Subject::Number, measure, keys, strength, at..at + 1));
-        Some(at + 1)
+        let end = at + phrase.length();
+        self.found.push(Mention::new(Subject::Number, measure, keys, strength, at..end));
+        Some(end)
     }
 
     fn is_minus(&self, at: usize) -> bool {
@@ -228,7 +234,7 @@ impl Reader<'_> {
     }
 
     fn is_article(&self, at: usize) -> bool {
-        matches!(self.word(at), "a" | "an" | "ein" | "eine" | "einen" | "einem" | "einer")
+        lists::ARTICLES.contains(self.word(at))
     }
 
     fn phrase(&self, at: usize, class: &str) -> Option<&'static Phrase> {
@@ -287,6 +293,7 @@ impl Quantity {
             None if (1900.0..2100.0).contains(&value) => "year",
             None => "",
         };
-        Mention::new(Subject::Number, measure, keys, strength, self.tokens.clone())
+        let mention = Mention::new(Subject::Number, measure, keys, strength, self.tokens.clone());
+        Mention { parts: vec![plain(value)], ..mention }
     }
 }
