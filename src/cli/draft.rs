@@ -1,13 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use serde_json::json;
 
 use super::inputs::Input;
 use super::output::progress::Spinner;
 use super::{Exit, Format, block_on, cache_use, output, required_judge};
 use crate::operations::rewrite::Refusal;
-use crate::operations::rewrite::draft::{Form, draft};
+use crate::operations::rewrite::draft::{DraftReport, Form, draft};
 use crate::project::file::write_atomically;
 use crate::project::{Overrides, Resolver};
 
@@ -50,9 +49,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
         Ok(new) => new,
         Err(Refusal::Failed(errors)) => {
             if args.format == Format::Json {
-                output::print_json(
-                    &json!({"version": 1, "status": "FAIL", "text": null, "errors": errors}),
-                )?;
+                output::print_json(&DraftReport::new(Err(&errors), &judge))?;
             }
             output::print_note(&format!("FAIL. {}", Refusal::Failed(errors)));
             return Ok(Exit::Failed);
@@ -64,24 +61,14 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
         write_atomically(path, &new.text)?;
     }
     if args.format == Format::Json {
-        output::print_json(&json!({
-            "version": 1,
-            "status": new.status(),
-            "form": new.form,
-            "text": new.text,
-            "errors": [],
-            "warnings": new.warnings,
-            "voice_match": new.voice_match,
-            "judge": judge.name(),
-            "usage": judge.usage(),
-        }))?;
+        output::print_json(&DraftReport::new(Ok(&new), &judge))?;
         return Ok(Exit::Passed);
     }
     if args.output.is_none() {
         output::print_verbatim(&new.text)?;
     }
     let verdict =
-        format!("{}: no figure, name or quote is from outside the brief.", new.status().name());
+        format!("{}: checked against the brief by code and by the judge.", new.status().name());
     let notes =
         [verdict].into_iter().chain(new.warnings).chain(new.voice_match.map(|it| it.summary()));
     notes.for_each(|note| output::print_note(&note));

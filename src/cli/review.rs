@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::builder::styling::Style;
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::inputs::Input;
 use super::output::progress::Spinner;
@@ -40,7 +42,9 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     drop(spinner);
     match args.format {
         Format::Json => output::print_json(&review.report(&analysis.document.text))?,
-        Format::Text => output::print(&review.markdown(&analysis.document.text, &|_| None))?,
+        Format::Text => {
+            output::print(&for_a_terminal(&review.markdown(&analysis.document.text, &|_| None)))?
+        }
     }
     Ok(match review.verdict {
         Some(ReviewVerdict::Rewrite) => Exit::Failed,
@@ -48,4 +52,35 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
         Some(ReviewVerdict::Revise) if args.strict => Exit::Failed,
         _ => Exit::Passed,
     })
+}
+
+/// A report without its markup. A row of a table becomes a line, with its further cells under it.
+fn for_a_terminal(markdown: &str) -> String {
+    let (mut text, mut style) = (String::new(), Style::new());
+    // `pending` is the number of a cell that has no text yet: an empty one gets no separator.
+    let (mut cell, mut pending, mut is_header) = (0, 0, false);
+    for event in Parser::new_ext(markdown, Options::ENABLE_TABLES) {
+        match event {
+            Event::Start(Tag::TableHead) => is_header = true,
+            Event::End(TagEnd::TableHead) => is_header = false,
+            _ if is_header => {}
+            Event::Start(Tag::Heading { .. } | Tag::Strong) => style = Style::new().bold(),
+            Event::End(TagEnd::Strong) => style = Style::new(),
+            Event::End(TagEnd::Heading(_)) => (text, style) = (text + "\n", Style::new()),
+            Event::Text(words) | Event::Code(words) => {
+                text += ["", "", ": ", "\n     "][std::mem::take(&mut pending).min(3)];
+                text += &output::styled(style, &words);
+            }
+            Event::Start(Tag::Item) => text += "  - ",
+            Event::Start(Tag::TableRow) => (text, cell) = (text + "  ", 0),
+            Event::Start(Tag::TableCell) => (cell, pending) = (cell + 1, cell + 1),
+            Event::End(TagEnd::TableRow) => (text, pending) = (text + "\n", 0),
+            Event::End(TagEnd::Paragraph) => text += "\n\n",
+            Event::SoftBreak | Event::End(TagEnd::Item | TagEnd::List(_) | TagEnd::Table) => {
+                text += "\n"
+            }
+            _ => {}
+        }
+    }
+    text.trim_end().to_owned() + "\n"
 }

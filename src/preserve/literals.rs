@@ -77,7 +77,10 @@ pub fn literal_words(block: &Block) -> SpanSet {
     let technical = gaps.flat_map(|gap| {
         TECHNICAL.find_iter(&text[gap]).map(move |it| Span::from(it.range()).shifted(gap.start))
     });
-    technical.filter(|&it| !is_prose(&text[it])).chain(block.hidden.iter()).collect()
+    let is_bare =
+        |words: &str| words.contains('.') && words.chars().all(|c| c.is_alphabetic() || c == '.');
+    let hidden = block.hidden.iter().filter(|&it| !(is_bare(&text[it]) && is_prose(&text[it])));
+    technical.filter(|&it| !is_prose(&text[it])).chain(hidden).collect()
 }
 
 /// Neither "red/green/blue" nor a missing space after a full stop is a path.

@@ -9,7 +9,10 @@ const SCRIPT: &str =
     "---\r\npillar_primary: 3\r\n---\r\n\r\n## Beat 1\r\n\r\nThe firing was seamless.\r\n";
 
 fn answering(answer: Value) -> (MockJudge, Sandbox) {
-    let judge = MockJudge::start(move |call| call.answer(answer.clone()));
+    let judge = MockJudge::start(move |call| match call.name() {
+        "semantic" if answer.get("changes").is_none() => call.answer(json!({"changes": []})),
+        _ => call.answer(answer.clone()),
+    });
     let sandbox = Sandbox::new().with_env(judge.env());
     (judge, sandbox)
 }
@@ -57,7 +60,7 @@ fn rewrite_shows_a_diff_and_writes_only_when_asked() {
     assert_eq!(sandbox.run(&["rewrite", "a.md", "--write"]).code, 0);
     assert_eq!(
         (sandbox.read("a.md"), judge.calls().len()),
-        (SCRIPT.replace("seamless", "calm"), 1)
+        (SCRIPT.replace("seamless", "calm"), 2)
     );
 }
 
@@ -79,12 +82,14 @@ fn review_without_a_judge_gives_the_mechanical_half() {
         (2, &Value::Null, &json!("profile-less"))
     );
     assert_eq!(report["flags"][0]["quote"]["text"], "seamless");
+    let page = Sandbox::new().write("a.md", SCRIPT).run(&["review", "a.md"]).stdout;
+    assert!(page.contains("3. Texture: not scored\n") && !page.contains(['#', '|', '*']), "{page}");
 }
 
 #[test]
 fn draft_replaces_no_file() {
     let (_judge, sandbox) = answering(
-        json!({"form": "post", "pillar_primary": 0, "sources": [], "parts": ["It cost $900."]}),
+        json!({"form": "post", "format": "", "words_wanted": 0, "seconds_wanted": 0, "pillar_primary": 0, "sources": [], "parts": ["It cost $900."]}),
     );
     sandbox.write("brief.md", "A post on the $900 kiln.");
     assert_eq!(sandbox.run(&["draft", "brief.md", "-o", "brief.md"]).code, 2);

@@ -11,11 +11,14 @@ const PROMISE: &str = "The bench will wait for you, so take your time.";
 
 /// Proposes `words` for every rewrite and draft.
 fn writing(words: &'static str) -> (MockJudge, Sandbox) {
-    let judge = MockJudge::start(move |call| match call.name() {
+    let judge = MockJudge::start(move |call| {
+        match call.name() {
         "rewrite" => call.answer(json!({"correction": "Ends on a promise.", "passages": [words]})),
         "draft" => call
-            .answer(json!({"form": "post", "pillar_primary": 1, "sources": [], "parts": [words]})),
+            .answer(json!({"form": "post", "format": "", "words_wanted": 0, "seconds_wanted": 0, "pillar_primary": 1, "sources": [], "parts": [words]})),
+        "semantic" => call.answer(json!({"changes": []})),
         _ => call.answer(call.filled(true, "Glue needs a night.")),
+    }
     });
     let sandbox = Sandbox::new().with_env(judge.env());
     (judge, sandbox)

@@ -20,7 +20,7 @@ pub async fn review(call: &Call, job: &Job) -> Result<Value> {
     let markdown = review.markdown(call.snapshot.text(), &reports::line_link(&call.document.uri));
     let is_good = review.verdict == Some(ReviewVerdict::Pass);
     let mut answer =
-        reports::present(call, "Voice review", is_good, &review.summary(), markdown).await;
+        reports::present(call, "Voice review", is_good, &review.headline(), markdown).await;
     answer["needsJudge"] = judge.is_none().into();
     Ok(answer)
 }

@@ -2,11 +2,15 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use similar::{Algorithm, capture_diff_slices, group_diff_ops};
 
 use crate::document::{Document, Draft};
 use crate::judge::{Judge, NotJudged, Question, Schema, fenced, fill};
 use crate::preserve::{Change, Comparison, Difference, Subject};
 use crate::text::{Span, plain};
+
+/// Two versions of up to this many bytes together are shown whole.
+const WHOLE: usize = 16 * 1024;
 
 #[derive(Deserialize, JsonSchema)]
 struct Answer {
@@ -33,6 +37,8 @@ pub struct Brief<'a> {
     pub reflection: Option<&'a str>,
     /// The earlier text is a brief, and the later one was written from it.
     pub is_new_draft: bool,
+    /// Where the versions differ, if that is known. A quote that stands twice is looked for there.
+    pub changes: &'a [[Span; 2]],
 }
 
 /// Has the judge compare what the versions mean.
@@ -60,25 +66,30 @@ pub async fn review(
         notes += &fenced("reflection", reflection);
     }
     let aspects = ["meaning"].into_iter().chain(of_representation.then_some("representation"));
+    let [shown_before, shown_after] = near_changes([old.text(), new.text()], brief);
     let question = Question {
         name: "semantic",
         instructions: fill(include_str!("prompt.txt"), &[("cases", &extra)]),
-        material: notes + &fenced("before", old.text()) + &fenced("after", new.text()),
+        material: notes + &fenced("before", &shown_before) + &fenced("after", &shown_after),
         schema: Schema::of::<Answer>().choices("aspect", aspects),
     };
-    let place = |draft: &Draft, field: &str, quote: &str| match quote.trim() {
-        "" => Ok(None),
-        quote => match draft.find(quote) {
-            Ok(place) => Ok(Some(place.span)),
-            Err(cause) => Err(format!("in `{field}`, {cause}")),
-        },
+    let place = |side: usize, field: &str, quote: &str| {
+        if quote.trim().is_empty() {
+            return Ok(None);
+        }
+        let draft = [&old, &new][side];
+        let anywhere = draft.find(quote).map_err(|cause| format!("in `{field}`, {cause}"))?;
+        let in_a_change = brief.changes.iter().find_map(|change| {
+            draft.find_near(quote, change[side]).ok().filter(|it| change[side].overlaps(it.span))
+        });
+        Ok::<_, String>(Some(in_a_change.unwrap_or(anywhere).span))
     };
     let check = |answer: Answer| {
         let mut report = Comparison::default();
         for it in answer.changes {
             let places = (
-                place(&old, "before_quote", &it.before_quote)?,
-                place(&new, "after_quote", &it.after_quote)?,
+                place(0, "before_quote", &it.before_quote)?,
+                place(1, "after_quote", &it.after_quote)?,
             );
             let change = match places {
                 (None, None) => return Err("a change has no quote from either version".to_owned()),
@@ -96,4 +107,21 @@ pub async fn review(
         Ok(report)
     };
     judge.ask_checked(&question, check).await
+}
+
+/// Of a long text that was rewritten in places, the changed paragraphs and two on each side.
+fn near_changes(texts: [&str; 2], brief: &Brief) -> [String; 2] {
+    if brief.changes.is_empty() || texts[0].len() + texts[1].len() <= WHOLE {
+        return texts.map(str::to_owned);
+    }
+    let [old, new] = texts.map(|it| it.split("\n\n").collect::<Vec<_>>());
+    let mut shown: [Vec<&str>; 2] = Default::default();
+    for group in group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), 2) {
+        for step in group {
+            shown[0].extend(&old[step.old_range()]);
+            shown[1].extend(&new[step.new_range()]);
+        }
+        shown.iter_mut().for_each(|it| it.push("[…]"));
+    }
+    shown.map(|it| it.join("\n\n"))
 }

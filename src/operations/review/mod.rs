@@ -22,8 +22,8 @@ use crate::analysis::Analysis;
 use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, NotJudged, Usage};
 use crate::rules::{Finding, Gate, RuleId, Severity};
 use crate::text::{Span, SpanSet};
-use crate::voice::VoiceMatch;
 use crate::voice::signals::{Cluster, Density, clusters};
+use crate::voice::{self, NoMatch, VoiceMatch};
 
 const MOST_REWRITES: usize = 20;
 const JUDGED_FLAG: RuleId = RuleId::VOICE_GENERIC_SENTENCE;
@@ -48,6 +48,7 @@ pub struct Review {
     density: Density,
     clusters: Vec<Cluster>,
     voice_match: Option<VoiceMatch>,
+    no_match: Option<NoMatch>,
     judge: Option<String>,
     usage: Usage,
     notes: Vec<(Pin, Finding)>,
@@ -115,6 +116,7 @@ pub async fn assess(
             .filter(|it| it.severity < Severity::Hint && !analysis.sifted((*it).clone()).1)
             .cloned(),
     );
+    let voice_match = voice::compare(analysis.setup.profile.as_ref(), &analysis.document);
     Ok(Review {
         verdict,
         signal,
@@ -127,7 +129,8 @@ pub async fn assess(
         flags,
         density,
         clusters,
-        voice_match: analysis.voice_match(),
+        no_match: voice_match.as_ref().err().copied(),
+        voice_match: voice_match.ok(),
         judge: judge.as_ref().map(Judge::name),
         usage: judge.as_ref().map(Judge::usage).unwrap_or_default(),
         notes: notes.into_iter().map(|it| (Pin::new(&analysis.document, it.span), it)).collect(),

@@ -11,16 +11,13 @@ use crate::voice::signals::DENSITY_LIMIT;
 const MOST_FLAGS_OF_A_FAMILY: usize = 50;
 
 impl Review {
-    /// One line of plain text.
-    pub fn summary(&self) -> String {
-        let verdict = self.verdict.map_or("no verdict", |it| it.name());
-        let label = if self.has_profile { "" } else { " (profile-less)" };
-        let cause = self.not_judged.as_ref().map(|cause| format!(" Nothing was scored: {cause}"));
-        format!(
-            "Voice review{label}: {verdict}, as {}.{}",
-            self.because(),
-            cause.unwrap_or_default()
-        )
+    /// One short sentence, for a notification.
+    pub fn headline(&self) -> String {
+        match self.verdict {
+            Some(verdict) => format!("Voice review: {}.", verdict.name()),
+            None if self.not_judged.is_some() => "Voice review: no judge scored it.".to_owned(),
+            None => "Voice review: no verdict without a profile.".to_owned(),
+        }
     }
 
     fn because(&self) -> String {
@@ -69,10 +66,11 @@ impl Review {
             true => "`Voice_Profile.md` is loaded.".to_owned(),
             false => "MISSING: this is a profile-less scan for tells. `voicegate profile build` makes a profile.".to_owned(),
         }];
+        lines.extend(self.no_match.map(|it| format!("{it}.")));
         lines.extend(
-            self.voice_match
-                .iter()
-                .map(|it| plain::markdown(&format!("{} {}", it.summary(), it.reasons.join("; ")))),
+            self.voice_match.iter().map(|it| {
+                plain::markdown(&format!("{}: {}.", it.summary(), it.reasons.join("; ")))
+            }),
         );
         lines.extend(self.not_judged.iter().map(|it| {
             format!("Only the mechanical half ran, so there is no PASS. {}", plain::markdown(&it.0))
@@ -172,6 +170,7 @@ impl Review {
                 let warnings: String = it
                     .warnings
                     .iter()
+                    .chain(&it.remaining)
                     .map(|it| format!("- Look at this: {}\n", plain::markdown(it)))
                     .collect();
                 format!(

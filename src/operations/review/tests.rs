@@ -73,21 +73,26 @@ async fn reviewed(analysis: &Analysis, answers: Option<&ScriptedJudge>) -> Revie
 
 #[tokio::test]
 async fn a_revise_comes_with_its_evidence_and_verified_rewrites() {
-    let rewrite = json!({"correction": "No moral.", "passages": ["Pottery keeps me humble."]});
+    let mended = TEXT.trim().replace(MORAL, "Pottery keeps me humble.");
+    let rewrite = json!({"correction": "No moral.", "passages": [mended]});
     let review = reviewed(
         &with_profile(TEXT),
-        Some(&ScriptedJudge::answering([answer(3, "I swept up."), rewrite])),
+        Some(&ScriptedJudge::answering([
+            answer(3, "I swept up."),
+            rewrite,
+            json!({"changes": []}),
+        ])),
     )
     .await;
     let json = json!(review.report(TEXT));
     assert_eq!((&json["verdict"], &json["density"]["hits"]), (&json!("REVISE"), &json!(1)));
-    assert_eq!(json["rewrites"][0]["after"], "Pottery keeps me humble.");
+    assert_eq!(json["rewrites"][0]["after"], mended);
     let page = review.markdown(TEXT, &|_| None);
     for part in [
         "# Voice review: REVISE",
         "| 3. Texture | 3 of 5 | “I swept up.” (Line 1) | A \\| \\[b\\](c) |",
         "figures: absent",
-        "After: Pottery keeps",
+        "After: the kiln cracked",
     ] {
         assert!(page.contains(part), "{part} in {page}");
     }

@@ -1,33 +1,56 @@
-//! Everything that a model writes for the writer. It all goes through [`attempt`], and comes out as
-//! a proposal or a refusal: nothing here changes a document.
+//! Everything that a model writes for the writer. Code checks it, the judge reviews its meaning, it
+//! gets one repair at most, and it comes out as a proposal or a refusal: nothing here changes a
+//! document.
 
+mod assignment;
 mod attempt;
+mod batch;
+mod candidate;
 pub mod draft;
 mod passage;
 mod pillar;
 mod proposal;
-mod recast;
+mod request;
 #[cfg(test)]
 mod tests;
+mod whole;
 
-use futures::future::join_all;
-
-use self::passage::Passage;
+use self::assignment::Assignment;
+use self::batch::Batch;
 pub use self::proposal::{Proposal, Refusal, RewriteEntry, Rewritten};
-use self::recast::{Aim, Recast};
+pub use self::whole::{Choice, Rewrites, rewrite_text};
 use super::DraftFile;
 use crate::analysis::{Analysis, Setup};
-use crate::judge::{Judge, NotJudged, fenced};
+use crate::judge::{Judge, NotJudged, fenced, without_asides};
 use crate::operations::gates::Background;
-use crate::rules::{Finding, Gate, RuleId};
-use crate::text::{Span, SpanSet, plain};
+use crate::rules::{Finding, Gate};
+use crate::text::{Span, plain};
 
 #[derive(Clone, Copy)]
 pub enum Target<'a> {
-    /// A finding of the analysis, or a note of a judged gate, a review or a persona.
+    /// The paragraph of a finding, or of a note by a judged gate, a review or a persona.
     Finding(&'a Finding),
     /// The sentences that it touches. If it is empty, the sentence at the cursor.
     Selection(Span),
+}
+
+impl<'a> Target<'a> {
+    /// What a writer means who points at `span`, names `rule`, or does neither. `findings` are all
+    /// that they are shown.
+    pub fn meant(
+        analysis: &Analysis,
+        findings: impl Iterator<Item = &'a Finding>,
+        span: Option<Span>,
+        rule: Option<&str>,
+    ) -> Option<Target<'a>> {
+        let is_meant = |finding: &&Finding| match rule {
+            Some(rule) => finding.rule.id == rule && span.is_none_or(|it| finding.span.touches(it)),
+            None => span.is_none_or(|it| finding.span.covers(it)) && can_rewrite(analysis, finding),
+        };
+        let finding =
+            findings.filter(is_meant).min_by_key(|it| (Some(it.span) != span, it.severity));
+        finding.map(Target::Finding).or(span.map(Target::Selection))
+    }
 }
 
 /// Proposes new words for a target. For Gate 5 that is a pillar, and for Gate 0 a whole redraft.
@@ -37,77 +60,61 @@ pub async fn rewrite(
     judge: &Judge,
 ) -> Result<Proposal, Refusal> {
     let analysis = script.analysis;
-    let passage = match target {
-        Target::Finding(finding) if asks_for_pillar(finding) => None,
-        _ => Some(passage_of(analysis, target)?),
+    let assignment = match target {
+        Target::Finding(finding) if asks_for_pillar(finding) => {
+            return pillar::suggest(analysis, &background(script, judge)?, judge).await;
+        }
+        Target::Finding(finding) => {
+            Assignment::of_flag(analysis, finding)?.with_all_flags(analysis)
+        }
+        Target::Selection(span) => Assignment::of_selection(analysis, span)?,
     };
-    let background = Background::load(script, judge)
-        .map_err(|error| NotJudged(plain::line(&format!("{error:#}"))))?;
-    let Some(passage) = passage else {
-        return pillar::suggest(analysis, &background, judge).await;
-    };
-    let aim = Aim::of(analysis, target);
-    attempt::run(&Recast { analysis, background: &background, passage, aim, judge }, judge).await
+    let batch = Batch { analysis, background: &background(script, judge)?, judge };
+    batch.run(&[assignment]).await.remove(0)
 }
 
 /// Whether [`rewrite`] can do anything about a finding.
 pub fn can_rewrite(analysis: &Analysis, finding: &Finding) -> bool {
-    asks_for_pillar(finding) || passage_of(analysis, Target::Finding(finding)).is_ok()
+    asks_for_pillar(finding) || Assignment::of_flag(analysis, finding).is_ok()
 }
 
-/// Rewrites up to `limit` flagged passages at once, and counts those left over. Findings that share
-/// a sentence get one rewrite, so the proposals never overlap.
+/// Rewrites up to `limit` flagged paragraphs together, and counts those left over. The proposals
+/// never overlap, and can be taken in any combination.
 pub async fn rewrite_each(
     script: DraftFile<'_>,
     findings: &[Finding],
     limit: usize,
     judge: &Judge,
 ) -> (Vec<Rewritten>, usize) {
-    let extent = |finding: &Finding| match asks_for_pillar(finding) {
-        true => Some(finding.span),
-        false => passage_of(script.analysis, Target::Finding(finding)).ok().map(|it| it.span()),
+    let analysis = script.analysis;
+    let mut assignments = Assignment::of_flags(analysis, findings);
+    let left_over = assignments.len().saturating_sub(limit);
+    assignments.truncate(limit);
+    let rewritten = |finding: &Finding, result| Rewritten {
+        rule: Some(finding.rule.id.clone()),
+        span: finding.span,
+        result,
     };
-    let mut placed: Vec<_> = findings.iter().filter_map(|it| Some((extent(it)?, it))).collect();
-    placed.sort_by_key(|(span, finding)| (span.start, finding.severity));
-    placed.dedup_by(|next, kept| next.0.overlaps(kept.0));
-    let left_over = placed.len().saturating_sub(limit);
-    let mut running = Vec::new();
-    for (_, finding) in placed.into_iter().take(limit) {
-        running.push(async move {
-            let result = rewrite(script, Target::Finding(finding), judge).await;
-            Rewritten { rule: Some(finding.rule.id.clone()), span: finding.span, result }
-        });
+    let mut all = Vec::new();
+    if let Some(finding) = findings.iter().find(|it| asks_for_pillar(it)) {
+        all.push(rewritten(finding, rewrite(script, Target::Finding(finding), judge).await));
     }
-    (join_all(running).await, left_over)
+    let results = match background(script, judge) {
+        Ok(background) => {
+            Batch { analysis, background: &background, judge }.run(&assignments).await
+        }
+        Err(cause) => vec![Err(cause.into()); assignments.len()],
+    };
+    all.extend(assignments.iter().zip(results).map(|(it, result)| rewritten(&it.flags[0], result)));
+    (all, left_over)
 }
 
 fn asks_for_pillar(finding: &Finding) -> bool {
     finding.rule.gate() == Some(Gate::Pillar)
 }
 
-fn passage_of(analysis: &Analysis, target: Target) -> Result<Passage, Refusal> {
-    const NOT_ABOUT_WORDING: [RuleId; 3] =
-        [RuleId::VOICE_DENSITY, RuleId::VOICE_LOST_FACT, RuleId::VOICE_MUCH_SHORTER];
-    const ABOUT_PARAGRAPHS: [RuleId; 2] =
-        [RuleId::GATE10_ONE_SENTENCE_PARAGRAPHS, RuleId::GATE10_LINE_BY_LINE];
-    let document = &analysis.document;
-    let finding = match target {
-        Target::Selection(span) => return Passage::around(analysis, span, None),
-        Target::Finding(finding) => finding,
-    };
-    if NOT_ABOUT_WORDING.into_iter().chain(ABOUT_PARAGRAPHS).any(|id| finding.rule.is(id))
-        || ["gate2", "audit", "config", "frontmatter"].contains(&finding.rule.group())
-    {
-        return Err(Refusal::Declined(format!(
-            "New words for one passage would not mend this. {}",
-            finding.rule.advice
-        )));
-    }
-    let span = match finding.rule.gate() {
-        Some(Gate::Depth) => Span::new(document.body_start, document.text.len()),
-        _ => finding.span,
-    };
-    Passage::around(analysis, span, Some(&finding.rule))
+fn background(script: DraftFile, judge: &Judge) -> Result<Background, NotJudged> {
+    Background::load(script, judge).map_err(|error| NotJudged(plain::line(&format!("{error:#}"))))
 }
 
 /// The profile as a part of a prompt.
@@ -120,20 +127,13 @@ pub(super) fn profile_notes(setup: &Setup) -> String {
         ("voice-rules", &profile.rules),
         ("voice-authoring", &profile.authoring),
     ];
-    parts.iter().filter_map(|(tag, text)| Some(fenced(tag, text.as_deref()?))).collect()
+    parts
+        .iter()
+        .filter_map(|(tag, text)| Some(fenced(tag, &without_asides(text.as_deref()?))))
+        .collect()
 }
 
 /// What every prompt that writes starts with.
 fn instructions(setup: &Setup, brand: &str, task: &str) -> String {
     format!("{}\n{}\n{brand}{task}", include_str!("prompts/voice.txt"), profile_notes(setup))
-}
-
-fn findings_in<'a>(
-    analysis: &'a Analysis,
-    spans: &'a SpanSet,
-) -> impl Iterator<Item = &'a Finding> {
-    analysis
-        .findings
-        .iter()
-        .filter(|it| it.span.start >= analysis.document.body_start && spans.overlaps(it.span))
 }

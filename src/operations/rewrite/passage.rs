@@ -28,15 +28,12 @@ struct Part {
 }
 
 impl Passage {
-    /// The writer's own sentences that `span` touches, unless `rule`, or with none every rule, is
-    /// switched off there.
-    pub fn around(
-        analysis: &Analysis,
-        span: Span,
-        rule: Option<&Rule>,
-    ) -> Result<Passage, Refusal> {
+    /// The writer's own sentences that `span` touches, unless all of `rules`, or with none every
+    /// rule, are switched off there.
+    pub fn around(analysis: &Analysis, span: Span, rules: &[&Rule]) -> Result<Passage, Refusal> {
         let document = &analysis.document;
-        let any_rule = Rule::default();
+        let any_rule = [&Rule::default()];
+        let rules = if rules.is_empty() { &any_rule } else { rules };
         let mut parts: Vec<Part> = Vec::new();
         for block in document.blocks_at(span) {
             let wanted = block.local(span);
@@ -44,7 +41,7 @@ impl Passage {
                 let source = block.source(*sentence);
                 let gaps = document.protected.gaps(source).into_iter();
                 gaps.map(|gap| &document.text[gap]).any(|it| it.contains(char::is_alphanumeric))
-                    && !analysis.suppressions.covers(rule.unwrap_or(&any_rule), source)
+                    && !rules.iter().all(|rule| analysis.suppressions.covers(rule, source))
             };
             for counted in document.counted(block).filter(|it| it.touches(wanted)) {
                 let near = wanted.widened(MOST_BYTES, &block.text);
@@ -79,23 +76,38 @@ impl Passage {
         Span::new(self.parts[0].span.start, self.parts[self.parts.len() - 1].span.end)
     }
 
-    pub fn spans(&self) -> SpanSet {
-        self.parts.iter().map(|it| it.span).collect()
+    pub fn part_spans(&self) -> impl Iterator<Item = Span> {
+        self.parts.iter().map(|it| it.span)
     }
 
-    /// Each part's markdown on one line.
-    pub fn texts(&self, source: &str) -> Vec<String> {
-        self.parts.iter().map(|it| GAP.replace_all(&source[it.span], " ").into_owned()).collect()
+    pub fn spans(&self) -> SpanSet {
+        self.part_spans().collect()
+    }
+
+    /// Each part's markdown on one line. A comment is private, so a number stands for its words.
+    pub fn texts(&self, document: &Document) -> Vec<String> {
+        let text = |span: Span| {
+            let mut text = document.text[span].to_owned();
+            for (stand_in, comment) in comments_in(document, span) {
+                text = text.replacen(comment, &stand_in, 1);
+            }
+            GAP.replace_all(&text, " ").into_owned()
+        };
+        self.part_spans().map(text).collect()
     }
 
     /// The one edit that puts a new text in the place of each part, and the number of paragraphs
     /// that it removes.
-    pub fn edit(&self, source: &str, texts: &[String]) -> (Edit, usize) {
+    pub fn edit(&self, document: &Document, texts: &[String]) -> (Edit, usize) {
+        let source = document.text.as_str();
         let (mut span, mut text, mut removed) = (self.span(), String::new(), 0);
         let mut copied = span.start;
         for (part, new) in self.parts.iter().zip(texts) {
             text += &source[copied.min(part.span.start)..part.span.start];
-            let new = plain::lines(new);
+            let mut new = plain::lines(new);
+            for (stand_in, comment) in comments_in(document, part.span) {
+                new = new.replacen(&stand_in, comment, 1);
+            }
             copied = part.span.end;
             if !new.trim().is_empty() {
                 text += &respaced(&source[part.span], &new);
@@ -142,6 +154,12 @@ impl Part {
             is_whole_paragraph: block.kind == BlockKind::Paragraph && local == block.whole(),
         }
     }
+}
+
+/// Each comment within `span`, after what a model sees in its place.
+fn comments_in(document: &Document, span: Span) -> impl Iterator<Item = (String, &str)> {
+    let comments = document.comments.iter().filter(move |it| span.covers(**it)).enumerate();
+    comments.map(|(index, &it)| (format!("<!--{}-->", index + 1), &document.text[it]))
 }
 
 /// The space between two words, with the prefix of a wrapped line.

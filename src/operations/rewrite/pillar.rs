@@ -27,7 +27,9 @@ pub async fn suggest(
         )));
     }
     let draft = Draft::new(&analysis.document);
-    attempt::run(&Choice { analysis, background, draft }, judge).await
+    let (proposal, was_repaired) =
+        attempt::run(&Choice { analysis, background, draft }, judge).await?;
+    Ok(Proposal { was_repaired, ..proposal })
 }
 
 struct Choice<'a> {
@@ -98,6 +100,8 @@ impl Task for Choice<'_> {
                 "The pillar is the model's guess. {}",
                 plain::line(&answer.reason)
             )],
+            remaining: Vec::new(),
+            was_repaired: false,
             anchor: Anchor::Value {
                 key: KEY,
                 old: document.value(KEY).and_then(|it| it.text()).map(str::to_owned),

@@ -10,6 +10,7 @@ use crate::document::Document;
 use crate::fixes::set_value;
 use crate::judge::NotJudged;
 use crate::operations::pin::Pin;
+use crate::operations::verify::Repair;
 use crate::preserve::Status;
 use crate::text::{Edit, LineColumn, LineIndex, Span};
 
@@ -24,6 +25,10 @@ pub struct Proposal {
     pub after: String,
     /// Plain lines. With any, the status is REVIEW.
     pub warnings: Vec<String>,
+    /// Plain lines: what the judge still finds in the text once this is taken.
+    pub remaining: Vec<String>,
+    /// Whether the model's one repair was used.
+    pub was_repaired: bool,
     pub(super) anchor: Anchor,
 }
 
@@ -58,6 +63,8 @@ impl Proposal {
             before: document.text[span].to_owned(),
             after: draft.text,
             warnings: draft.warnings,
+            remaining: Vec::new(),
+            was_repaired: draft.was_repaired,
             anchor: Anchor::Passage(Pin::new(document, span)),
         }
     }
@@ -103,26 +110,32 @@ pub struct RewriteEntry {
     after: Option<String>,
     correction: Option<String>,
     warnings: Vec<String>,
+    /// What the judge still finds once this is taken.
+    remaining: Vec<String>,
     refusal: Option<String>,
+    repair: Repair,
 }
 
 impl Rewritten {
     pub fn entry(&self, index: &LineIndex) -> RewriteEntry {
         let proposal = self.result.as_ref().ok();
         let span = proposal.map_or(self.span, |it| it.span);
+        let (status, was_repaired) = match &self.result {
+            Ok(proposal) => (Some(proposal.status()), proposal.was_repaired),
+            Err(Refusal::Failed(_)) => (Some(Status::Fail), true),
+            Err(Refusal::Declined(_) | Refusal::NotJudged(_)) => (None, false),
+        };
         RewriteEntry {
             rule: self.rule.clone(),
-            status: match &self.result {
-                Ok(proposal) => Some(proposal.status()),
-                Err(Refusal::Failed(_)) => Some(Status::Fail),
-                Err(_) => None,
-            },
+            status,
             start: index.locate(span.start),
             end: index.locate(span.end),
             before: proposal.map(|it| it.before.clone()),
             after: proposal.map(|it| it.after.clone()),
             correction: proposal.map(|it| it.title.clone()),
             warnings: proposal.map(|it| it.warnings.clone()).unwrap_or_default(),
+            remaining: proposal.map(|it| it.remaining.clone()).unwrap_or_default(),
+            repair: Repair::new(status.unwrap_or(Status::Fail), was_repaired),
             refusal: self.result.as_ref().err().map(Refusal::to_string),
         }
     }
@@ -141,7 +154,7 @@ impl fmt::Display for Refusal {
             Refusal::Failed(objections) => {
                 write!(
                     formatter,
-                    "The model's text was refused after one repair. {}",
+                    "The model's text was refused after its one repair, so this is yours to mend. {}",
                     objections.join(" ")
                 )
             }

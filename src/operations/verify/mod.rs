@@ -5,7 +5,7 @@ mod report;
 
 use anyhow::{Result, ensure};
 
-pub use self::report::{Quote, VerifyReport};
+pub use self::report::{Quote, Repair, VerifyReport};
 use super::meaning::{self, Brief};
 use crate::analysis::Analysis;
 use crate::judge::{Judge, NotJudged};

@@ -27,6 +27,30 @@ pub struct VerifyReport {
     pub model_only: Vec<&'static str>,
     /// The judge's review of meaning, if it was asked for.
     pub semantic: Option<MeaningReport>,
+    pub repair: Repair,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Repair {
+    /// Who can mend what failed. With no failure, nobody has to.
+    owner: Option<Owner>,
+    /// Whether a model has had its one repair.
+    used: bool,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Owner {
+    Writer,
+    /// Whoever made the later version.
+    Reviser,
+}
+
+impl Repair {
+    /// For a text that voicegate had a model write. What that model failed at is the writer's.
+    pub fn new(status: Status, used: bool) -> Repair {
+        Repair { owner: (status == Status::Fail).then_some(Owner::Writer), used }
+    }
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -109,6 +133,10 @@ impl Verification<'_> {
             executed: EXECUTED.to_vec(),
             model_only,
             semantic,
+            repair: Repair {
+                owner: (self.status() == Status::Fail).then_some(Owner::Reviser),
+                used: false,
+            },
         }
     }
 }
