@@ -6,6 +6,7 @@ mod tools;
 
 use anyhow::{Context, Result};
 use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
 
 use self::tools::Tools;
 use crate::project::{Overrides, Project};
@@ -16,8 +17,10 @@ pub fn serve(overrides: Overrides) -> Result<()> {
     let tools = Tools::new(Project::at(folder)?, overrides);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let served = runtime.block_on(async {
-        let service = tools.serve(rmcp::transport::stdio()).await;
-        service.context("the client did not open a session")?.waiting().await?;
+        match tools.serve(rmcp::transport::stdio()).await {
+            Err(ServerInitializeError::ConnectionClosed(_)) => {}
+            service => _ = service.context("the client did not open a session")?.waiting().await?,
+        }
         Ok(())
     });
     crate::judge::end_commands();

@@ -34,9 +34,6 @@ const INSTRUCTIONS: &str = "voicegate keeps a writer's own voice, and the words 
     Before you draft a script or post, read `guidance`. Then `check` the draft and mend it until no \
     error is left, `verify` that the mend kept the facts, and `audit` a script. Only then show it.";
 
-/// An error is a failed call whose text the agent reads.
-type Called<Report> = Result<Json<Shortened<Report>>, String>;
-
 pub struct Tools {
     /// The folder in which the server was started.
     project: Project,
@@ -59,6 +56,8 @@ struct Opened {
     analysis: Analysis,
 }
 
+// The macro derives an output schema only from a return type that spells out `Json`. An error is a
+// failed call whose text the agent reads.
 #[tool_router]
 impl Tools {
     /// What to know before drafting: the gates in force, the writer's banned words, pillars, canon
@@ -69,7 +68,7 @@ impl Tools {
         idempotent_hint = true,
         open_world_hint = false
     ))]
-    async fn guidance(&self, Parameters(place): Parameters<arguments::Place>) -> Called<Guidance> {
+    async fn guidance(&self, Parameters(place): Parameters<arguments::Place>) -> Result<Json<Shortened<Guidance>>, String> {
         called(async {
             let path = self.project.resolve(&place.path.unwrap_or_default())?;
             agents::guidance(&self.resolver().for_path(&path)?)
@@ -85,7 +84,7 @@ impl Tools {
         idempotent_hint = true,
         open_world_hint = false
     ))]
-    async fn check(&self, Parameters(draft): Parameters<arguments::Check>) -> Called<FileReport> {
+    async fn check(&self, Parameters(draft): Parameters<arguments::Check>) -> Result<Json<Shortened<FileReport>>, String> {
         called(async {
             let resolver = self.resolver();
             let (name, mut analysis) = match (draft.path, draft.text) {
@@ -123,7 +122,7 @@ impl Tools {
     async fn verify(
         &self,
         Parameters(texts): Parameters<arguments::Verify>,
-    ) -> Called<VerifyReport> {
+    ) -> Result<Json<Shortened<VerifyReport>>, String> {
         called(async {
             let after = self.analyze(texts.after, &self.resolver())?;
             Ok(verify::verify(texts.before, &after, &[])?.report())
@@ -144,7 +143,7 @@ impl Tools {
         &self,
         Parameters(audit): Parameters<arguments::Audit>,
         context: RequestContext<RoleServer>,
-    ) -> Called<Step<AuditedFile>> {
+    ) -> Result<Json<Shortened<Step<AuditedFile>>>, String> {
         cancellable(&context, async {
             let mut rounds = self.rounds.lock().await;
             let draft = self.open(&audit.path, &self.resolver())?;
@@ -175,7 +174,7 @@ impl Tools {
         &self,
         Parameters(request): Parameters<arguments::Review>,
         context: RequestContext<RoleServer>,
-    ) -> Called<Step<AnyReview>> {
+    ) -> Result<Json<Shortened<Step<AnyReview>>>, String> {
         cancellable(&context, async {
             let mut rounds = self.rounds.lock().await;
             let draft = self.open(&request.path, &self.resolver())?;
@@ -258,7 +257,7 @@ fn judge_for(
 }
 
 /// A panic would leave the call unanswered for ever.
-async fn called<Report: Serialize>(work: impl Future<Output = Result<Report>>) -> Called<Report> {
+async fn called<Report: Serialize>(work: impl Future<Output = Result<Report>>) -> Result<Json<Shortened<Report>>, String> {
     let result = AssertUnwindSafe(work).catch_unwind().await;
     let result =
         result.unwrap_or_else(|_| Err(anyhow!("voicegate failed on this text, which is a bug")));
@@ -268,6 +267,6 @@ async fn called<Report: Serialize>(work: impl Future<Output = Result<Report>>) -
 async fn cancellable<Report: Serialize>(
     context: &RequestContext<RoleServer>,
     work: impl Future<Output = Result<Report>>,
-) -> Called<Report> {
+) -> Result<Json<Shortened<Report>>, String> {
     context.ct.run_until_cancelled(called(work)).await.unwrap_or(Err("cancelled".to_owned()))
 }
