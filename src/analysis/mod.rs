@@ -7,6 +7,8 @@ mod scanning;
 pub mod script_keys;
 mod setup;
 pub mod suppression;
+#[cfg(test)]
+mod tests;
 mod timing;
 
 use std::path::Path;

@@ -112,3 +112,128 @@ fn frontmatter_that_cannot_be_read_names_its_cause() {
     assert_eq!(unclosed.blocks[0].text, "The body.");
     assert_eq!(parse("---\nOnly a line.\n---\n").frontmatter, None);
 }
+
+#[test]
+fn the_syntax_of_a_dialect_is_no_prose() {
+    for (text, expected) in [
+        ("import Vice from './vice'\nexport const jaw = 4\n\nOne.", "One."),
+        ("{/* first\n\nsecond */}\n\nOne {/* third */} two.", "One two."),
+        ("<Clip size={{ w: 4 }}\n  onEnd={() => next} />\n\nOne {props.name} two.", "One|two."),
+        (
+            "{{< highlight go >}}\nif a {\n\n}\n{{< /highlight >}}\n\n{{< clip\n  src=\"a\"\n>}}\nOne.",
+            "One.",
+        ),
+        ("{% comment %}\nlater\n{% endcomment %}\nOne [two]({% link a.md %}).", "One two."),
+        ("::: {.box #saw}\nOne [two]{.smallcaps}.\n:::", "One two."),
+        ("One $a! = b$ two, for $5 or $10.\n\n$$\nx!\n\ny\n$$", "One|two, for $5 or $10."),
+        ("One ==two==.[^a] Three. ^block-7", "One two. Three."),
+        ("One #tag/inner two %% mine\n\nstill mine %% three.", "One|two three."),
+        (
+            "See joinery.studio or vice.tools. It held.then it broke.",
+            "See|or|. It held.then it broke.",
+        ),
+        ("<div>Gr&uuml;&szlig;e &amp; <q>mehr</q> &nosuch;</div>", "Grüße &|&nosuch;"),
+        ("`%%` One. `{/*` Two.\n\n```\n%%\n```\n\n%%\n\nThree.", "One.|Two.|%%|Three."),
+        ("A hand-\nmade box, its in-\nand outside.", "A hand-made box, its in- and outside."),
+    ] {
+        assert_eq!(prose(text).join("|"), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_word_processor_changes_nothing_that_is_read() {
+    let text = "---\nsources:\n  - text_excerpt: Wood moves.\n---\n## Beat 1\n\n- Ada said \"Wood moves.\" Handmade.";
+    for (plain, odd) in [
+        ("---\nsources", "\u{200b}---\nsources"),
+        ("---\nsources", "\n<!-- draft 2 -->\n---\nsources"),
+        ("  - text", "\u{a0}\u{a0}-\u{a0}text"),
+        ("excerpt: Wood", "excerpt:\u{a0}Wo\u{ad}od"),
+        ("## ", "\u{200b}##\u{a0}"),
+        ("- Ada", "-\u{a0}Ada"),
+        ("\"Wood", "\"Wo\u{ad}od"),
+        ("Handmade", "Hand\u{200b}made"),
+    ] {
+        let document = parse(&text.replace(plain, odd));
+        let read = (
+            document.beats.len(),
+            document.sources[0].places().len(),
+            document.blocks[1].text.as_str(),
+        );
+        assert_eq!(read, (1, 1, "Ada said \"Wood moves.\" Handmade."), "{odd:?}");
+    }
+}
+
+#[test]
+fn a_fence_or_comment_that_hides_the_rest_is_noticed() {
+    for text in [
+        "One.\n\n```\n\nTwo.",
+        "One.\n\n<!--\n\nTwo.",
+        "```\n\nTwo.\n\n```sh\nls\n```",
+        "<!-- a\n\nTwo.\n\n<!-- b -->",
+    ] {
+        assert!(parse(text).unclosed.is_some(), "{text}");
+    }
+    for text in [
+        "```\nOne.\n\nTwo.\n```",
+        "````\n```sh\nls\n```\n````",
+        "<!-- a\n\nb -->",
+        "- ```\n  a\n  ```",
+    ] {
+        assert_eq!(parse(text).unclosed, None, "{text}");
+    }
+}
+
+#[test]
+fn a_long_run_of_lines_is_cut_only_where_nothing_is_open() {
+    let filler =
+        "The glue has to dry overnight.\nSo we sweep the floor and go home early.\n".repeat(60);
+    for (middle, whole) in [
+        ("This is not a shed here.\nIt is a studio.\n", "This is not a shed here. It is a studio."),
+        ("Ada said \"Wait a moment.\nThen look.\"\n", "\"Wait a moment. Then look.\""),
+        ("Wait. <!-- for me alone.\nAnd this. -->Then look.\n", "Wait. Then look."),
+        (
+            "Wait. %% for me, not you\nAnd this is private too.\nAlso. %% Then look.\n",
+            "Wait. Then look.",
+        ),
+    ] {
+        let document = parse(&format!("{filler}{middle}{filler}"));
+        assert!(document.blocks.len() > 20);
+        assert!(document.blocks.iter().any(|block| block.text.contains(whole)), "{middle}");
+    }
+    let list = parse(&"- The glue has to dry, so we leave early.\nIt goes on here.\n".repeat(100));
+    assert!(
+        list.blocks.len() == 100 && list.blocks.iter().all(|it| it.kind == BlockKind::ListItem)
+    );
+}
+
+#[test]
+fn a_quotation_is_someone_elses_by_a_verb_a_credit_or_a_link() {
+    let borrowed = |body: &str| {
+        let quotes = parse(&format!("## Beat 1\n\n{body}")).attributed_quotes;
+        quotes
+            .first()
+            .map(|it| (it.words.clone(), it.speaker.clone().map(|it| it.0).unwrap_or_default()))
+    };
+    for (body, speaker) in [
+        ("As Ada Brandt once said, \"Wood moves.\"", "Ada Brandt"),
+        ("\"Wood moves.\" — Ada Brandt", "Ada Brandt"),
+        ("„Wood moves.“, sagte Jonas Ohm.", "Jonas Ohm"),
+        ("My teacher put it this way:\n\n> Wood moves.", ""),
+        ("> Wood moves.\n>\n> — Ada Brandt, joiner", "Ada Brandt"),
+        ("> [!quote] On seasons\n> Wood moves.", ""),
+        ("[\"Wood moves.\"](https://example.org/talk)", ""),
+        ("According to Ada, <q>Wood moves.</q>", "Ada"),
+    ] {
+        assert_eq!(borrowed(body), Some(("Wood moves.".to_owned(), speaker.to_owned())), "{body}");
+    }
+    for own in [
+        "**Say:** \"Wood moves.\"",
+        "Then say \"Wood moves.\"",
+        "We always say \"Wood moves.\"",
+        "\"Wood moves.\" (Show Logo)",
+        "**Fabian:** *\"Wood moves.\"*",
+        "Open the Dashboard:\n\n> \"Wood moves.\"",
+    ] {
+        assert_eq!(borrowed(own), None, "{own}");
+    }
+}
