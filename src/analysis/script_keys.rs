@@ -85,7 +85,7 @@ pub fn is_educational(document: &Document) -> bool {
         .is_some_and(|it| EDUCATIONAL_FORMATS.contains(&it))
 }
 
-fn pillar(node: &Node) -> Option<usize> {
+pub fn pillar(node: &Node) -> Option<usize> {
     node.text()?.trim().parse().ok()
 }
 

@@ -12,6 +12,7 @@ pub mod links;
 pub mod meaning;
 pub mod persona;
 pub mod pin;
+pub mod pool;
 pub mod profile;
 pub mod review;
 pub mod rewrite;

@@ -14,11 +14,13 @@ pub struct Convention {
     pub is_marked: bool,
     /// Some of the speech has a label.
     pub has_labels: bool,
+    /// Text on screen has a label, again and again.
+    pub shows_text: bool,
     /// The speech stands in fences.
     pub is_fenced: bool,
     /// Slides, with what is said in the notes under each.
     pub is_slides: bool,
-    /// Nothing is said outside sections that are named like notes, as in a bare shot list.
+    /// Next to nothing is said outside sections that are named like notes, as in a bare shot list.
     pub speaks_in_notes: bool,
     /// The labels that name people.
     pub speakers: HashSet<u64>,
@@ -74,9 +76,17 @@ impl Convention {
         };
         convention.is_fenced = convention.speaks_in_fences(outline);
         let mut tallies = convention.tallies(outline);
-        if tallies.iter().all(|it| it.marked() + it.first_person == 0) {
+        if outline.sections.iter().any(|it| it.field.is_some()) {
+            let said = |tallies: &[Tally]| {
+                tallies.iter().map(|it| it.marked() + it.first_person).sum::<usize>()
+            };
             convention.speaks_in_notes = true;
-            tallies = convention.tallies(outline);
+            let with_notes = convention.tallies(outline);
+            convention.speaks_in_notes =
+                said(&with_notes) > 4 * said(&tallies) || said(&tallies) == 0;
+            if convention.speaks_in_notes {
+                tallies = with_notes;
+            }
         }
         let series = series(outline, &tallies);
         convention.weigh(outline, &tallies, series.clone().unwrap_or(0..tallies.len()));
@@ -242,6 +252,12 @@ impl Convention {
         let marked = beats[range.clone()].iter().filter(|it| it.marked() > 0).count();
         let plain = beats[range].iter().filter(|it| it.marked() == 0 && it.plain > 0).count();
         self.has_labels = total.labelled > 0;
+        self.shows_text = outline
+            .lines
+            .iter()
+            .filter(|it| it.is_first && it.claim == Claim::Named(Name::Shown))
+            .nth(2)
+            .is_some();
         let outweighs = if total.labelled >= total.set_apart {
             total.marked() * 4 >= total.plain
         } else {

@@ -245,9 +245,10 @@ impl Reader<'_> {
         let text = &self.leads.prose.text;
         let span = title.span.trimmed(text);
         // A slide shows its headings, and a bold line may be no title after all.
-        let may_be_shown = title.timecode.is_none()
-            && title.name != Name::Beat
-            && (title.level < LINE_LEVEL || title.name == Name::Unknown);
+        let may_be_shown =
+            title.timecode.is_none_or(|it| title.level < LINE_LEVEL && it.length.is_none())
+                && title.name != Name::Beat
+                && (title.level < LINE_LEVEL || title.name == Name::Unknown);
         self.cues.cues.push(Cue::Title(Title { span, ..title }, correction));
         if may_be_shown {
             let words = self.words(span);

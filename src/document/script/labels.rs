@@ -93,8 +93,8 @@ pub fn named(label: &str, beat_names: &[String], is_heading: bool) -> Name {
 /// Which name counts in "Audio / Text" or "On-screen / B-roll".
 fn precedence(name: Name) -> u8 {
     match name {
-        Name::Notes => 0,
-        Name::Speech | Name::Hook | Name::Close => 1,
+        Name::Speech | Name::Script => 0,
+        Name::Notes | Name::Hook | Name::Close => 1,
         Name::Direction | Name::Caption => 2,
         Name::Unknown => 4,
         _ => 3,

@@ -12,7 +12,7 @@ use crate::text::words::{count_words, is_quote_mark};
 /// Below every heading.
 pub const LINE_LEVEL: u8 = 7;
 const LONGEST_LABEL: usize = 90;
-const AFTER_LABEL: [char; 7] = [' ', ':', '-', '–', '—', '|', '→'];
+const AFTER_LABEL: [char; 8] = [' ', ':', '-', '–', '—', '|', '→', '·'];
 
 /// A heading, or a line that stands for one. It opens a section.
 #[derive(Debug, PartialEq)]
@@ -180,7 +180,7 @@ impl Leads<'_> {
         let after = text[bold.end..line.end].trim_start();
         let name =
             named(&text[bold], self.beat_names, after.is_empty() && !text[bold].ends_with(':'));
-        let is_dashed = after.starts_with(['-', '–', '—', '|', '→']);
+        let is_dashed = after.starts_with(['-', '–', '—', '|', '→', '·']);
         let is_timed = Timecode::find(&text[bold]).is_some_and(|it| it.start.is_some());
         if name.is_part() || is_timed && matches!(name, Name::Unknown | Name::Script) {
             let is_numbered = text[bold].contains(|c: char| c.is_ascii_digit());
@@ -265,6 +265,9 @@ impl Leads<'_> {
             .split(['(', ')'])
             .nth(1)
             .is_some_and(|it| it.split(',').any(|it| SPEAKING.contains(&bare(it))));
+        // "MARA (softly):"
+        let is_directed = !core.contains(char::is_lowercase)
+            && words[core.len()..].trim_start_matches([' ', '(']).starts_with(char::is_lowercase);
         Some(match name {
             Name::Beat if !is_bold => self.label(line, end, Name::Speech, is_marked),
             // "Scene 2: the kitchen"
@@ -274,7 +277,7 @@ impl Leads<'_> {
             _ if name.is_part() || is_range && matches!(name, Name::Unknown | Name::Fact) => {
                 self.title(line, end)
             }
-            Name::Unknown if speaks => self.label(line, end, Name::Speech, true),
+            Name::Unknown if speaks || is_directed => self.label(line, end, Name::Speech, true),
             // "Note: it rains here" may be said aloud.
             Name::Notes if !is_marked && core == "Note" => {
                 self.label(line, end, Name::Unknown, false)

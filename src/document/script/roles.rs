@@ -198,6 +198,12 @@ impl Convention {
             && !wording.is_personal()
             && line.form != Form::List
             && line.label.is_some_and(|it| it.is_marked);
+        let section = &outline.sections[line.section];
+        let describes_shot = section.name == Name::Scene
+            && text.starts_line
+            && section.title.is_some_and(|it| it.span.end + 1 >= text.span.start)
+            && section.block.is_some_and(|it| std::ptr::eq(it, line.block))
+            && !line.block.line_starts.contains(&text.span.start);
         match line.form {
             _ if line.block.is_fenced() && !self.is_fenced => Role::Scaffolding(Reason::Code),
             _ if line.block.is_task => Role::Scaffolding(Reason::Notes),
@@ -225,7 +231,7 @@ impl Convention {
             {
                 SPOKEN
             }
-            Form::Cell if self.is_marked || outline.sections[line.section].timecode.is_some() => {
+            Form::Cell if self.is_marked || section.timecode.is_some() => {
                 Role::Scaffolding(Reason::Table)
             }
             Form::Cell => ON_SCREEN,
@@ -246,6 +252,20 @@ impl Convention {
                 && wording.describes()
                 && !wording.is_personal()
                 && line.claim != Claim::AfterSpeech =>
+            {
+                direction
+            }
+            // "**Shot 2** Slow push on the door", in a script whose words stand under labels.
+            _ if (self.shows_text || self.has_labels)
+                && describes_shot
+                && !wording.is_personal() =>
+            {
+                direction
+            }
+            _ if self.shows_text
+                && wording.describes()
+                && !wording.is_personal()
+                && !text.is_sentence =>
             {
                 direction
             }

@@ -157,6 +157,7 @@ pub fn read(
         .filter(|it| it.form.is_set_apart() && it.claim == Claim::Unmarked)
         .map(|it| it.section)
         .collect();
+    let quoted_lines = quoted.len();
     quoted.dedup();
     let in_beats =
         words(&mut heard().filter(|line| outline.sections[line.section].anchor.is_some()));
@@ -180,7 +181,7 @@ pub fn read(
         (Sign::HookAndClose, has(Name::Hook) && has(Name::Close) || has_timed_hook),
         (Sign::Scenes, beats().filter(|it| it.name == Name::Scene).count() >= 2 && is_in_beats),
         (Sign::Slides, convention.is_slides),
-        (Sign::QuotedSections, convention.is_marked && quoted.len() >= 3),
+        (Sign::QuotedSections, convention.is_marked && quoted.len() >= 2 && quoted_lines >= 3),
         (
             Sign::AddressesViewers,
             ends.any(|line| addresses_viewers(&line.block.text[line.text.span])),
