@@ -23,6 +23,7 @@ use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
+use crate::document::Kind;
 use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer};
 use crate::operations::inputs;
 use crate::project::{Overrides, Resolver};
@@ -40,6 +41,15 @@ struct Cli {
     /// Use the voice profile in this folder
     #[arg(long, global = true, value_name = "DIR", help_heading = "Settings")]
     profile: Option<PathBuf>,
+    /// Read every file as this, whatever it looks like
+    #[arg(long = "as", global = true, value_name = "KIND", help_heading = "Settings")]
+    kind: Option<ChosenKind>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ChosenKind {
+    Script,
+    Prose,
 }
 
 const EXIT_CODES: &str = "Exit codes: 0 passed, 1 did not pass, 2 could not do the job.";
@@ -104,12 +114,12 @@ pub enum Format {
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let working_folder = std::env::current_dir().ok();
-    let overrides = Overrides {
-        config: cli.config,
-        profile: cli.profile,
-        working_folder,
-        ..Overrides::default()
-    };
+    let kind = cli.kind.map(|kind| match kind {
+        ChosenKind::Script => Kind::Script,
+        ChosenKind::Prose => Kind::Prose,
+    });
+    let overrides =
+        Overrides { config: cli.config, profile: cli.profile, tier: None, kind, working_folder };
     let result = match cli.command {
         Command::Check(args) => check::run(&args, overrides),
         Command::Fix(args) => fix::run(&args, overrides),

@@ -13,12 +13,12 @@ use super::diagnostics::diagnostic;
 use super::editor::Editor;
 use super::open_document::{OpenDocument, Snapshot, locked};
 use crate::analysis::suppression::ignore_here;
-use crate::document::Kind;
-use crate::fixes::fixes;
+use crate::document::{KIND_KEY, Kind};
+use crate::fixes::{fixes, set_value};
 use crate::operations::allow::allowable_word;
 use crate::operations::fix::fix_document;
 use crate::operations::rewrite::can_rewrite;
-use crate::rules::{Finding, Gate};
+use crate::rules::{Finding, Gate, RuleId};
 use crate::text::{Edit, Span, count, plain};
 use crate::voice::corrections::{self, Correction};
 
@@ -58,17 +58,20 @@ pub fn at(
     let menu = Menu { editor, document, snapshot };
     let (selection, findings) = (snapshot.span(params.range), chosen_findings(snapshot, params));
     let mut actions = Vec::new();
+    // Editors ask on every move of the cursor, and what is always on offer is not for the light bulb.
+    let is_automatic = params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
     if wants(QUICK_FIX) {
         actions.extend(menu.waiting_proposal());
         actions.extend(findings.iter().flat_map(|finding| menu.for_finding(finding)));
+        if !is_automatic {
+            actions.extend(menu.corrections(selection));
+        }
     }
     if wants(REFACTOR) && !selection.is_empty() && findings.iter().all(|it| it.span != selection) {
         actions.retain(|action| action.title != REWRITE);
         actions.push(menu.command(REFACTOR, Name::Rewrite, REWRITE, &[json!(params.range)]));
     }
-    // Editors ask on every move of the cursor, and what follows is not for the light bulb. Nor is it
-    // for a finding's menu, in an editor that has commands of its own.
-    let is_automatic = params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
+    // An editor with commands of its own needs none in the menu of a finding.
     let is_crowded = editor.abilities().own.reports && !findings.is_empty();
     if params.context.only.is_some() || !(is_automatic || is_crowded) {
         if wants(FIX_ALL) {
@@ -122,6 +125,28 @@ impl Menu<'_> {
         Some(self.command(QUICK_FIX, Name::AcceptProposal, ACCEPT, &[]))
     }
 
+    /// The ways to put right how the selected lines, or the whole file, are read.
+    fn corrections(&self, selection: Span) -> Vec<CodeAction> {
+        let document = &self.snapshot.analysis.document;
+        let of_lines = document.corrections(selection).into_iter();
+        let mut actions: Vec<CodeAction> = of_lines
+            .map(|(correction, edits)| self.edit(correction.title().to_owned(), &edits))
+            .collect();
+        if document.kind == Kind::Script && !document.is_declared {
+            actions.extend(self.read_as(Kind::Prose));
+        }
+        actions
+    }
+
+    fn read_as(&self, kind: Kind) -> Option<CodeAction> {
+        let (value, title) = match kind {
+            Kind::Script => ("script", "Read this file as a script"),
+            Kind::Prose | Kind::Persona => ("prose", "Read this file as prose"),
+        };
+        let edit = set_value(&self.snapshot.analysis.document, KIND_KEY, value)?;
+        Some(self.edit(title.to_owned(), &[edit]))
+    }
+
     fn for_finding(&self, finding: &Finding) -> Vec<CodeAction> {
         let analysis = &self.snapshot.analysis;
         let (rule, range) = (&finding.rule, self.snapshot.range(finding.span));
@@ -132,6 +157,10 @@ impl Menu<'_> {
             .into_iter()
             .map(|fix| self.edit(fix.title, &fix.edits))
             .collect();
+        if rule.is(RuleId::FRONTMATTER_MAYBE_SCRIPT) {
+            actions
+                .extend([Kind::Script, Kind::Prose].into_iter().filter_map(|it| self.read_as(it)));
+        }
         if let Some(first) = actions.first_mut().filter(|_| !is_pillar) {
             first.is_preferred = Some(true);
         }
@@ -189,8 +218,16 @@ impl Menu<'_> {
         let command = |name, title: &str| self.command(COMMAND, name, title, &[]);
         let on_range = |name, title: &str| self.command(COMMAND, name, title, &[json!(range)]);
         let mut actions = Vec::new();
-        if self.snapshot.analysis.document.kind == Kind::Script {
-            actions.push(command(Name::RunFull, "Run full voice-safety"));
+        match self.snapshot.analysis.document.kind {
+            Kind::Script => actions.extend([
+                command(Name::RunFull, "Run full voice-safety"),
+                command(Name::Speech, "Show the speech"),
+            ]),
+            Kind::Prose => {
+                let action = self.read_as(Kind::Script);
+                actions.extend(action.map(|it| CodeAction { kind: Some(COMMAND), ..it }));
+            }
+            Kind::Persona => {}
         }
         actions.extend([
             command(Name::Report, "Show the report"),

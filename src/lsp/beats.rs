@@ -8,6 +8,7 @@ use tower_lsp_server::ls_types::{
 use super::abilities::Abilities;
 use super::open_document::Snapshot;
 use super::positions::Positions;
+use crate::analysis::{BeatTime, clock};
 use crate::document::Beat;
 use crate::text::{Span, count, line_span};
 
@@ -30,11 +31,11 @@ pub fn outline(abilities: Abilities, uri: &Uri, snapshot: &Snapshot) -> Document
 
 fn symbols(snapshot: &Snapshot) -> Vec<DocumentSymbol> {
     let mut positions = Positions::new(snapshot.text());
-    let symbol = |beat: &Beat| {
+    let symbol = |(beat, time): (&Beat, BeatTime)| {
         #[expect(deprecated, reason = "the field has to be given")]
         DocumentSymbol {
             name: beat.title.clone(),
-            detail: Some(speaking_time(snapshot, beat)),
+            detail: Some(speaking_time(&time)),
             kind: SymbolKind::EVENT,
             range: positions.range(beat.span),
             selection_range: positions.range(beat.label),
@@ -43,20 +44,20 @@ fn symbols(snapshot: &Snapshot) -> Vec<DocumentSymbol> {
             children: None,
         }
     };
-    snapshot.analysis.document.beats.iter().map(symbol).collect()
+    timed(snapshot).map(symbol).collect()
 }
 
 pub fn hints(snapshot: &Snapshot, visible: Range) -> Vec<InlayHint> {
     let (text, visible) = (snapshot.text(), snapshot.span(visible));
     let mut positions = Positions::new(text);
-    let hint = |beat: &Beat| {
+    let hint = |(beat, time): (&Beat, BeatTime)| {
         let pace = snapshot.analysis.settings().words_per_minute;
         let rest = &text[beat.label.end..line_span(text, beat.label.end).end];
         // Speech may follow a bold label on its line.
         let markup = rest.len() - rest.trim_start_matches(['*', '_', ':']).len();
         InlayHint {
             position: positions.range(Span::at(beat.label.end + markup)).start,
-            label: InlayHintLabel::String(speaking_time(snapshot, beat)),
+            label: InlayHintLabel::String(speaking_time(&time)),
             tooltip: Some(InlayHintTooltip::String(format!(
                 "{} at {pace} a minute",
                 count(beat.spoken_words, "spoken word")
@@ -68,36 +69,19 @@ pub fn hints(snapshot: &Snapshot, visible: Range) -> Vec<InlayHint> {
             data: None,
         }
     };
-    snapshot
-        .analysis
-        .document
-        .beats
-        .iter()
-        .filter(|beat| beat.label.touches(visible))
-        .map(hint)
-        .collect()
+    timed(snapshot).filter(|(beat, _)| beat.label.touches(visible)).map(hint).collect()
 }
 
-fn speaking_time(snapshot: &Snapshot, beat: &Beat) -> String {
-    let pace = f64::from(snapshot.analysis.settings().words_per_minute);
-    let seconds = (beat.spoken_words as f64 * 60.0 / pace).round() as u32;
-    match beat.seconds {
-        Some(allowed) if seconds > allowed => {
-            format!(
-                "≈ {}, overruns its {} by {}",
-                clock(seconds),
-                clock(allowed),
-                clock(seconds - allowed)
-            )
+fn timed(snapshot: &Snapshot) -> impl Iterator<Item = (&Beat, BeatTime)> {
+    snapshot.analysis.document.beats.iter().zip(snapshot.analysis.timing().beats)
+}
+
+fn speaking_time(time: &BeatTime) -> String {
+    let said = format!("≈ {}", clock(time.seconds));
+    match time.allowed_seconds {
+        Some(allowed) if time.overruns => {
+            format!("{said}, overruns its {} by {}", clock(allowed), clock(time.seconds - allowed))
         }
-        _ => format!("≈ {}", clock(seconds)),
-    }
-}
-
-fn clock(seconds: u32) -> String {
-    if seconds < 60 {
-        format!("{seconds} s")
-    } else {
-        format!("{}:{:02} min", seconds / 60, seconds % 60)
+        _ => said,
     }
 }

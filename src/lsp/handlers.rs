@@ -14,7 +14,7 @@ use super::editor::Editor;
 use super::open_document::{OpenDocument, Snapshot, locked};
 use super::server::Server;
 use super::uris::file_path;
-use super::{actions, beats, commands, completion, folds, hover, lenses};
+use super::{actions, beats, commands, completion, folds, hover, lenses, scaffolding};
 use crate::project::Overrides;
 
 /// Not every editor watches files for a server, so the server looks itself.
@@ -88,6 +88,7 @@ fn capabilities() -> ServerCapabilities {
         code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(false) }),
         document_symbol_provider: Some(OneOf::Left(true)),
         folding_range_provider: Some(true.into()),
+        semantic_tokens_provider: Some(scaffolding::options().into()),
         inlay_hint_provider: Some(OneOf::Left(true)),
         execute_command_provider: Some(ExecuteCommandOptions {
             commands: commands::IDS.iter().map(|(_, id)| (*id).to_owned()).collect(),
@@ -225,6 +226,16 @@ impl LanguageServer for Handlers {
 
     async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
         self.answer(&params.text_document.uri, |_, _, snapshot| Some(folds::of(snapshot))).await
+    }
+
+    async fn semantic_tokens_full(
+        &self,
+        params: SemanticTokensParams,
+    ) -> Result<Option<SemanticTokensResult>> {
+        self.answer(&params.text_document.uri, |_, _, snapshot| {
+            Some(scaffolding::tokens(snapshot).into())
+        })
+        .await
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {

@@ -37,6 +37,7 @@ pub fn at(
         .chain(evidence.into_iter().flatten())
         .chain(audit_key(document, snapshot, offset))
         .chain(known_key(snapshot, offset))
+        .chain(scaffolding(snapshot, offset))
         .chain(voice)
         .take(MOST_SHOWN)
         .collect();
@@ -75,13 +76,23 @@ fn examples(finding: &Finding, snapshot: &Snapshot) -> String {
         !example.contains('\n')
             && LanguageVotes::of(example).winner().unwrap_or_default() == language
     };
+    // Of a rule with many words, only an example with this word teaches anything.
+    let words = document.text[finding.span].to_lowercase();
+    let has_words = |example: &&String| example.to_lowercase().contains(&words);
+    let is_one_word = words.chars().all(|it| it.is_alphabetic() || it == '-');
     let mut text = String::new();
     for (verdict, all) in [("Flagged", &finding.rule.flagged), ("Fine", &finding.rule.allowed)] {
-        if let Some(example) = all.iter().find(fits) {
+        if let Some(example) = all.iter().filter(fits).find(|it| !is_one_word || has_words(it)) {
             text += &format!("- {verdict}: {}\n", plain::markdown(example));
         }
     }
     text
+}
+
+fn scaffolding(snapshot: &Snapshot, offset: usize) -> Option<(Span, String)> {
+    let (span, reason) = snapshot.analysis.document.scaffolding_at(offset)?;
+    let advice = "If it is said aloud, choose the quick fix “This is spoken”.";
+    Some((span, format!("**Not checked.** {} {advice}", plain::markdown(&reason.explanation()))))
 }
 
 fn audit_key(

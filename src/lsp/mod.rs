@@ -15,6 +15,7 @@ mod notes;
 mod open_document;
 mod positions;
 mod protocol;
+mod scaffolding;
 mod server;
 mod transport;
 mod uris;

@@ -278,7 +278,7 @@ mod tests {
         let document = Arc::new(document);
         let failed = document.snapshot().await;
         assert_eq!(failed.analysis.findings[0].rule.id, "config/internal-error");
-        let text = "## Beat 1".to_owned();
+        let text = "## Beat 1\n\nWe rode.".to_owned();
         document.edit(
             2,
             vec![TextDocumentContentChangeEvent { range: None, range_length: None, text }],

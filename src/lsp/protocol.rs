@@ -34,6 +34,9 @@ pub struct Answer {
     /// In markdown.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub report: Option<String>,
+    /// The speech, as plain paragraphs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub needs_judge: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]

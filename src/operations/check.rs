@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 use super::inputs::Input;
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Timing};
 use crate::document::Kind;
 use crate::fixes::{FINDINGS_PER_THREAD, fixes};
 use crate::project::Resolver;
@@ -64,6 +64,9 @@ pub struct FileReport {
     pub path: String,
     pub kind: Kind,
     pub words: usize,
+    /// Speaking times, which only a script has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timing: Option<Timing>,
     pub voice_match: Option<VoiceMatch>,
     #[serde(skip)]
     pub why_no_match: Option<NoMatch>,
@@ -149,6 +152,7 @@ impl FileReport {
             path,
             kind: document.kind,
             words: document.words(),
+            timing: (document.kind == Kind::Script).then(|| analysis.timing()),
             why_no_match: compared.as_ref().err().copied(),
             voice_match: compared.ok(),
             findings,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::analysis::{Analysis, analyze};
+use crate::analysis::{Analysis, Analyzer};
 use crate::project::Resolver;
 use crate::project::file::TextFile;
 use crate::project::personas::check_neighbours;
@@ -65,7 +65,9 @@ pub fn open(path: &Path, resolver: &Resolver) -> Result<(TextFile, Analysis)> {
     let file = TextFile::read(path)?;
     let setup = resolver.for_file(path)?;
     let path = Resolver::absolute(path);
-    let mut analysis = analyze(file.text.as_str(), &setup, Some(&path));
+    let mut analysis = Analyzer::new(setup, Some(&path))
+        .with_kind(resolver.chosen_kind())
+        .analyze(file.text.clone());
     check_neighbours(&mut analysis, &path);
     Ok((file, analysis))
 }
@@ -91,8 +93,9 @@ impl Input {
             Input::File(path) => open(path, resolver)?,
             Input::Stdin => {
                 let file = TextFile::stdin()?;
+                let analyzer = Analyzer::new(resolver.for_file(Path::new("-"))?, None);
                 let analysis =
-                    analyze(file.text.as_str(), &resolver.for_file(Path::new("-"))?, None);
+                    analyzer.with_kind(resolver.chosen_kind()).analyze(file.text.clone());
                 (file, analysis)
             }
             Input::Unreadable(cause) => return Err(anyhow!("cannot read {cause}")),

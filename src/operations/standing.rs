@@ -60,11 +60,11 @@ impl Standing {
             None => State::Passed,
             Some(audit::State::Current(record)) => state_of(record),
             Some(audit::State::Stale) => State::Stale,
-            Some(_) => State::Unaudited,
+            Some(audit::State::Missing | audit::State::Elsewhere) => State::Unaudited,
         };
         let accepted = match &audit {
             Some(audit::State::Current(it)) => {
-                it.violations.iter().filter(|it| it.accepted).count()
+                Gate::all().map(|gate| it.result(gate).accepted).sum()
             }
             _ => 0,
         };
@@ -116,13 +116,8 @@ impl Standing {
     }
 }
 
-/// The audit lists an ignored hit as a violation, but the writer has settled it.
 fn state_of(record: &Record) -> State {
-    let is_settled = |gate: Gate| {
-        let mut violations = record.violations_of(gate).peekable();
-        violations.peek().is_some() && violations.all(|it| it.accepted)
-    };
-    if !record.gates_with(Status::Failed).into_iter().all(is_settled) {
+    if Gate::all().any(|gate| record.result(gate).shown == Status::Failed) {
         State::Failed
     } else if record.gates_with(Status::NotJudged).is_empty() {
         State::Passed

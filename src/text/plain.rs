@@ -47,7 +47,12 @@ pub fn printable_line(text: &str) -> String {
 
 /// One line that markdown renders as it is: no link, image, HTML, emphasis or block of its own.
 pub fn markdown(text: &str) -> String {
-    let line = shortened(text, 4 * LONGEST_LINE);
+    markdown_paragraph(&shortened(text, 4 * LONGEST_LINE))
+}
+
+/// Like [`markdown`], at any length.
+pub fn markdown_paragraph(text: &str) -> String {
+    let line = shortened(text, usize::MAX);
     let after_digits = line.find(|c: char| !c.is_ascii_digit());
     let mut escaped = String::with_capacity(line.len());
     for (at, character) in line.char_indices() {

@@ -278,3 +278,28 @@ fn the_text_report_says_why_there_is_no_voice_match() {
     ]);
     assert!(sandbox.run(&["check"]).stdout.contains("a.md: No voice match: it takes 80 words"));
 }
+
+#[test]
+fn as_settles_the_kind_for_files_and_standard_input() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.md", FLAWED);
+    assert_eq!(sandbox.run(&["check", "--as", "prose"]).code, 0);
+    let checked = |arguments: &[&str]| sandbox.run_with_stdin(arguments, "What a ride!").code;
+    assert_eq!([checked(&["check", "-"]), checked(&["check", "--as", "script", "-"])], [0, 1]);
+    assert_eq!(sandbox.run_with_stdin(&["fix", "--as", "script", "-"], "Go!").stdout, "Go.");
+}
+
+#[test]
+fn speech_prints_what_is_said_and_check_how_long_it_takes() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.md", "## Beat 1 (0:00-0:10)\n\n[A harbour]\n\nWe *missed* it\nby a mile.\n");
+    sandbox.write("b.md", "A post.\n");
+    assert_eq!(sandbox.run(&["speech", "a.md"]).stdout, "We missed it by a mile.\n");
+    let speech = sandbox.run(&["speech", "a.md", "--format", "json"]).json();
+    assert_eq!([&speech["seconds"], &speech["passages"][0]["start"]["line"]], [2, 5]);
+    let beat =
+        &sandbox.run(&["check", "--format", "json"]).json()["files"][0]["timing"]["beats"][0];
+    assert_eq!([&beat["seconds"], &beat["allowed_seconds"]], [2, 10]);
+    let refused = sandbox.run(&["speech", "b.md"]);
+    assert!(refused.code == 2 && refused.stderr.contains("--as script"), "{refused:?}");
+}

@@ -1,6 +1,7 @@
 //! The language server's standard features.
 
 mod clients;
+mod reading;
 mod standing;
 
 use std::cell::RefCell;
@@ -12,7 +13,7 @@ use serde_json::{Value, json};
 use crate::editor::{Editor, labels};
 use crate::support::Sandbox;
 
-const SCRIPT: &str = "---\r\npillar_primary: 3\r\n---\r\n\r\n## Beat 1 (0:00–0:02)\r\n\r\n🚲 We had a seamless ride down to the sea!\r\n";
+const SCRIPT: &str = "---\r\npillar_primary: 3\r\n---\r\n\r\n## Beat 1 (0:00–0:20)\r\n\r\n🚲 We had a seamless ride down to the sea!\r\n";
 const FOUND: [&str; 2] = ["gate1/banned-word|seamless", "gate1/exclamation-mark|!"];
 
 fn editing(sandbox: &Sandbox) -> Editor {
@@ -106,9 +107,11 @@ fn personas_of_one_folder_are_held_against_each_other() {
 fn beats_are_in_the_outline_with_their_speaking_time() {
     let sandbox = Sandbox::new();
     let mut editor = editing(&sandbox);
-    assert_eq!(labels(&editor.ask("documentSymbol", "a.md", ""), "name"), ["Beat 1 (0:00–0:02)"]);
+    assert_eq!(labels(&editor.ask("documentSymbol", "a.md", ""), "name"), ["Beat 1 (0:00–0:20)"]);
+    assert_eq!(labels(&editor.ask("inlayHint", "a.md", SCRIPT), "label"), ["≈ 4 s"]);
+    editor.replace("a.md", "0:20", "0:02");
     assert_eq!(
-        labels(&editor.ask("inlayHint", "a.md", SCRIPT), "label"),
+        labels(&editor.ask("inlayHint", "a.md", "Beat"), "label"),
         ["≈ 4 s, overruns its 2 s by 2 s"]
     );
 }

@@ -1,7 +1,7 @@
 ---@type vim.lsp.Config
 return {
   cmd = { 'voicegate', 'lsp' },
-  filetypes = { 'markdown' },
+  filetypes = { 'markdown', 'markdown.mdx', 'mdx', 'quarto' },
   capabilities = { experimental = { voicegate = { reports = true, proposals = true } } },
 
   -- Neovim cannot tell unnamed buffers apart by URI, and a git plugin's old versions are no drafts.

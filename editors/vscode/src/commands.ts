@@ -44,6 +44,8 @@ export function registerCommands(
   }
   onDraft("runFresh", "runFull", () => [{ fresh: true }]);
   onDraft("runForced", "runFull", () => [{ force: true }]);
+  onDraft("readAsScript", "readAs", () => ["script"]);
+  onDraft("readAsProse", "readAs", () => ["prose"]);
   onDraft("rewrite", "rewrite", ({ selection }) => [plain(selection)]);
   onDraft("draft", "draft", ({ selection }) => (selection.isEmpty ? [] : [plain(selection)]));
   onDraft("verifyAgainst", "verify", earlierVersion);
@@ -57,19 +59,19 @@ export function registerCommands(
     await server.announceSettings();
     await checkJudge(server);
   });
-  const onFolder = (
-    name: string,
+  const onFolder = (name: string, command: string,
     gather: (folder: vscode.Uri) => Promise<Arguments> | Arguments,
   ): void => {
     register(name, async () => {
       const folder = await folderOfDrafts(draft);
       const args = folder && (await gather(folder));
-      if (args) await server.execute(`voicegate.${name}`, [String(folder), ...args]);
+      if (args) await server.execute(`voicegate.${command}`, [String(folder), ...args]);
     });
   };
-  onFolder("buildProfile", samples);
-  onFolder("overview", () => []);
-  onFolder("saveOverview", pageToSave);
+  onFolder("buildProfile", "buildProfile", samples);
+  onFolder("interview", "buildProfile", () => [[]]);
+  onFolder("overview", "overview", () => []);
+  onFolder("saveOverview", "saveOverview", pageToSave);
   register("copyGuidance", () => copyGuidance(server, draft));
   register("newScript", async () => {
     await openUntitled("");

@@ -3,8 +3,8 @@ import * as vscode from "vscode";
 /** What the server checks. Git's old versions have a scheme of their own, so they stay out. */
 export const DRAFTS = [
   { scheme: "file", language: "markdown" },
-  // VS Code gives persona files in some folders a language of their own.
-  { scheme: "file", pattern: "**/*.md" },
+  // VS Code gives persona files in some folders, and markdown's dialects, languages of their own.
+  { scheme: "file", pattern: "**/*.{md,mdx,qmd}" },
   { scheme: "untitled", language: "markdown" },
   { scheme: "untitled", language: "plaintext" },
 ];

@@ -3,7 +3,7 @@ import { MessageType } from "vscode-languageclient/node";
 
 /** About as much as a notification shows before it cuts the text off. */
 const ONE_LINE = 55;
-const LONGEST = 160;
+const LONGEST = 120;
 
 export interface Button {
   label: string;

@@ -1,3 +1,4 @@
+/* global getComputedStyle */
 // A writer's first session in real VS Code. The tests share one window and run in order.
 // It needs code-server and chromium on PATH, and the package in VSIX.
 import assert from "node:assert/strict";
@@ -10,6 +11,7 @@ import { Workbench, eventually } from "./workbench.mjs";
 const SCRIPT = readFileSync(join(import.meta.dirname, "../../testing/script.md"), "utf8");
 const FIXTURES = join(import.meta.dirname, "../../../fixtures");
 const FIXED = SCRIPT.replace("seamless", "smooth");
+const GREY = "rgb(138, 138, 138)";
 const STALLING = `${SCRIPT}\n${STALL}\n`;
 
 const code = new Workbench();
@@ -35,6 +37,7 @@ before(async () => {
   code.write("flawed.md", readFileSync(join(FIXTURES, "demo.md"), "utf8"));
   code.write("all.md", SCRIPT.replace("alone.", "alone!"));
   code.write("essay.md", readFileSync(join(FIXTURES, "voice/own.md"), "utf8"));
+  code.write("reel.md", SCRIPT.replace("Saws are", "[A revolutionary saw]\n\nSaws are"));
   code.write("README.md", "# My scripts\n");
   code.write("cancel.md", STALLING);
   code.write("post.md", "The orchard stands as a testament to her patience.\n");
@@ -162,6 +165,23 @@ scenario("a broken config shows until it is mended, and nothing runs meanwhile",
   await code.saved("broken.md", (text) => text === SCRIPT);
 });
 
+scenario("scaffolding is dimmed, says why, and can be called spoken", async () => {
+  await code.open("reel.md");
+  const colorOf = (words) =>
+    code.page.locator(".view-line span span", { hasText: words }).evaluate((it) => getComputedStyle(it).color);
+  await eventually("the dimming", async () => (await colorOf("revolutionary")) === GREY);
+  assert.notEqual(await colorOf("Saws"), GREY);
+  await code.goTo("reel.md", "revolutionary");
+  await code.hover("Not checked");
+  await code.screenshot("scaffolding");
+  await code.quickFix(/^This is spoken/);
+  await code.status("2 to fix");
+  await code.command("Voicegate: Show the speech");
+  await code.view.getByText("A revolutionary saw").waitFor();
+  await count(code.view.getByText("Beat 1"), 0);
+  await code.screenshot("speech");
+});
+
 scenario("a README gets no shield", async () => {
   const shield = code.page.locator(".editor-actions").getByLabel("Run full voice-safety");
   await code.open("run.md");
@@ -225,8 +245,8 @@ scenario("a judge is chosen step by step, and its key stays out of the settings"
   await code.screenshot("choose a judge");
   await code.row("Another service").click();
   await code.answer("address", judge.url);
-  await code.answer("Which model", "mock");
   await code.answer("API key", KEY);
+  await code.row("mock").click();
   await code.toast("mock").locator(".codicon-info").waitFor();
   assert.equal(judge.calls.length, 1);
   const settings =

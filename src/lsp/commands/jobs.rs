@@ -15,6 +15,7 @@ use tower_lsp_server::ls_types::{
     WorkDoneProgressBegin, WorkDoneProgressEnd, WorkDoneProgressReport,
 };
 
+use super::name::Subject;
 use super::{Name, NoJudge};
 use crate::lsp::editor::Editor;
 use crate::lsp::open_document::{OpenDocument, locked};
@@ -131,7 +132,7 @@ impl Jobs {
 fn failed(editor: &Editor, name: Name, error: &anyhow::Error) -> Answer {
     let (cause, needs_judge) = (capitalized(&format!("{error:#}")), error.is::<NoJudge>());
     let offers_a_judge = needs_judge && editor.abilities().own.choose_judge;
-    if !name.is_silent() && !offers_a_judge {
+    if name.subject() != Subject::Judge && !offers_a_judge {
         editor.show(MessageType::ERROR, &cause);
     }
     Answer { error: Some(cause), needs_judge: Some(needs_judge), ..Answer::default() }

@@ -5,6 +5,7 @@ mod full_run;
 mod jobs;
 mod name;
 mod proposals;
+mod reading;
 mod reports;
 mod reviews;
 mod rewriting;
@@ -12,6 +13,7 @@ mod setup;
 mod verify;
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
@@ -23,12 +25,14 @@ use tower_lsp_server::ls_types::{ExecuteCommandParams, MessageType, ProgressToke
 pub use self::full_run::restore_notes;
 use self::jobs::Job;
 pub use self::jobs::Jobs;
+use self::name::Subject;
 pub use self::name::{IDS, Name};
 pub use self::proposals::ACCEPT;
 use super::notes::Notes;
 use super::open_document::{OpenDocument, Snapshot, locked};
 use super::protocol::{Answer, More};
 use super::server::Server;
+use super::uris::file_path;
 use crate::judge::{HOW_TO_CHOOSE, Judge, JudgeLayer};
 use crate::operations::DraftFile;
 
@@ -59,7 +63,7 @@ pub async fn execute(server: &Arc<Server>, params: ExecuteCommandParams) -> json
     let name = name.ok_or_else(|| invalid(format!("there is no command {}", params.command)))?;
     let token = params.work_done_progress_params.work_done_token;
     let (owner, mut arguments) = (server.clone(), params.arguments);
-    if matches!(name, Name::CheckJudge | Name::ListModels) {
+    if name.subject() == Subject::Judge {
         let work = async move |job: &Job| match name {
             Name::CheckJudge => setup::check_judge(&owner, job).await,
             _ => setup::list_models(&arguments).await,
@@ -69,14 +73,20 @@ pub async fn execute(server: &Arc<Server>, params: ExecuteCommandParams) -> json
     let uri = (!arguments.is_empty()).then(|| arguments.remove(0));
     let uri = uri.and_then(|uri| serde_json::from_value::<Uri>(uri).ok());
     let uri = uri.ok_or_else(|| invalid(format!("{} takes a URI first", params.command)))?;
-    if name == Name::BuildProfile {
-        let build = async move |_: &Job| setup::build_profile(&owner, &uri, &arguments).await;
-        return Ok(Jobs::run(server, name, None, token, build).await);
+    // The config may have been saved a moment ago.
+    server.reload().await;
+    if name.subject() == Subject::Place {
+        let work = async move |_: &Job| {
+            let place = on_disk(&uri)?;
+            match name {
+                Name::BuildProfile => setup::build_profile(&owner, &place, &arguments).await,
+                _ => setup::guidance(&owner, &place),
+            }
+        };
+        return Ok(Jobs::run(server, name, None, token, work).await);
     }
     let document =
         server.document(&uri).ok_or_else(|| invalid(format!("{} is not open", uri.as_str())))?;
-    // The config may have been saved a moment ago.
-    server.reload().await;
     let call = Call { server: owner, snapshot: document.snapshot().await, document, arguments };
     if name == Name::Status {
         let standing =
@@ -118,9 +128,13 @@ impl Call {
             Name::AllowWord => setup::allow_word(self).await,
             Name::ThatIsMe => setup::that_is_me(self).await,
             Name::Report => Ok(reports::report(self).await),
-            Name::Status | Name::BuildProfile | Name::CheckJudge | Name::ListModels => {
-                unreachable!("answered already")
-            }
+            Name::Speech => reading::speech(self).await,
+            Name::ReadAs => reading::read_as(self).await,
+            Name::Status
+            | Name::BuildProfile
+            | Name::Guidance
+            | Name::CheckJudge
+            | Name::ListModels => unreachable!("answered already"),
         }
     }
 
@@ -154,6 +168,10 @@ impl Call {
         let more = More::ReportOf { uri: self.document.uri.clone() };
         self.server.editor.show_with_more(message_type(is_good), headline, Some(more));
     }
+}
+
+fn on_disk(uri: &Uri) -> Result<PathBuf> {
+    file_path(uri).with_context(|| format!("{} is not a file on this computer", uri.as_str()))
 }
 
 fn message_type(is_good: bool) -> MessageType {

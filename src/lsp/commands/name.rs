@@ -24,6 +24,9 @@ pub enum Name {
     ListModels,
     Status,
     Report,
+    Speech,
+    ReadAs,
+    Guidance,
 }
 
 pub const IDS: &[(Name, &str)] = &[
@@ -46,7 +49,20 @@ pub const IDS: &[(Name, &str)] = &[
     (Name::ListModels, "voicegate.listModels"),
     (Name::Status, "voicegate.status"),
     (Name::Report, "voicegate.report"),
+    (Name::Speech, "voicegate.speech"),
+    (Name::ReadAs, "voicegate.readAs"),
+    (Name::Guidance, "voicegate.guidance"),
 ];
+
+/// What a command is about, which decides its first argument.
+#[derive(PartialEq)]
+pub(super) enum Subject {
+    /// It takes no URI, and the client shows the answer, an error too.
+    Judge,
+    /// A file or folder, which need not be open.
+    Place,
+    Document,
+}
 
 impl Name {
     pub fn with_id(id: &str) -> Option<Name> {
@@ -63,6 +79,14 @@ impl Name {
         Command::new(title.to_owned(), self.id().to_owned(), Some(arguments))
     }
 
+    pub(super) fn subject(self) -> Subject {
+        match self {
+            Name::CheckJudge | Name::ListModels => Subject::Judge,
+            Name::BuildProfile | Name::Guidance => Subject::Place,
+            _ => Subject::Document,
+        }
+    }
+
     /// Whether it may run while the config or the profile cannot be read. Nothing that judges or
     /// writes by the settings does, as it would go by the wrong ones.
     pub(super) fn runs_on_broken_settings(self) -> bool {
@@ -70,11 +94,6 @@ impl Name {
             self,
             Name::Status | Name::Report | Name::PinBaseline | Name::ClearNotes | Name::ApplyEdits
         )
-    }
-
-    /// Whether the client shows the answer, an error too, so that the server does not.
-    pub(super) fn is_silent(self) -> bool {
-        matches!(self, Name::CheckJudge | Name::ListModels)
     }
 
     /// Asking again replaces a run that has not ended, but a change of settings is never cut short.

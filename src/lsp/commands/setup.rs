@@ -6,11 +6,11 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 use tower_lsp_server::ls_types::{MessageType, Range, Uri};
 
-use super::{Call, Job, NoJudge, chosen_judge};
+use super::{Call, Job, NoJudge, chosen_judge, on_disk};
 use crate::judge::Judge;
 use crate::lsp::protocol::Answer;
 use crate::lsp::server::Server;
-use crate::lsp::uris::file_path;
+use crate::operations::agents;
 use crate::operations::allow::{self, Claimed};
 use crate::operations::profile::build;
 
@@ -43,19 +43,22 @@ async fn stored(call: &Call, what: &str, file: &Path) -> Value {
     call.done(true, &format!("{what}, in {}.", file.file_name().unwrap_or_default().display()))
 }
 
-pub async fn build_profile(server: &Server, folder: &Uri, arguments: &[Value]) -> Result<Value> {
+pub async fn build_profile(server: &Server, folder: &Path, arguments: &[Value]) -> Result<Value> {
     let samples: Vec<Uri> = serde_json::from_value(arguments.first().cloned().unwrap_or_default())
         .context("This command takes a list of samples")?;
-    let on_disk = |uri: &Uri| {
-        file_path(uri).with_context(|| format!("{} is not a file on this computer", uri.as_str()))
-    };
-    let built =
-        build(&samples.iter().map(on_disk).collect::<Result<Vec<_>>>()?, &on_disk(folder)?)?;
+    let built = build(&samples.iter().map(on_disk).collect::<Result<Vec<_>>>()?, folder)?;
     let failures = built.samples.failures.iter().map(|failure| format!("Left out: {failure:#}."));
     let summary = built.summary().into_iter().chain(failures).collect::<Vec<_>>().join(" ");
     server.reload().await;
     server.editor.show(MessageType::INFO, &summary);
     Ok(Answer::saying(summary).into())
+}
+
+/// What a drafter should know first, for the writer to paste into a chat.
+pub fn guidance(server: &Server, place: &Path) -> Result<Value> {
+    let setup =
+        server.resolver.for_folder(if place.is_dir() { Some(place) } else { place.parent() })?;
+    Ok(Answer { report: Some(agents::guidance(&setup)?.text), ..Answer::default() }.into())
 }
 
 pub async fn check_judge(server: &Server, job: &Job) -> Result<Value> {

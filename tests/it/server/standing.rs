@@ -52,10 +52,7 @@ fn an_ignored_hit_reads_as_accepted() {
     let judge = passing_judge();
     let sandbox = Sandbox::new().with_env(judge.env());
     let mut editor = Editor::start(&sandbox);
-    editor.open(
-        "a.md",
-        &format!("{}\r\n{TWO_BEAT}\r\n", SCRIPT.replace('!', ".").replace(":02", ":20")),
-    );
+    editor.open("a.md", &format!("{}\r\n{TWO_BEAT}\r\n", SCRIPT.replace('!', ".")));
     editor.act("a.md", "seamless", "Ignore");
     editor.command("runFull", "a.md", &[]);
     let status = editor.command("status", "a.md", &[]);

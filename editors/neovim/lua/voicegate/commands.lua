@@ -90,6 +90,17 @@ local SUBCOMMANDS = {
   report = plain('report'),
   more = { run = report.more },
   speech = plain('speech'),
+  as = {
+    takes = { 'script', 'prose' },
+    run = function(words)
+      on_draft('readAs', words[1])
+    end,
+  },
+  interview = {
+    run = function()
+      server.execute_anywhere('buildProfile', { uri_of('.'), {} })
+    end,
+  },
   status = {
     takes = 'files',
     run = function(paths)
@@ -174,7 +185,7 @@ local SUBCOMMANDS = {
           table.insert(samples, uri_of(sample))
         end
       end
-      server.execute_anywhere('buildProfile', { vim.uri_from_fname(vim.fn.getcwd()), samples })
+      server.execute_anywhere('buildProfile', { uri_of('.'), samples })
     end,
   },
   judge = {

@@ -81,7 +81,7 @@ function M.why_absent()
   local program = M.program()
   if program and vim.fn.executable(program) == 0 then
     return ('Voicegate cannot find the program "%s". See :help voicegate-install'):format(program)
-  elseif vim.bo.filetype ~= 'markdown' then
+  elseif not vim.list_contains(vim.lsp.config.voicegate.filetypes, vim.bo.filetype) then
     return 'Open a markdown file first.'
   elseif vim.api.nvim_buf_get_name(0) == '' then
     return 'Save this draft under a name first.'
