@@ -41,9 +41,26 @@ struct Cli {
     /// Use the voice profile in this folder
     #[arg(long, global = true, value_name = "DIR", help_heading = "Settings")]
     profile: Option<PathBuf>,
+}
+
+// The arguments of a command that reads drafts. `draft` has an `--as` of its own.
+#[derive(clap::Args)]
+struct OnDrafts<Own: clap::Args> {
+    #[command(flatten)]
+    own: Own,
     /// Read every file as this, whatever it looks like
-    #[arg(long = "as", global = true, value_name = "KIND", help_heading = "Settings")]
+    #[arg(long = "as", value_name = "KIND", help_heading = "Settings")]
     kind: Option<ChosenKind>,
+}
+
+impl<Own: clap::Args> OnDrafts<Own> {
+    fn run(&self, run: fn(&Own, Overrides) -> Result<Exit>, overrides: Overrides) -> Result<Exit> {
+        let kind = self.kind.map(|kind| match kind {
+            ChosenKind::Script => Kind::Script,
+            ChosenKind::Prose => Kind::Prose,
+        });
+        run(&self.own, Overrides { kind, ..overrides })
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -57,24 +74,24 @@ const EXIT_CODES: &str = "Exit codes: 0 passed, 1 did not pass, 2 could not do t
 #[derive(Subcommand)]
 enum Command {
     /// Run every check that needs no model
-    Check(check::Args),
+    Check(OnDrafts<check::Args>),
     /// Apply the fixes that cannot change meaning or grammar
-    Fix(fix::Args),
+    Fix(OnDrafts<fix::Args>),
     /// Print what is said in a script, for a teleprompter
-    Speech(speech::Args),
+    Speech(OnDrafts<speech::Args>),
     /// Measure your voice, so that drafts can be held against it
     #[command(subcommand)]
     Profile(profile::Command),
     /// Run full voice-safety: every gate, the model-judged ones too
-    Audit(audit::Args),
+    Audit(OnDrafts<audit::Args>),
     /// Report where a draft stops sounding like you, on seven dimensions
-    Review(review::Args),
+    Review(OnDrafts<review::Args>),
     /// Have the judge rewrite what is flagged, in your voice and with the facts kept
-    Rewrite(rewrite::Args),
+    Rewrite(OnDrafts<rewrite::Args>),
     /// Write a new post or script in your voice, from a brief
     Draft(draft::Args),
     /// Check that a rewrite kept the facts of the earlier version
-    Verify(verify::Args),
+    Verify(OnDrafts<verify::Args>),
     /// Have reviewer personas read a draft
     Persona(persona::Args),
     #[command(flatten)]
@@ -114,22 +131,22 @@ pub enum Format {
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let working_folder = std::env::current_dir().ok();
-    let kind = cli.kind.map(|kind| match kind {
-        ChosenKind::Script => Kind::Script,
-        ChosenKind::Prose => Kind::Prose,
-    });
-    let overrides =
-        Overrides { config: cli.config, profile: cli.profile, tier: None, kind, working_folder };
+    let overrides = Overrides {
+        config: cli.config,
+        profile: cli.profile,
+        working_folder,
+        ..Overrides::default()
+    };
     let result = match cli.command {
-        Command::Check(args) => check::run(&args, overrides),
-        Command::Fix(args) => fix::run(&args, overrides),
-        Command::Speech(args) => speech::run(&args, overrides),
+        Command::Check(args) => args.run(check::run, overrides),
+        Command::Fix(args) => args.run(fix::run, overrides),
+        Command::Speech(args) => args.run(speech::run, overrides),
         Command::Profile(command) => profile::run(&command, overrides),
-        Command::Audit(args) => audit::run(&args, overrides),
-        Command::Review(args) => review::run(&args, overrides),
-        Command::Rewrite(args) => rewrite::run(&args, overrides),
+        Command::Audit(args) => args.run(audit::run, overrides),
+        Command::Review(args) => args.run(review::run, overrides),
+        Command::Rewrite(args) => args.run(rewrite::run, overrides),
         Command::Draft(args) => draft::run(&args, overrides),
-        Command::Verify(args) => verify::run(&args, overrides),
+        Command::Verify(args) => args.run(verify::run, overrides),
         Command::Persona(args) => persona::run(&args, overrides),
         Command::Agents(command) => agents::run(&command, overrides),
         Command::Doctor(args) => doctor::run(&args, overrides),

@@ -38,11 +38,6 @@ pub fn find(paths: &[PathBuf], resolver: &Resolver, force_exclude: bool) -> Inpu
     inputs
 }
 
-/// Like [`find`], for a caller that says nothing of skipped links.
-pub fn collect(paths: &[PathBuf], resolver: &Resolver) -> Vec<Input> {
-    find(paths, resolver, false).found
-}
-
 /// Whether a file belongs to a repository or a profile, so that nobody expects a voice of it.
 pub fn is_housekeeping(path: &Path) -> bool {
     const IN_CAPITALS: [&str; 8] = [

@@ -125,7 +125,7 @@ fn frontmatter_keys_and_values_complete_while_the_yaml_is_half_typed() {
     assert_eq!(offered("#1").unwrap()[6]["textEdit"]["newText"], " 7");
     assert_eq!(
         labels(&offered("#2").unwrap(), "label"),
-        ["pillar_secondary", "format", "reflection"]
+        ["pillar_secondary", "voicegate", "target_duration", "format", "reflection"]
     );
     assert_eq!(labels(&offered("#3").unwrap(), "label"), ["text_excerpt", "readwise_id"]);
     assert_eq!(offered("#4"), None);
@@ -220,7 +220,7 @@ fn an_editor_gets_a_thousand_findings_and_a_count_of_the_rest() {
         editor.seen("textDocument/publishDiagnostics")[0]["diagnostics"][0]["message"]
             .as_str()
             .unwrap()
-            .starts_with("202 more")
+            .starts_with("203 more")
     );
     assert_eq!(editor.open("b.md", &"x".repeat(11 << 20)), ["config/file-too-large|"]);
 }
