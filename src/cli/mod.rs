@@ -14,6 +14,7 @@ mod review;
 mod rewrite;
 mod rule;
 mod speech;
+mod status;
 mod verify;
 
 use std::path::PathBuf;
@@ -77,6 +78,8 @@ enum Command {
     Check(OnDrafts<check::Args>),
     /// Apply the fixes that cannot change meaning or grammar
     Fix(OnDrafts<fix::Args>),
+    /// Show where each of your scripts stands, in one table or on a web page
+    Status(OnDrafts<status::Args>),
     /// Print what is said in a script, for a teleprompter
     Speech(OnDrafts<speech::Args>),
     /// Measure your voice, so that drafts can be held against it
@@ -140,6 +143,7 @@ pub fn run() -> ExitCode {
     let result = match cli.command {
         Command::Check(args) => args.run(check::run, overrides),
         Command::Fix(args) => args.run(fix::run, overrides),
+        Command::Status(args) => args.run(status::run, overrides),
         Command::Speech(args) => args.run(speech::run, overrides),
         Command::Profile(command) => profile::run(&command, overrides),
         Command::Audit(args) => args.run(audit::run, overrides),
@@ -166,7 +170,7 @@ pub fn run() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-/// The files that `check` and `fix` work on.
+/// The files that `check`, `fix` and `status` work on.
 #[derive(clap::Args)]
 struct Files {
     /// Files, or folders to search for markdown; `-` is standard input [default: .]

@@ -138,6 +138,8 @@ pub struct ProposalSummary {
     /// `PASS` or `REVIEW`.
     pub status: String,
     pub warnings: Vec<String>,
+    /// What the judge still finds once it is taken.
+    pub remaining: Vec<String>,
     pub before: String,
     pub after: String,
 }

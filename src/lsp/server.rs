@@ -32,6 +32,7 @@ pub struct Server {
     documents: DashMap<String, Arc<OpenDocument>>,
     /// Saving an untitled document closes it, and opens a file that inherits its notes.
     last_untitled: Mutex<Option<Arc<OpenDocument>>>,
+    pub overrides: Overrides,
     pub resolver: Resolver,
     configs: Mutex<Configs>,
 }
@@ -56,7 +57,8 @@ impl Server {
             is_shut_down: AtomicBool::new(false),
             documents: DashMap::new(),
             last_untitled: Mutex::default(),
-            resolver: Resolver::new(overrides),
+            resolver: Resolver::new(overrides.clone()),
+            overrides,
             configs: Mutex::default(),
         }
     }

@@ -10,6 +10,7 @@ pub mod gates;
 pub mod inputs;
 pub mod links;
 pub mod meaning;
+pub mod overview;
 pub mod persona;
 pub mod pin;
 pub mod pool;

@@ -303,3 +303,24 @@ fn speech_prints_what_is_said_and_check_how_long_it_takes() {
     let refused = sandbox.run(&["speech", "b.md"]);
     assert!(refused.code == 2 && refused.stderr.contains("--as script"), "{refused:?}");
 }
+
+#[test]
+fn status_has_a_row_for_each_script_in_every_format() {
+    let sandbox = Sandbox::new();
+    let shared = "Then the rusty chain came off again.\n";
+    sandbox.write("a.md", format!("{FLAWED}\n{shared}")).write("post.md", "A post.\n");
+    sandbox.write("b.md", format!("---\ntitle: <b>Hills</b>\npillar_primary: 3\n---\n\n{shared}"));
+    let output = sandbox.run(&["status"]);
+    let lines: Vec<&str> = output.stdout.lines().collect();
+    assert_eq!(lines[0].find("Failing gates"), lines[1].find("banned words"), "{output:?}");
+    assert!(lines[2].starts_with("<b>Hills</b>") && lines[2].ends_with("b.md"), "{output:?}");
+    assert!(output.stdout.contains("rusty chain came off again”: a.md, b.md"), "{output:?}");
+    let summary = "2 scripts, 1 with a failing gate. Not read as scripts: 1 file.";
+    assert_eq!((output.code, lines[lines.len() - 1]), (0, summary));
+    assert_eq!(
+        sandbox.run(&["status", "--format", "json"]).json()["scripts"][0]["failing_gates"],
+        json!([1])
+    );
+    assert!(sandbox.run(&["status", "--format", "html"]).stdout.contains("&lt;b&gt;Hills"));
+    assert_eq!(sandbox.run(&["status", "a.md", "absent.md"]).code, 2);
+}

@@ -127,7 +127,7 @@ fn frontmatter_keys_and_values_complete_while_the_yaml_is_half_typed() {
         labels(&offered("#2").unwrap(), "label"),
         ["pillar_secondary", "voicegate", "target_duration", "format", "reflection"]
     );
-    assert_eq!(labels(&offered("#3").unwrap(), "label"), ["text_excerpt", "readwise_id"]);
+    assert_eq!(labels(&offered("#3").unwrap(), "label"), ["text_excerpt", "author", "readwise_id"]);
     assert_eq!(offered("#4"), None);
 }
 

@@ -59,7 +59,7 @@ export class Proposals implements vscode.Disposable {
   }
 }
 
-function render({ id, title, status, warnings, before, after }: Proposal): string {
+function render({ id, title, status, warnings, remaining, before, after }: Proposal): string {
   // Two long texts with little in common would hold up the editor, and gain nothing from marks.
   const changes = diffWordsWithSpace(before, after, { timeout: 500 });
   const yours = changes
@@ -80,12 +80,17 @@ function render({ id, title, status, warnings, before, after }: Proposal): strin
     <h1>${escapeHtml(title)}</h1>
     <div class="verdict ${status === "PASS" ? "pass" : "review"}">
       ${VERDICTS[status]}
-      <ul>${warnings.map((warning) => `<li>${escapeHtml(warning)}</li>`).join("")}</ul>
+      ${list(warnings)}
+      ${remaining.length > 0 ? `The judge still finds this: ${list(remaining)}` : ""}
     </div>
     ${before.trim() ? `<h2>Now</h2><p class="passage">${yours}</p>` : ""}
     <h2>Proposed</h2><p class="passage">${proposed}</p>
     <footer>${button("Accept", true)} ${button("Discard", false)}
       <span>Your draft changes only if you accept.</span></footer>`;
+}
+
+function list(lines: string[]): string {
+  return `<ul>${lines.map((line) => `<li>${escapeHtml(line)}</li>`).join("")}</ul>`;
 }
 
 function marked(changes: Change[], tag: "del" | "ins"): string {

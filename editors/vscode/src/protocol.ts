@@ -36,6 +36,7 @@ export interface Proposal {
   title: string;
   status: "PASS" | "REVIEW";
   warnings: string[];
+  remaining: string[];
   before: string;
   after: string;
 }

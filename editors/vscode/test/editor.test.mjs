@@ -182,6 +182,19 @@ scenario("scaffolding is dimmed, says why, and can be called spoken", async () =
   await code.screenshot("speech");
 });
 
+scenario("the overview opens each script by its link, and can be saved as a page", async () => {
+  await code.command("Voicegate: Show all my scripts");
+  const link = code.view.getByRole("link", { name: "Why I still sharpen by hand" });
+  await link.waitFor();
+  await code.screenshot("overview");
+  await link.click();
+  await code.page.locator('.monaco-editor[data-uri$="/flawed.md"]').waitFor();
+  await code.command("Voicegate: Save the overview as a web page");
+  await code.saveAs("scripts.html");
+  await code.toast("scripts.html").waitFor();
+  assert.match(code.read("scripts.html"), /Why I still sharpen by hand/);
+});
+
 scenario("a README gets no shield", async () => {
   const shield = code.page.locator(".editor-actions").getByLabel("Run full voice-safety");
   await code.open("run.md");
@@ -325,10 +338,7 @@ scenario("a report's links and the judge's notes survive the first save", async 
   await link.waitFor();
   await code.page.locator(".view-line", { hasText: "pillar_primary" }).click();
   await code.press("Control+s");
-  const name = code.page.locator(".quick-input-box input");
-  await eventually("the dialog", async () => (await name.inputValue()).includes(code.folder));
-  await name.fill(join(code.folder, "named.md"));
-  await code.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+  await code.saveAs("named.md");
   await code.page.locator(".tab", { hasText: "Voicegate report: named.md" }).waitFor();
   await code.page.locator('.monaco-editor[data-uri$="/named.md"]').waitFor();
   await link.click();

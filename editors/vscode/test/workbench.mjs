@@ -172,6 +172,14 @@ export class Workbench {
     await this.press("Enter");
   }
 
+  /** Answers the dialog that asks where to save. */
+  async saveAs(name) {
+    const input = this.page.locator(".quick-input-box input");
+    await eventually("the dialog", async () => (await input.inputValue()).includes(this.folder));
+    await input.fill(join(this.folder, name));
+    await this.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+  }
+
   /** Puts the cursor at the start of these words of the saved file. */
   async goTo(name, words) {
     const lines = this.read(name).split("\n");

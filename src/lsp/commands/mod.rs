@@ -4,6 +4,7 @@ mod fixing;
 mod full_run;
 mod jobs;
 mod name;
+mod pool;
 mod proposals;
 mod reading;
 mod reports;
@@ -80,6 +81,8 @@ pub async fn execute(server: &Arc<Server>, params: ExecuteCommandParams) -> json
             let place = on_disk(&uri)?;
             match name {
                 Name::BuildProfile => setup::build_profile(&owner, &place, &arguments).await,
+                Name::Overview => pool::show(&owner, &place).await,
+                Name::SaveOverview => pool::save(&owner, &place, &arguments),
                 _ => setup::guidance(&owner, &place),
             }
         };
@@ -130,11 +133,7 @@ impl Call {
             Name::Report => Ok(reports::report(self).await),
             Name::Speech => reading::speech(self).await,
             Name::ReadAs => reading::read_as(self).await,
-            Name::Status
-            | Name::BuildProfile
-            | Name::Guidance
-            | Name::CheckJudge
-            | Name::ListModels => unreachable!("answered already"),
+            _ => unreachable!("`execute` has answered it"),
         }
     }
 

@@ -27,6 +27,8 @@ pub enum Name {
     Speech,
     ReadAs,
     Guidance,
+    Overview,
+    SaveOverview,
 }
 
 pub const IDS: &[(Name, &str)] = &[
@@ -52,6 +54,8 @@ pub const IDS: &[(Name, &str)] = &[
     (Name::Speech, "voicegate.speech"),
     (Name::ReadAs, "voicegate.readAs"),
     (Name::Guidance, "voicegate.guidance"),
+    (Name::Overview, "voicegate.overview"),
+    (Name::SaveOverview, "voicegate.saveOverview"),
 ];
 
 /// What a command is about, which decides its first argument.
@@ -82,7 +86,9 @@ impl Name {
     pub(super) fn subject(self) -> Subject {
         match self {
             Name::CheckJudge | Name::ListModels => Subject::Judge,
-            Name::BuildProfile | Name::Guidance => Subject::Place,
+            Name::BuildProfile | Name::Guidance | Name::Overview | Name::SaveOverview => {
+                Subject::Place
+            }
             _ => Subject::Document,
         }
     }

@@ -74,12 +74,22 @@ pub async fn accept_kept(call: &Call) -> Result<Value> {
 }
 
 fn verdict(proposal: &Proposal) -> String {
-    [&[format!("{}.", proposal.status().name())], &proposal.warnings[..]].concat().join(" ")
+    let mut parts = vec![format!("{}.", proposal.status().name())];
+    parts.extend(proposal.warnings.iter().cloned());
+    parts.extend(proposal.remaining.iter().map(|it| format!("Still found: {it}")));
+    parts.join(" ")
 }
 
 fn described(proposal: &Proposal) -> ProposalSummary {
-    let Proposal { title, before, after, warnings, .. } = proposal.clone();
-    ProposalSummary { title, status: proposal.status().name().to_owned(), warnings, before, after }
+    let Proposal { title, before, after, warnings, remaining, .. } = proposal.clone();
+    ProposalSummary {
+        title,
+        status: proposal.status().name().to_owned(),
+        warnings,
+        remaining,
+        before,
+        after,
+    }
 }
 
 /// Ends when the passage is no longer as it was.

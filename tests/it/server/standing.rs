@@ -108,3 +108,26 @@ fn a_writer_without_pillars_can_say_so_for_good() {
     assert_eq!(editor.findings("a.md"), [""; 0]);
     assert_eq!(sandbox.read("voicegate.toml"), "[rules]\ngate5 = \"off\"\n");
 }
+
+#[test]
+fn the_overview_links_each_script_and_is_saved_only_as_a_web_page() {
+    let sandbox = Sandbox::new();
+    sandbox.write("[new]/a (1).md", SCRIPT.replace("pillar", "title: A | *B*\r\npillar"));
+    sandbox.write("broken.md", b"PK\x03\x04");
+    let mut editor = Editor::start(&sandbox);
+    let answer = editor.command("overview", "", &[]);
+    let report = answer["report"].as_str().unwrap();
+    let link = format!(r"| [A \| \*B\*](<{}#L1,1>) |", editor.uri("%5Bnew%5D/a%20%281%29.md"));
+    assert!(report.contains(&link) && report.contains("broken.md: it is a word"), "{report}");
+
+    let [page, draft] = ["all.html", "broken.md"].map(|name| [json!(editor.uri(name))]);
+    assert!(editor.command("saveOverview", "", &draft)["error"].is_string());
+    assert_eq!(sandbox.read("broken.md"), "PK\u{3}\u{4}");
+    let saved = editor.command("saveOverview", "", &page);
+    assert_eq!(
+        saved["summary"],
+        "Saved 1 script to all.html, without 1 file that could not be read."
+    );
+    let page = sandbox.read("all.html");
+    assert!(page.contains("down to the sea") && !page.contains(sandbox.path("").to_str().unwrap()));
+}

@@ -11,6 +11,7 @@ local M = {}
 ---@field title string
 ---@field status 'PASS'|'REVIEW'
 ---@field warnings string[]
+---@field remaining string[]
 ---@field document string
 
 ---@class voicegate.Offer
@@ -79,6 +80,9 @@ local function open(offer, proposal)
   local verdict = { VERDICTS[proposal.status] }
   for _, warning in ipairs(proposal.warnings) do
     table.insert(verdict, '- ' .. warning:gsub('%s+', ' '))
+  end
+  for _, fault in ipairs(proposal.remaining or {}) do
+    table.insert(verdict, '- The judge still finds this: ' .. fault:gsub('%s+', ' '))
   end
   add_window(offer, 'tab', verdict, proposal.title .. '    ga: Accept    q: Discard')
   local top = vim.api.nvim_get_current_win()
