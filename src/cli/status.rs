@@ -59,7 +59,7 @@ fn text(overview: &Overview) -> String {
 }
 
 fn table(overview: &Overview) -> String {
-    let headings = [&["Script"], &overview.headings[..], &["File"]].concat();
+    let headings = [&["Script", "File"], &overview.headings[..]].concat();
     let mut lines =
         vec![(Style::new().bold(), Vec::from_iter(headings.into_iter().map(str::to_owned)))];
     for (row, cells) in &overview.rows {
@@ -68,9 +68,9 @@ fn table(overview: &Overview) -> String {
         } else {
             severity_style(Severity::Error)
         };
-        let mut line = vec![plain::shortened(&row.title, LONGEST_TITLE)];
+        let mut line =
+            vec![plain::shortened(&row.title, LONGEST_TITLE), plain::printable_line(&row.path)];
         line.extend(cells.iter().map(|cell| plain::line(cell)));
-        line.push(plain::printable_line(&row.path));
         lines.push((style, line));
     }
     let width_of = |column: usize| {

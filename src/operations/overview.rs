@@ -25,9 +25,9 @@ type Cell = fn(&Row) -> String;
 const COLUMNS: [(&str, Cell); 5] = [
     ("Pillar", Row::pillar_cell),
     ("Time to say", time_cell),
-    ("Failing gates", Row::gates_cell),
     ("Full run", |row| row.audit_cell().to_owned()),
     ("Voice", Row::voice_cell),
+    ("Failing gates", Row::gates_cell),
 ];
 
 impl Overview<'_> {

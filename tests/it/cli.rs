@@ -313,7 +313,7 @@ fn status_has_a_row_for_each_script_in_every_format() {
     let output = sandbox.run(&["status"]);
     let lines: Vec<&str> = output.stdout.lines().collect();
     assert_eq!(lines[0].find("Failing gates"), lines[1].find("banned words"), "{output:?}");
-    assert!(lines[2].starts_with("<b>Hills</b>") && lines[2].ends_with("b.md"), "{output:?}");
+    assert!(lines[2].starts_with("<b>Hills</b>") && lines[2].contains(" b.md "), "{output:?}");
     assert!(output.stdout.contains("rusty chain came off again”: a.md, b.md"), "{output:?}");
     let summary = "2 scripts, 1 with a failing gate. Not read as scripts: 1 file.";
     assert_eq!((output.code, lines[lines.len() - 1]), (0, summary));

@@ -59,7 +59,9 @@ export function registerCommands(
     await server.announceSettings();
     await checkJudge(server);
   });
-  const onFolder = (name: string, command: string,
+  const onFolder = (
+    name: string,
+    command: string,
     gather: (folder: vscode.Uri) => Promise<Arguments> | Arguments,
   ): void => {
     register(name, async () => {

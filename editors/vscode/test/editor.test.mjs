@@ -168,7 +168,9 @@ scenario("a broken config shows until it is mended, and nothing runs meanwhile",
 scenario("scaffolding is dimmed, says why, and can be called spoken", async () => {
   await code.open("reel.md");
   const colorOf = (words) =>
-    code.page.locator(".view-line span span", { hasText: words }).evaluate((it) => getComputedStyle(it).color);
+    code.page
+      .locator(".view-line span span", { hasText: words })
+      .evaluate((it) => getComputedStyle(it).color);
   await eventually("the dimming", async () => (await colorOf("revolutionary")) === GREY);
   assert.notEqual(await colorOf("Saws"), GREY);
   await code.goTo("reel.md", "revolutionary");
