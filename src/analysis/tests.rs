@@ -59,6 +59,8 @@ fn a_pillar_is_only_suggested_to_a_writer_who_may_have_none() {
     let reel = "**HOOK (0-3s):**\nGlue is slow.";
     let severity = |config: &str| analyze(reel, &setup(config), None).findings[0].severity;
     assert_eq!(severity(""), Severity::Hint);
+    let audited = analysis(&format!("---\nvoice_safety:\n  pillar_declared: false\n---\n{reel}"));
+    assert_eq!(audited.findings[0].severity, Severity::Hint);
     assert_eq!(severity("brand.pillars = ['Craft']"), Severity::Error);
 }
 

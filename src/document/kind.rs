@@ -20,7 +20,10 @@ pub const EDUCATIONAL_FORMATS: [&str; 2] = ["educational-talkinghead", "educatio
 const VOICE_KIT: [&str; 5] =
     ["primary_concern", "blind_spots", "characteristic_objections", "banned_phrases", "tone_tags"];
 
-const SCRIPT_KEYS: [&str; 3] = ["pillar_primary", "pillar_secondary", "voice_safety"];
+const SCRIPT_KEYS: [&str; 2] = ["pillar_primary", "pillar_secondary"];
+
+/// It makes a script too, but a full run writes it, so it says nothing of the writer's habits.
+pub(super) const AUDIT_KEY: &str = "voice_safety";
 
 impl Kind {
     /// The kind that a document is given, if it is: by the user, its keys, its beats or the config.
@@ -90,6 +93,7 @@ fn declared_in_lines(yaml: &str, is_broken: bool) -> Option<Kind> {
     }
     let declares = |(key, value): (&str, &str)| {
         SCRIPT_KEYS.contains(&key)
+            || key == AUDIT_KEY
             || key == "text_excerpt"
             || key == "format" && EDUCATIONAL_FORMATS.iter().any(|format| value.contains(format))
     };

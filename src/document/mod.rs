@@ -302,8 +302,9 @@ impl Document {
         let names = [options.file_name, self.value("title").and_then(Node::text).unwrap_or("")];
         let named =
             names.into_iter().filter(|_| declared.is_none()).filter_map(script::says_script).min();
+        let is_audited = self.value(kind::AUDIT_KEY).is_some();
         let is_possible = declared.map_or_else(
-            || named.is_some() || script::may_be_script(&self.blocks),
+            || is_audited || named.is_some() || script::may_be_script(&self.blocks),
             |it| it == Kind::Script,
         );
         if !is_possible || self.blocks.len() > MAX_BLOCKS {
@@ -311,7 +312,8 @@ impl Document {
         }
         let layout = Layout::of(&self.blocks, declared.is_none(), named);
         self.signs = layout.signs;
-        if declared.is_some() || Sign::suffice(&self.signs) {
+        self.is_declared |= is_audited && !Sign::suffice(&self.signs);
+        if self.is_declared || Sign::suffice(&self.signs) {
             self.kind = Kind::Script;
             for (block, passage) in layout.heard {
                 self.blocks[block].heard.push(passage);

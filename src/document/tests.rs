@@ -71,11 +71,11 @@ fn in_a_script_only_what_the_audience_gets_counts() {
         [ON SCREEN: Three]\n\n\
         | Visual | VO |\n|---|---|\n| a desk | Four. |\n\n\
         > Five.\n\n— Ines Keller, 2019\n\n\
-        **Visuals:**\n\n- a map\n- a road\n\nSix.\n\n\
+        **Visuals:**\n\n- a map\n- a road\n\nMy six.\n\n\
         ## Production notes\n\nNone.\n\n### More\n\nNone.\n\n## Caption\n\nSeven";
-    assert_eq!(prose(script), ["One.", "Two.", "Three", "Four.", "Six.", "Seven"]);
-    assert_eq!(parse(script).words(), 7);
-    assert_eq!(parse(script).beats[0].spoken_words, 5);
+    assert_eq!(prose(script), ["One.", "Two.", "Three", "Four.", "My six.", "Seven"]);
+    assert_eq!(parse(script).words(), 8);
+    assert_eq!(parse(script).beats[0].spoken_words, 6);
 }
 
 #[test]

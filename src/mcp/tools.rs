@@ -68,7 +68,10 @@ impl Tools {
         idempotent_hint = true,
         open_world_hint = false
     ))]
-    async fn guidance(&self, Parameters(place): Parameters<arguments::Place>) -> Result<Json<Shortened<Guidance>>, String> {
+    async fn guidance(
+        &self,
+        Parameters(place): Parameters<arguments::Place>,
+    ) -> Result<Json<Shortened<Guidance>>, String> {
         called(async {
             let path = self.project.resolve(&place.path.unwrap_or_default())?;
             agents::guidance(&self.resolver().for_path(&path)?)
@@ -84,7 +87,10 @@ impl Tools {
         idempotent_hint = true,
         open_world_hint = false
     ))]
-    async fn check(&self, Parameters(draft): Parameters<arguments::Check>) -> Result<Json<Shortened<FileReport>>, String> {
+    async fn check(
+        &self,
+        Parameters(draft): Parameters<arguments::Check>,
+    ) -> Result<Json<Shortened<FileReport>>, String> {
         called(async {
             let resolver = self.resolver();
             let (name, mut analysis) = match (draft.path, draft.text) {
@@ -257,7 +263,9 @@ fn judge_for(
 }
 
 /// A panic would leave the call unanswered for ever.
-async fn called<Report: Serialize>(work: impl Future<Output = Result<Report>>) -> Result<Json<Shortened<Report>>, String> {
+async fn called<Report: Serialize>(
+    work: impl Future<Output = Result<Report>>,
+) -> Result<Json<Shortened<Report>>, String> {
     let result = AssertUnwindSafe(work).catch_unwind().await;
     let result =
         result.unwrap_or_else(|_| Err(anyhow!("voicegate failed on this text, which is a bug")));
