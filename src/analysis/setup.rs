@@ -30,13 +30,29 @@ impl Setup {
         self.scanners[usize::from(is_script)].get_or_init(build)
     }
 
+    /// The constructions across two paragraphs that are not the writer's own voice.
+    pub(super) fn scan_pair(&self, halves: [&str; 2], is_script: bool) -> Vec<Finding> {
+        let mut found = self.scanner(is_script).scan_pair(halves[0], halves[1]);
+        if !found.is_empty() {
+            let mut prose = Prose::default();
+            prose.text = halves.join(" ");
+            self.apply_voice(&prose, is_script, &mut found);
+            found.retain(|it| it.span.start < halves[0].len() && halves[0].len() < it.span.end);
+        }
+        found
+    }
+
     /// The findings in one block that are not the writer's own voice, with spans of its text.
     pub(super) fn scan(&self, prose: &Prose, is_script: bool) -> Vec<Finding> {
         let mut found = self.scanner(is_script).scan(prose);
+        self.apply_voice(prose, is_script, &mut found);
+        found
+    }
+
+    fn apply_voice(&self, prose: &Prose, is_script: bool, found: &mut Vec<Finding>) {
         found.retain(|it| !is_signature(prose, it));
         if let Some(profile) = &self.profile {
-            conflicts::apply(profile, prose, is_script, &mut found);
+            conflicts::apply(profile, prose, is_script, found);
         }
-        found
     }
 }

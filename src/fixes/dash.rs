@@ -1,61 +1,167 @@
 //! What can stand where an em dash stood.
 
 use super::Site;
-use crate::language::Language;
+use crate::language::grammar::{
+    is_adverb, is_clause, is_function_word, is_past_tense, opens_with_clause,
+};
+use crate::language::lists::fixes::{CONTINUING, RANGE_OPENERS};
+use crate::language::lists::grammar::{
+    ADVERBS, AUXILIARIES, CONJUNCTIONS, DETERMINERS, OBJECTS, POINTERS, PREPOSITIONS, QUANTIFIERS,
+    QUESTION_WORDS, SUBORDINATORS,
+};
+use crate::language::{Language, LanguageVotes, Token, tokens};
 use crate::rules::Fix;
 use crate::text::words::is_quote_mark;
 use crate::text::{Edit, Span};
 
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    FullStop,
+    Colon,
+    Comma,
+    Brackets,
+    EnDash,
+    Pause,
+    Space,
+}
+
 pub fn fixes(site: &Site) -> Vec<Fix> {
-    let (before, after) = (site.before().trim_end(), site.after().trim_start());
-    if before.ends_with(|c: char| c.is_ascii_digit())
-        && after.starts_with(|c: char| c.is_ascii_digit())
-        && site.before() == before
-    {
-        return site
-            .fix("Replace with an en dash".to_owned(), vec![Edit::replace(site.hit, "–")], true)
-            .into_iter()
-            .collect();
+    let (before, after) = site.neighbours();
+    if let Some(fix) = range(site, &before, &after) {
+        return vec![fix];
     }
-    if !before.contains(char::is_alphanumeric) || before.ends_with(['.', '!', '?', ':', ',', ';']) {
-        let edit = Edit::delete(Span::new(site.hit.start, site.window.end - after.len()));
-        let spaced =
-            if before.contains(char::is_alphanumeric) { swap(site, site.hit, "") } else { edit };
-        return site.fix("Remove the dash".to_owned(), vec![spaced], false).into_iter().collect();
+    let lead = site.before().trim_end();
+    if !lead.contains(char::is_alphanumeric) || lead.ends_with(['.', '!', '?', ':', ',', ';']) {
+        let edit = match lead.contains(char::is_alphanumeric) {
+            true => swap(site, site.hit, ""),
+            false => Edit::delete(Span::new(
+                site.hit.start,
+                site.window.end - site.after().trim_start().len(),
+            )),
+        };
+        return site.fix("Delete the dash".to_owned(), vec![edit], false).into_iter().collect();
     }
     let dashes = dashes_of_sentence(site);
-    let with = |title: &str, mark: &str, spans: &[Span], is_safe: bool| {
-        site.fix(
-            title.to_owned(),
-            spans.iter().map(|&span| swap(site, span, mark)).collect(),
-            is_safe,
-        )
-    };
     // Two dashes enclose an aside, and a full stop would cut the sentence in pieces.
-    let is_pair = dashes.len() == 2;
-    let both = if is_pair { &dashes[..] } else { &[site.hit] };
-    let full_stop = || {
-        let capital = site.capitalize(site.hit.end).filter(|_| !site.starts_in_lower_case());
-        let edits = [swap(site, site.hit, ".")].into_iter().chain(capital).collect();
-        site.fix("Replace with a full stop".to_owned(), edits, false)
+    let are_paired = dashes.len().is_multiple_of(2);
+    let pair = dashes.chunks(2).find(|it| are_paired && it.contains(&site.hit));
+    let is_one_of_many = dashes.len() > 1 && pair.is_none();
+    let dashes = pair.unwrap_or(std::slice::from_ref(&site.hit));
+    let marks = match dashes {
+        _ if site.language == Language::German => vec![Mark::EnDash, Mark::Comma, Mark::Pause],
+        [first, second] => for_aside(&tokens(site.text(), Span::new(first.end, second.start))),
+        _ if is_one_of_many => vec![Mark::EnDash, Mark::Comma],
+        _ => for_break(&before, &after),
     };
-    let comma = || {
-        with(
-            if is_pair { "Replace both dashes with commas" } else { "Replace with a comma" },
-            ",",
-            both,
-            false,
-        )
+    let is_safe = |mark| mark == Mark::EnDash && is_plain_german(site, &before, &after);
+    marks.into_iter().filter_map(|mark| fix(site, dashes, mark, is_safe(mark))).collect()
+}
+
+/// "1990—1995". In "we opened in 2019—3 years late" the figures only meet.
+fn range(site: &Site, before: &[Token], after: &[Token]) -> Option<Fix> {
+    let (first, second) = (before.last()?, after.first()?);
+    let (from, to): (u64, u64) = (first.text.parse().ok()?, second.text.parse().ok()?);
+    if first.span.end < site.hit.start || site.hit.end < second.span.start || from >= to {
+        return None;
+    }
+    let is_announced = before.iter().rev().nth(1).is_some_and(|it| it.is_in(&RANGE_OPENERS));
+    let are_years = from >= 1000
+        && to < 2200
+        && !after.get(1).is_some_and(|it| it.is_word() && !is_function_word(it));
+    let edits = vec![Edit::replace(site.hit, "–")];
+    site.fix("Replace the dash with an en dash".to_owned(), edits, is_announced || are_years)
+}
+
+/// A pause between words of a sentence that is German by its own words. "Köln—Bonn" is a route.
+fn is_plain_german(site: &Site, before: &[Token], after: &[Token]) -> bool {
+    let (Some(previous), Some(next)) = (before.last(), after.first()) else { return false };
+    let is_spaced = previous.span.end < site.hit.start && site.hit.end < next.span.start;
+    let is_pause = is_spaced || next.text.starts_with(char::is_lowercase);
+    LanguageVotes::of(&site.text()[site.sentence]).winner() == Some(Language::German)
+        && site.text()[site.hit] == *"—"
+        && previous.is_word()
+        && next.is_word()
+        && is_pause
+}
+
+fn for_aside(aside: &[Token]) -> Vec<Mark> {
+    let continues = aside.first().is_some_and(|it| it.is_in(&CONJUNCTIONS));
+    if aside.iter().any(|it| it.is("(") || it.is(")")) {
+        return vec![Mark::EnDash, Mark::Comma];
+    } else if aside.iter().any(|it| it.is(",")) || is_clause(aside) && !continues {
+        return vec![Mark::Brackets, Mark::EnDash];
+    }
+    vec![Mark::Comma, Mark::Brackets, Mark::EnDash]
+}
+
+/// The marks that can stand between two English parts of a sentence, best first.
+fn for_break(before: &[Token], after: &[Token]) -> Vec<Mark> {
+    let last = before.iter().rfind(|it| it.is_word());
+    let (Some(first), Some(last)) = (before.iter().find(|it| it.is_word()), last) else {
+        return vec![Mark::EnDash];
     };
-    let is_german = site.language == Language::German;
-    let en_dash = || with("Replace with an en dash", " –", both, is_german);
-    let pause = with("Replace with a pause (..)", "..", &[site.hit], false);
-    let ordered = match (is_german, is_pair) {
-        (true, _) => [en_dash(), comma(), full_stop(), pause],
-        (false, true) => [comma(), en_dash(), full_stop(), pause],
-        (false, false) => [full_stop(), comma(), en_dash(), pause],
+    let is_article = last.is_in(&DETERMINERS) && !last.is("one") && !last.text.ends_with("thing");
+    let wants_more = is_article || last.is_in(&CONJUNCTIONS) || last.is_in(&AUXILIARIES);
+    let goes_on = after.first().is_none_or(|it| !it.is_in(&CONJUNCTIONS) && !it.is("not"));
+    let dangles = wants_more && goes_on && !opens_with_clause(after);
+    let is_whole = is_clause(before) && !dangles;
+    let Some(next) = after.iter().find(|it| it.is_word()) else {
+        return if is_whole { vec![Mark::FullStop, Mark::Pause] } else { vec![Mark::Pause] };
     };
-    ordered.into_iter().flatten().collect()
+    let carries_on = [&CONJUNCTIONS, &SUBORDINATORS, &PREPOSITIONS, &CONTINUING];
+    let carries_on = carries_on.iter().any(|it| next.is_in(it));
+    let is_sentence = opens_with_clause(after) && !next.is_in(&CONJUNCTIONS) && !next.is("which");
+    let opens = [&SUBORDINATORS, &PREPOSITIONS, &ADVERBS, &CONJUNCTIONS];
+    let is_lead_in = !is_whole && (opens.iter().any(|it| first.is_in(it)) || is_adverb(first));
+    let names = [&DETERMINERS, &QUANTIFIERS, &POINTERS, &QUESTION_WORDS]
+        .iter()
+        .any(|it| next.is_in(it))
+        || next.has_digit()
+        || !is_function_word(next) && !is_adverb(next) && !next.is_gerund() && !is_past_tense(next);
+    let has_colon = before.iter().chain(after).any(|it| it.is(":"));
+    let best = if dangles {
+        Mark::Space
+    } else if next.is_in(&AUXILIARIES) && !is_sentence {
+        Mark::EnDash
+    } else if is_whole && is_sentence {
+        Mark::FullStop
+    } else if is_lead_in || has_colon && !is_sentence || carries_on && !is_sentence {
+        Mark::Comma
+    } else if has_colon {
+        Mark::FullStop
+    } else if is_sentence || names && !next.is_in(&OBJECTS) {
+        Mark::Colon
+    } else {
+        Mark::Comma
+    };
+    let others = [Mark::EnDash, Mark::Comma, Mark::FullStop, Mark::Pause].into_iter();
+    let fits = |&mark: &Mark| mark != best && (mark != Mark::FullStop || is_whole);
+    [best].into_iter().chain(others.filter(fits)).collect()
+}
+
+fn fix(site: &Site, dashes: &[Span], mark: Mark, is_safe: bool) -> Option<Fix> {
+    let (sign, one, two) = match mark {
+        Mark::FullStop => (".", "a full stop", "full stops"),
+        Mark::Colon => (":", "a colon", "colons"),
+        Mark::Comma => (",", "a comma", "commas"),
+        Mark::Brackets => (")", "a bracket", "brackets"),
+        Mark::EnDash => (" –", "an en dash", "en dashes"),
+        Mark::Pause => ("..", "a pause (..)", "pauses (..)"),
+        Mark::Space => ("", "a space", "spaces"),
+    };
+    let mut edits: Vec<Edit> = dashes.iter().map(|&dash| swap(site, dash, sign)).collect();
+    if mark == Mark::Brackets {
+        let aside = site.text()[dashes[0].end..].trim_start();
+        edits[0] =
+            Edit::replace(Span::new(edits[0].span.start, site.text().len() - aside.len()), " (");
+    } else if mark == Mark::FullStop {
+        edits.extend(site.capitalize(site.hit.end));
+    }
+    let title = match dashes.len() {
+        1 => format!("Replace the dash with {one}"),
+        _ => format!("Replace both dashes with {two}"),
+    };
+    site.fix(title, edits, is_safe)
 }
 
 /// The dashes that are flagged in the hit's sentence.

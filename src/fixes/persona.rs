@@ -1,7 +1,8 @@
 //! Quick fixes that add what a persona lacks, for the writer to fill in.
 
 use crate::document::{Document, ParseOptions};
-use crate::persona::{BASELINE_BANS, Examples, absent_bans, phrases};
+use crate::language::lists::personas::BASELINE_BANS;
+use crate::persona::{Examples, absent_bans, phrases};
 use crate::rules::Fix;
 use crate::text::{Edit, apply_edits, line_ending, line_span};
 
@@ -15,7 +16,7 @@ pub fn add_key(document: &Document, key: &str) -> Vec<Fix> {
             "primary_concern" => "\"\"".to_owned(),
             "blind_spots" => "[\"\", \"\"]".to_owned(),
             "characteristic_objections" => "[\"\", \"\", \"\"]".to_owned(),
-            _ => format!("[{}]", BASELINE_BANS.join(", ")),
+            _ => format!("[{}]", BASELINE_BANS.iter().collect::<Vec<_>>().join(", ")),
         };
         let line = format!("{key}: {value}{}", line_ending(&document.text));
         let edit = Edit::insert(document.frontmatter.as_ref()?.fences.yaml.end, line);

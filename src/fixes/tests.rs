@@ -1,6 +1,8 @@
-use super::{fix_all, fixes};
+use super::{fix_all, fix_safely, fixes};
+use crate::analysis::analyze;
 use crate::analysis::suppression::ignore_here;
-use crate::rules::testing::{analysis, check_fix, script};
+use crate::rules::Severity;
+use crate::rules::testing::{analysis, check_fix, listed, script, setup};
 use crate::text::apply_edits;
 
 #[test]
@@ -46,7 +48,7 @@ fn an_exclamation_mark_becomes_what_the_sentence_needs() {
     check_fix("It held?!", "It held?");
     check_fix("It held!? Yes.", "It held? Yes.");
     check_fix("**Done\\!**", "**Done.**");
-    check_fix("\"Stop!\" she said.", "\"Stop,\" she said.");
+    check_fix("\"Stop!\" is my rule.", "\"Stop\" is my rule.");
 }
 
 #[test]
@@ -64,8 +66,140 @@ fn a_dash_becomes_a_full_stop_or_in_german_an_en_dash() {
 }
 
 #[test]
+fn a_dash_gets_the_mark_that_its_two_sides_need() {
+    check_fix("When the glue is dry — sand it.", "When the glue is dry, sand it.");
+    check_fix("I lacked one tool — a spokeshave.", "I lacked one tool: a spokeshave.");
+    check_fix("It held — for a day.", "It held, for a day.");
+    check_fix("It held — but only just.", "It held, but only just.");
+    check_fix("The answer is — oak.", "The answer is oak.");
+    check_fix("I had met him before — he sold oak.", "I had met him before. He sold oak.");
+    check_fix("My tools — saw, plane, rule — fit a box.", "My tools (saw, plane, rule) fit a box.");
+    check_fix(
+        "We found damage — split boards, nails that had rusted.",
+        "We found damage: split boards, nails that had rusted.",
+    );
+    check_fix("We began in 2011—4 years late.", "We began in 2011: 4 years late.");
+}
+
+#[test]
+fn a_swap_keeps_the_degree_and_a_headlines_capitals() {
+    check_fix("It was her most revolutionary idea.", "It was her newest idea.");
+    check_fix("The move was more seamless.", "The move was smoother.");
+    check_fix("Most seamless moves take a week.", "Most smooth moves take a week.");
+    check_fix("On-screen: The Game Changer We Needed", "On-screen: The Big Change We Needed");
+    check_fix("We leverage upon old stock.", "We use old stock.");
+}
+
+#[test]
+fn a_removal_takes_only_the_and_that_joined_two_adjectives() {
+    check_fix("It is a quiet and AI-powered saw.", "It is a quiet saw.");
+    check_fix("We sell rasps and AI-powered saws.", "We sell rasps and saws.");
+    check_fix("We sell AI-powered, quiet saws.", "We sell quiet saws.");
+    check_fix("Eine leise und KI-gestützte Säge.", "Eine leise Säge.");
+    check_fix("An AI-powered RAM tester.", "A RAM tester.");
+    check_fix("An AI-powered HTML editor.", "An HTML editor.");
+    check_fix("Here's the catch, friends. Oak is slow.", "Oak is slow.");
+}
+
+#[test]
+fn a_denial_goes_and_its_subject_stays() {
+    check_fix("Glue isn't a shortcut — it's a joint.", "Glue is a joint.");
+    check_fix("You're not slow. You're careful.", "You're careful.");
+    check_fix("It's not a desk.\n\nIt's a habit.", "It's a habit.");
+    check_fix("Not because it pays.\n\nBut because it lasts.", "Because it lasts.");
+    check_fix("I stay not because it pays, but because it lasts.", "I stay because it lasts.");
+    check_fix("The plane doesn't just cut. It shaves the oak.", "The plane shaves the oak.");
+    check_fix(
+        "Für mich ist das gar kein Job. Es ist ein Handwerk.",
+        "Für mich ist das ein Handwerk.",
+    );
+    check_fix("Wir bauen keine Möbel. Wir bauen Erbstücke.", "Wir bauen Erbstücke.");
+}
+
+#[test]
+fn a_pitch_moves_to_the_caption_whole() {
+    check_fix(
+        "It will last. Order yours now.\n",
+        "It will last.\n\n**Caption:** Order yours now.\n",
+    );
+    check_fix(
+        "It will last. [Sign up](a.md) today.\n\n**Caption:** Oak.\n",
+        "It will last.\n\n**Caption:** Oak. [Sign up](a.md) today.\n",
+    );
+    check_fix(
+        "## Beat 1\n\nIt will last.\n\nBuy now.\n\n## Notes\n\nSlowly.\n",
+        "## Beat 1\n\nIt will last.\n\n## Notes\n\nSlowly.\n\n## Caption\n\nBuy now.\n",
+    );
+    check_fix(
+        "**VO:** \"It will last. Buy now.\"\n",
+        "**VO:** \"It will last.\"\n\n**Caption:** Buy now.\n",
+    );
+}
+
+#[test]
+fn first_fixes_alone_bring_the_sample_scripts_to_no_errors() {
+    for draft in
+        [include_str!("../../fixtures/demo.md"), include_str!("../../editors/testing/script.md")]
+    {
+        let mut found = analysis(draft);
+        for _ in 0..10 {
+            let Some(error) = found.findings.iter().find(|it| it.severity == Severity::Error)
+            else {
+                break;
+            };
+            found = analysis(&apply_edits(&found.document.text, &fixes(&found, error)[0].edits));
+        }
+        assert!(
+            found.findings.iter().all(|it| it.severity != Severity::Error),
+            "{:?}",
+            listed(&found)
+        );
+    }
+}
+
+#[test]
+fn nothing_runs_unattended_outside_a_frame_that_is_known_to_be_right() {
+    for text in [
+        "Here's the thing, everyone.",
+        "Here's the deal: ten boards for a plane.",
+        "It is worth noting that number on the lid.",
+        "We leveraged the barn against a loan.",
+        "We leveraged a rumour into a shop.",
+        "They are an under-utilized crew.",
+        "Pick a seamless texture.",
+        "The border between the two fields is seamless.",
+        "Das schließt nahtlos an die Wand an.",
+        "It opened in 1990—12 years late.",
+        "Wir fahren die Strecke Köln—Bonn.",
+        "My favourite film is Airplane!",
+        "Compute the value of 12!",
+        "Oak is slow.\n\n> We leverage old tools!\n\nSo they claim.",
+    ] {
+        assert_eq!(fix_all(&analysis(&script(text))).1, 0, "{text}");
+    }
+}
+
+#[test]
+fn speech_in_quote_marks_is_fixed_and_each_change_is_named() {
+    let fixed = fix_safely(&analysis(&script("**VO:** \"We leverage old tools!\"")));
+    assert_eq!(fixed.analysis.unwrap().document.text, script("**VO:** \"We use old tools.\""));
+    let changes: Vec<_> = fixed.changes.iter().map(|it| (&*it.rule.id, &*it.text)).collect();
+    assert_eq!(changes, [("gate1/banned-word", "leverage"), ("gate1/exclamation-mark", "!")]);
+}
+
+#[test]
+fn a_banned_word_of_ones_own_offers_its_replacement() {
+    let settings = setup("words.banned = [{ word = 'user', replace = 'owner' }]");
+    for (before, after) in [("Ask a user.", "Ask an owner."), ("Users wait.", "Owners wait.")] {
+        let found = analyze(before, &settings, None);
+        let fix = &fixes(&found, &found.findings[0])[0];
+        assert_eq!((apply_edits(before, &fix.edits), fix.is_safe), (after.to_owned(), false));
+    }
+}
+
+#[test]
 fn a_fix_that_would_cause_a_finding_is_not_offered() {
-    check_fix("The door opened — that's Ada Brandt.", "The door opened, that's Ada Brandt.");
+    check_fix("The door opened — that's Ada Brandt.", "The door opened – that's Ada Brandt.");
     let countdown = analysis(&script("3! Go."));
     assert_eq!(fixes(&countdown, &countdown.findings[0]), []);
 }
@@ -90,15 +224,18 @@ fn a_quote_is_restored_word_by_word_or_inserted() {
 
 #[test]
 fn each_pillar_is_offered_by_name() {
-    check_fix("---\npillar_primary: 0 # soon\n---\n", "---\npillar_primary: 1 # soon\n---\n");
-    check_fix("---\npillar_primary: # soon\n---\n", "---\npillar_primary: 1 # soon\n---\n");
-    check_fix("---\ntitle: A\n---\n# Beat 1", "---\npillar_primary: 1\ntitle: A\n---\n# Beat 1");
-    let bare = analysis("\u{feff}# Beat 1\r\n");
+    check_fix("---\npillar_primary: 0 # soon\n---\nGo.", "---\npillar_primary: 1 # soon\n---\nGo.");
+    check_fix("---\npillar_primary: # soon\n---\nGo.", "---\npillar_primary: 1 # soon\n---\nGo.");
+    check_fix(
+        "---\ntitle: A\n---\n# Beat 1\nGo.",
+        "---\npillar_primary: 1\ntitle: A\n---\n# Beat 1\nGo.",
+    );
+    let bare = analysis("\u{feff}# Beat 1\r\nGo.");
     let offered = fixes(&bare, &bare.findings[0]);
     assert_eq!(offered[6].title, "Choose pillar 7: Process Transparency");
     assert_eq!(
         apply_edits(&bare.document.text, &offered[6].edits),
-        "\u{feff}---\r\npillar_primary: 7\r\n---\r\n\r\n# Beat 1\r\n"
+        "\u{feff}---\r\npillar_primary: 7\r\n---\r\n\r\n# Beat 1\r\nGo."
     );
 }
 

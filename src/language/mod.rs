@@ -1,6 +1,8 @@
 //! All that is known of English and German. The words are data: `lists/` for plain lists, and
 //! `facts/` for the figures, names and stances that the preservation check reads.
 
+pub mod grammar;
+mod inflection;
 mod normal;
 mod phrases;
 mod sentences;
@@ -9,6 +11,7 @@ mod votes;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::inflection::inflected_like;
 pub use self::normal::{normalized, plain_character, stem, wording_key};
 pub use self::phrases::Phrases;
 pub use self::sentences::sentences;

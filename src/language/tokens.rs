@@ -70,7 +70,15 @@ impl Token<'_> {
     }
 
     pub fn is_in(&self, list: &WordList) -> bool {
-        list.contains(&normalized(self.text))
+        let mut lower = [0; 24];
+        match lower.get_mut(..self.text.len()).filter(|_| self.text.is_ascii()) {
+            Some(lower) => {
+                lower.copy_from_slice(self.text.as_bytes());
+                lower.make_ascii_lowercase();
+                str::from_utf8(lower).is_ok_and(|word| list.contains(word))
+            }
+            None => list.contains(&normalized(self.text)),
+        }
     }
 
     pub fn is_word(&self) -> bool {
@@ -79,6 +87,10 @@ impl Token<'_> {
 
     pub fn is_capitalized(&self) -> bool {
         self.text.starts_with(char::is_uppercase)
+    }
+
+    pub fn is_gerund(&self) -> bool {
+        self.text.len() > 4 && self.text.ends_with("ing") && !self.text.ends_with("thing")
     }
 
     pub fn has_digit(&self) -> bool {

@@ -1,15 +1,15 @@
 //! The live rules for a persona file. They need no model.
 
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::examples::Examples;
-use super::{BASELINE_BANS, gist, phrases};
+use super::{gist, phrases};
 use crate::document::frontmatter::{Entry, Value};
 use crate::document::{BlockKind, Document};
-use crate::language::Phrases;
+use crate::language::lists::personas::{
+    BASELINE_BANS, BEING, NO_ROLE, ROLE_ARTICLES, ROLE_OPENERS,
+};
+use crate::language::{Phrases, WordList, normalized};
 use crate::rules::{Finding, Remedy, RuleId};
 use crate::text::{count, excerpt};
 
@@ -80,7 +80,7 @@ fn list_lengths(document: &Document) -> impl Iterator<Item = Finding> {
 pub fn absent_bans(document: &Document) -> Vec<&'static str> {
     let banned: Vec<String> =
         phrases(document, "banned_phrases").iter().map(|it| gist(&it.0)).collect();
-    BASELINE_BANS.into_iter().filter(|ban| !banned.contains(&gist(ban))).collect()
+    BASELINE_BANS.iter().filter(|ban| !banned.contains(&gist(ban))).collect()
 }
 
 fn missing_bans(document: &Document) -> Option<Finding> {
@@ -126,29 +126,30 @@ fn banned_in_examples(document: &Document, examples: &Examples) -> Vec<Finding> 
     uses.collect()
 }
 
-static ROLE_LABEL: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?x)^(?i-u:
-          (?:you\ are|you(?u:['’])re|i\ am|i(?u:['’])m|du\ bist|sie\ sind|ich\ bin)
-          \ (?u:[^\ ,.]+(?:\ [^\ ,.]+)?,\ )?(?:an?|the|our|eine?|der|die)
-        | (?:you\ (?:will\ )?|please\ )?(?:act|are\ acting|serve|play\ the\ role)\ (?:as|of)
-        | as\ an? | (?:your\ )?role(?::|\ is) | rolle: | (?:agiere|handle)\ als
-        )\ (?<next>[^\ ,.]+)
-        | ^You\ are\ (?<title>[A-Z])";
-    Regex::new(pattern).expect("a valid pattern")
-});
-
-/// After "You are a" or "You are the", these start a description and not a job title.
-const NO_ROLE: [&str; 14] = [
-    "little", "bit", "lot", "first", "last", "only", "one", "kind", "sort", "rule", "result",
-    "wenig", "bisschen", "erste",
-];
+/// Whether a sentence gives its reader a role: "You are a senior editor", "Act as…".
+fn gives_role(sentence: &str) -> bool {
+    let lower = normalized(sentence);
+    let rest_after = |list: &WordList, text| {
+        list.iter().find_map(|it| str::strip_prefix(text, it)?.strip_prefix(' '))
+    };
+    let is_role = |rest: &str| !NO_ROLE.contains(rest.split([' ', ',', '.']).next().unwrap_or(""));
+    let Some(rest) = rest_after(&BEING, &lower) else {
+        return rest_after(&ROLE_OPENERS, &lower).is_some_and(is_role);
+    };
+    // "You are Mara, a copy editor."
+    let named = rest.split_once(", ").filter(|(name, _)| name.split(' ').count() <= 2);
+    let role =
+        rest_after(&ROLE_ARTICLES, rest).or(named.and_then(|it| rest_after(&ROLE_ARTICLES, it.1)));
+    let is_title =
+        sentence.strip_prefix("You are ").is_some_and(|it| it.starts_with(char::is_uppercase));
+    role.map_or(is_title, is_role)
+}
 
 fn role_label(document: &Document, examples: Option<&Examples>) -> Option<Finding> {
     let block = document.blocks.iter().find(|it| !matches!(it.kind, BlockKind::Heading(_)))?;
     let sentence = document.sentences_of(block).next()?;
-    let next = ROLE_LABEL.captures(sentence.text())?.name("next").map_or("", |it| it.as_str());
     let is_example = examples.is_some_and(|it| it.heading.start < block.extent().start);
     let span = sentence.span();
-    (!is_example && !NO_ROLE.contains(&&*next.to_lowercase()))
+    (!is_example && gives_role(sentence.text()))
         .then(|| Finding::new(RuleId::PERSONA_ROLE_LABEL, span, "The body opens with a role."))
 }

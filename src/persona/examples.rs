@@ -2,6 +2,8 @@
 //! lists, code fences or bold labels, so it is read line by line.
 
 use crate::document::Document;
+use crate::language::lists::personas::{BAD, EXAMPLES, GOOD};
+use crate::language::normalized;
 use crate::text::words::words;
 use crate::text::{Span, SpanSet, lines};
 
@@ -36,8 +38,7 @@ impl Examples {
         let mut lines = body_lines(document).into_iter();
         let is_title = |line: &Line| {
             let title = &text[line.span];
-            let is_name =
-                |it: Span| ["examples", "beispiele"].contains(&&*title[it].to_lowercase());
+            let is_name = |it: Span| EXAMPLES.contains(&normalized(&title[it]));
             line.level.is_some() && words(title).take(2).any(is_name) && side_of(title).is_none()
         };
         let heading = lines.find(is_title)?;
@@ -101,9 +102,9 @@ fn body_lines(document: &Document) -> Vec<Line> {
 }
 
 fn side_of(title: &str) -> Option<Side> {
-    words(title).find_map(|word| match &*title[word].to_lowercase() {
-        "good" | "good-example" | "gut" | "gute" | "gutes" => Some(Side::Good),
-        "bad" | "bad-example" | "schlecht" | "schlechte" | "schlechtes" => Some(Side::Bad),
+    words(title).find_map(|word| match normalized(&title[word]) {
+        word if GOOD.contains(&word) => Some(Side::Good),
+        word if BAD.contains(&word) => Some(Side::Bad),
         _ => None,
     })
 }

@@ -11,7 +11,6 @@ pub use self::check::{absent_bans, check};
 pub use self::examples::Examples;
 use crate::document::frontmatter::{Node, Value};
 use crate::document::{Document, Kind, ParseOptions};
-pub use crate::language::Phrases as BannedPhrases;
 use crate::language::normalized;
 use crate::rules::Severity;
 use crate::text::{Span, plain};
@@ -24,8 +23,6 @@ const BUILT_IN: [&str; 3] = [
     include_str!("builtin/skeptic.md"),
     include_str!("builtin/old-friend.md"),
 ];
-
-pub const BASELINE_BANS: [&str; 3] = ["consider", "think about", "be aware of"];
 
 /// A persona with no errors, ready to review.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,40 +1,16 @@
-//! The built-in rules, read from their data files on first need.
+//! The built-in rules, read on first need.
 
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
-use serde::Deserialize;
-
 use super::{Gate, Rule, RuleId};
 
-/// Where two rules flag the same span, the earlier one shows.
-const DATA: &[&str] = &[
-    include_str!("data/gate1.toml"),
-    include_str!("data/gate4.toml"),
-    include_str!("data/gate9.toml"),
-    include_str!("data/hints.toml"),
-    include_str!("data/tells/forensic.toml"),
-    include_str!("data/tells/antithesis.toml"),
-    include_str!("data/tells/phrases-en.toml"),
-    include_str!("data/tells/words-en.toml"),
-    include_str!("data/tells/words-de.toml"),
-    include_str!("data/tells/aesthetic.toml"),
-    include_str!("data/document.toml"),
-    include_str!("data/judged.toml"),
-    include_str!("data/persona.toml"),
-    include_str!("data/preserve.toml"),
-    include_str!("data/voice.toml"),
-];
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct DataFile {
-    rule: Vec<Rule>,
-}
-
+/// The files of `data/`, as the build prepared them. Where two rules flag the same span, the
+/// earlier one shows.
 static RULES: LazyLock<Vec<Arc<Rule>>> = LazyLock::new(|| {
-    let parse = |data: &&str| toml::from_str::<DataFile>(data).expect("valid rule data").rule;
-    DATA.iter().flat_map(parse).map(Arc::new).collect()
+    let data = include_str!(concat!(env!("OUT_DIR"), "/rules.json"));
+    let rules: Vec<Rule> = serde_json::from_str(data).expect("valid rule data");
+    rules.into_iter().enumerate().map(|(rank, rule)| Arc::new(Rule { rank, ..rule })).collect()
 });
 
 static BY_ID: LazyLock<HashMap<&str, &Arc<Rule>>> =

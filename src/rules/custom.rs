@@ -1,16 +1,19 @@
 //! The words and patterns that a writer adds or allows in `voicegate.toml`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use regex::{Regex, RegexBuilder};
 
 use super::{Rule, Severity};
-use crate::language::{Phrases, wording_key};
+use crate::language::{Phrases, inflected_like, wording_key};
+use crate::text::Span;
 
 #[derive(Debug, Default)]
 pub struct OwnRules {
     pub banned: Phrases,
+    /// What the writer says instead of a banned word, by that word.
+    replacements: HashMap<String, String>,
     pub patterns: Vec<OwnPattern>,
     allowed_stems: HashSet<String>,
 }
@@ -24,12 +27,34 @@ pub struct OwnPattern {
 }
 
 impl OwnRules {
-    pub fn new(banned: &[String], allowed: &[String], patterns: Vec<OwnPattern>) -> OwnRules {
+    /// Each banned word comes with its replacement, if it has one.
+    pub fn new(
+        banned: Vec<(String, Option<String>)>,
+        allowed: &[String],
+        patterns: Vec<OwnPattern>,
+    ) -> OwnRules {
         OwnRules {
-            banned: Phrases::inflected(banned.iter().map(String::as_str)),
+            banned: Phrases::inflected(banned.iter().map(|it| it.0.as_str())),
+            replacements: banned
+                .into_iter()
+                .filter_map(|(word, other)| Some((word, other?)))
+                .collect(),
             allowed_stems: allowed.iter().map(|word| wording_key(word)).collect(),
             patterns,
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.banned.is_empty() && self.patterns.is_empty() && self.allowed_stems.is_empty()
+    }
+
+    /// Each use of a banned word in `text`, with its replacement in the same form.
+    pub fn banned_in(&self, text: &str) -> Vec<(Span, Option<String>)> {
+        let with_replacement = |(span, word): (Span, &str)| {
+            let other = self.replacements.get(word);
+            (span, other.and_then(|other| inflected_like(other, word, &text[span])))
+        };
+        self.banned.find(text).into_iter().map(with_replacement).collect()
     }
 
     /// Whether `text` is an allowed word in any inflection.

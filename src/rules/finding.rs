@@ -38,11 +38,13 @@ pub enum Remedy {
     AddPersonaExamples,
 }
 
-/// A mend that a pattern asks for by name, because no template can say it.
+/// A mend that a rule asks for by name, because no template can say it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mend {
     Dash,
+    Denial,
+    Pitch,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

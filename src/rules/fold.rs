@@ -9,7 +9,7 @@ use std::cell::OnceCell;
 use unicode_normalization::char::decompose_canonical;
 
 use crate::document::Prose;
-use crate::language::sentences;
+use crate::language::{Token, plain_character, sentences};
 use crate::text::Span;
 
 pub const EM_DASH: char = '\u{1}';
@@ -18,6 +18,8 @@ pub const EN_DASH: char = '\u{2}';
 pub const HIDDEN: char = '\u{3}';
 /// Stands for emoji and other signs.
 pub const SYMBOL: char = '\u{4}';
+
+const SHORT_SENTENCES: usize = 90;
 
 #[derive(Default)]
 pub struct Folded {
@@ -91,6 +93,12 @@ impl Folded {
         Span::new(first.start.min(span.start), last.end.max(span.end))
     }
 
+    /// The sentences around `span` if they are short and quote nobody, and else `span`.
+    pub fn short_sentences_around(&self, span: Span) -> Span {
+        let whole = self.sentences_around(span);
+        if whole.len() <= SHORT_SENTENCES && !self.text[whole].contains('"') { whole } else { span }
+    }
+
     fn push_text(&mut self, text: &str, offset: usize) {
         if text.is_ascii() {
             return self.text.push_str(text);
@@ -113,18 +121,24 @@ impl Folded {
     }
 }
 
-/// Folds a pattern, keyword or word list entry.
-pub fn fold(text: &str) -> String {
-    Folded::of_text(text).text
+/// The marks of folded text.
+impl Token<'_> {
+    pub fn is_dash(&self) -> bool {
+        self.text.starts_with([EM_DASH, EN_DASH, '-'])
+    }
+
+    /// A mark that no clause runs across.
+    pub fn ends_clause(&self) -> bool {
+        self.is_dash() || self.text.starts_with(['.', '!', '?', '\n', ';', ':'])
+    }
 }
 
 fn fold_character(c: char, folded: &mut String) {
+    let Some(c) = plain_character(c) else { return };
     match c {
-        '’' | '‘' | '‚' | 'ʼ' | '´' | '′' | '‹' | '›' => folded.push('\''),
-        '“' | '”' | '„' | '«' | '»' | '″' => folded.push('"'),
+        _ if c.is_ascii() => folded.push(c),
         '—' | '―' | '⸺' => folded.push(EM_DASH),
         '–' => folded.push(EN_DASH),
-        '‐' | '‑' => folded.push('-'),
         '…' => folded.push_str("..."),
         '！' | '‼' => folded.push('!'),
         'ß' => folded.push_str("ss"),
@@ -132,7 +146,7 @@ fn fold_character(c: char, folded: &mut String) {
             folded.push(if part.is_ascii() { part } else { 'e' });
         }),
         '\u{308}' => folded.push('e'),
-        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{300}'..='\u{36f}' => {}
+        '\u{300}'..='\u{36f}' => {}
         _ if c.is_alphabetic() => {
             let mut base = if c.is_uppercase() { 'X' } else { 'x' };
             decompose_canonical(c, |part| base = if part.is_ascii() { part } else { base });

@@ -3,19 +3,22 @@
 pub mod catalog;
 mod custom;
 mod detectors;
+mod filter;
 mod finding;
 pub mod fold;
 mod gate;
+mod mentions;
 mod pattern;
 mod rule;
 pub mod scan;
+mod senses;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
 mod tests;
 
-pub use crate::language::wording_key as stem;
 pub use custom::{OwnPattern, OwnRules};
+pub use detectors::{Inspected, has_negation};
 pub use finding::{Finding, Fix, Mend, Remedy};
 pub use gate::Gate;
 pub use pattern::Replacement;

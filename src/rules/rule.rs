@@ -1,8 +1,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Gate;
+use super::detectors::Detector;
 use super::pattern::Pattern;
+use super::{Gate, Mend, catalog};
+use crate::language::{Language, LanguageVotes};
 
 /// The id of a built-in rule. `build.rs` writes a constant for each one in `data/`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -12,7 +14,7 @@ include!(concat!(env!("OUT_DIR"), "/rule_ids.rs"));
 
 impl RuleId {
     pub fn named(id: &str) -> Option<RuleId> {
-        super::catalog::find(id).map(|rule| RuleId(&rule.id))
+        catalog::find(id).map(|rule| RuleId(&rule.id))
     }
 
     pub fn as_str(self) -> &'static str {
@@ -42,8 +44,19 @@ pub struct Rule {
     pub allowed: Vec<String>,
     #[serde(rename = "pattern")]
     pub patterns: Vec<Pattern>,
-    /// The name of a function in `detectors`, for what no pattern can say.
-    pub detector: Option<String>,
+    /// For what no pattern can say.
+    pub detector: Option<Detector>,
+    /// The fix for a hit that has no replacement.
+    pub mend: Option<Mend>,
+    /// Its halves may be two paragraphs.
+    pub has_two_parts: bool,
+    /// It counts only this near the end of a text.
+    pub within_last_sentences: Option<usize>,
+    /// It counts in the notes before and after a script too.
+    pub counts_in_notes: bool,
+    /// Its place in the catalog.
+    #[serde(skip)]
+    pub rank: usize,
 }
 
 #[derive(
@@ -127,15 +140,29 @@ impl Rule {
         (self.gate().map_or(u8::MAX, Gate::number), self.group(), self.tier)
     }
 
-    /// The rule's explanation in markdown, for hovers and the reference.
+    /// The rule's explanation in markdown, with examples in both languages.
     pub fn explanation(&self) -> String {
-        let mut text =
-            format!("**Why it matters.** {}\n\n**What to do.** {}\n", self.why, self.advice);
+        let examples = self.examples(&[Language::English, Language::German]);
+        format!("**Why it matters.** {}\n\n**What to do.** {}\n{examples}", self.why, self.advice)
+    }
+
+    /// One text that the rule flags and one that it allows, in markdown.
+    pub fn examples_in(&self, language: Language) -> String {
+        self.examples(&[language])
+    }
+
+    fn examples(&self, languages: &[Language]) -> String {
+        let mut text = String::new();
         for (heading, examples) in [("Flagged", &self.flagged), ("Allowed", &self.allowed)] {
-            let mut shown = examples.iter().filter(|it| !it.contains('\n')).take(2).peekable();
-            if shown.peek().is_some() {
-                let list: Vec<String> = shown.map(|example| format!("`` {example} ``")).collect();
-                text += &format!("\n**{heading}:** {}\n", list.join(" · "));
+            let first_in = |language: &Language| {
+                let is_in =
+                    |it: &str| LanguageVotes::of(it).winner().unwrap_or_default() == *language;
+                let example = examples.iter().find(|it| !it.contains('\n') && is_in(it))?;
+                Some(format!("`` {example} ``"))
+            };
+            let shown: Vec<String> = languages.iter().filter_map(first_in).collect();
+            if !shown.is_empty() {
+                text += &format!("\n**{heading}:** {}\n", shown.join(" · "));
             }
         }
         text

@@ -19,6 +19,10 @@ pub fn setup(toml: &str) -> Arc<Setup> {
     Arc::new(Setup::new(settings, None))
 }
 
+/// Enough of a text for what follows it to be an ending.
+pub const OPENING: &str =
+    "We met. We cut the oak. It split. We glued it. It held all winter long.\n\n";
+
 pub const SCRIPT_HEAD: &str = "---\npillar_primary: 3\n---\n\n";
 
 /// `body` as a script, unless it has frontmatter of its own.

@@ -54,7 +54,7 @@ struct ProjectFile {
     patterns: Vec<PatternEntry>,
     brand: BrandEntry,
     audit: Audit,
-    judge: Option<Spanned<IgnoredAny>>,
+    judge: Option<IgnoredAny>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -70,8 +70,16 @@ enum Level {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Words {
-    banned: Vec<String>,
+    banned: Vec<Banned>,
     allowed: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, deny_unknown_fields)]
+#[serde(expecting = "a banned word is \"word\" or { word = \"word\", replace = \"other\" }")]
+enum Banned {
+    Word(String),
+    Replaced { word: String, replace: Option<String> },
 }
 
 #[derive(Deserialize)]
@@ -129,17 +137,18 @@ impl Settings {
 
 impl ProjectFile {
     fn into_settings(self, file: &Path) -> Result<Settings, Fault> {
-        if let Some(judge) = self.judge {
-            let cause = "a project cannot choose a judge; put [judge] in your own ~/.config/voicegate/config.toml";
-            return Err((judge.span(), cause.to_owned()));
-        }
         let defaults = Settings::default();
         let patterns = self.patterns.into_iter().map(own_pattern).collect::<Result<_, _>>()?;
+        let banned = self.words.banned.into_iter().map(|entry| match entry {
+            Banned::Word(word) => (word, None),
+            Banned::Replaced { word, replace } => (word, replace),
+        });
         let mut settings = Settings {
             file: Some(file.to_owned()),
             tier: self.tier,
-            own: OwnRules::new(&self.words.banned, &self.words.allowed, patterns).into(),
+            own: OwnRules::new(banned.collect(), &self.words.allowed, patterns).into(),
             prose_gates: self.prose_gates.iter().map(prose_gate).collect::<Result<_, _>>()?,
+            names_judge: self.judge.is_some(),
             names_pillars: !self.brand.pillars.is_empty(),
             scripts: globs(&self.scripts)?,
             excluded: globs(&self.exclude)?,

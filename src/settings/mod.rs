@@ -37,6 +37,8 @@ pub struct Settings {
     pub persona_folder: Option<PathBuf>,
     /// Whether the audit has a key for Gate 7.
     pub records_gate_7: bool,
+    /// The config has a `[judge]`, which is ignored: only the user chooses one.
+    pub names_judge: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -46,7 +48,7 @@ pub struct Brand {
     pub ventures: Vec<String>,
     /// The name of each pillar from the first on; empty where it has none.
     pub pillars: Vec<String>,
-    /// As the config names them. Read them through `project::inside_project`.
+    /// As the config names them. Read them through `project::Project::file`.
     pub canon: Vec<PathBuf>,
 }
 
@@ -130,6 +132,7 @@ impl Default for Settings {
             profile_folder: None,
             persona_folder: None,
             records_gate_7: false,
+            names_judge: false,
         }
     }
 }

@@ -26,10 +26,7 @@ fn a_broken_config_names_its_line_and_cause() {
 
 #[test]
 fn a_project_can_name_no_judge_and_no_outside_file() {
-    assert!(
-        error("[judge]\nbase_url = 'http://127.0.0.1:1'")
-            .contains("a project cannot choose a judge")
-    );
+    assert!(setup("[judge]\nbase_url = 'http://127.0.0.1:1'").settings.names_judge);
     for line in [
         "brand.canon = ['../a.md']",
         "brand.canon = ['/a.md']",
@@ -42,7 +39,8 @@ fn a_project_can_name_no_judge_and_no_outside_file() {
 
 #[test]
 fn every_line_of_the_template_works_once_it_is_switched_on() {
-    let is_setting = |line: &&str| line.contains(" = ") || line.starts_with("[[");
+    let is_setting =
+        |line: &&str| line.contains(" = ") && !line.ends_with('.') || line.starts_with("[[");
     let switched_on =
         TEMPLATE.lines().map(|line| line.strip_prefix("# ").filter(is_setting).unwrap_or(line));
     let settings = &setup(&switched_on.collect::<Vec<_>>().join("\n")).settings;

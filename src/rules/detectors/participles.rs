@@ -1,23 +1,17 @@
 //! A participle clause that hangs on the end of a finished sentence.
 
-use super::tokens::{AUXILIARIES, PREPOSITIONS, SUBORDINATORS, Token, extent, tokens};
-use crate::document::BlockKind;
+use crate::language::lists::figures_of_speech::{
+    LIST_CONJUNCTIONS, NO_COMMENT, PARTICIPLE_ADVERBS,
+};
+use crate::language::lists::grammar::{AUXILIARIES, PREPOSITIONS, SUBORDINATORS};
+use crate::language::{Token, tokens};
 use crate::rules::fold::Folded;
 use crate::text::Span;
 
 const SHORTEST_MAIN_CLAUSE: usize = 5;
 const SHORTEST_TAIL: usize = 3;
-const ADVERBS: &[&str] = &["thereby", "thus", "ultimately", "further", "effectively", "often"];
-/// They end like participles, but work as prepositions or are none.
-#[rustfmt::skip]
-const NO_COMMENT: &[&str] = &[
-    "including", "excluding", "according", "depending", "following", "regarding", "concerning",
-    "during", "using", "starting", "beginning", "assuming", "considering", "ranging", "being",
-    "having", "saying", "asking", "meaning", "morning", "evening", "bring", "spring", "string",
-    "passing", "returning", "going", "trying", "looking", "working",
-];
 
-pub fn trailing(folded: &Folded, _: BlockKind) -> Vec<Span> {
+pub fn trailing(folded: &Folded) -> Vec<Span> {
     let text = &folded.text;
     let candidates = folded
         .sentences()
@@ -30,23 +24,23 @@ fn in_sentence(words: &[Token]) -> Option<Span> {
     let parts: Vec<&[Token]> = words.split(|it| it.is(",")).take(12).collect();
     let first = parts[0].first()?;
     let has_opening_phrase =
-        first.is_in(PREPOSITIONS) || first.is_in(SUBORDINATORS) || parts[0].len() < 3;
+        first.is_in(&PREPOSITIONS) || first.is_in(&SUBORDINATORS) || parts[0].len() < 3;
     (1 + usize::from(has_opening_phrase)..parts.len()).find_map(|index| {
         let (main, tail) = (parts[index - 1], parts[index]);
-        let verb = tail.get(usize::from(tail.first()?.is_in(ADVERBS)))?;
+        let verb = tail.get(usize::from(tail.first()?.is_in(&PARTICIPLE_ADVERBS)))?;
         let starts_with_gerund = |part: &[Token]| part.iter().take(2).any(Token::is_gerund);
         let is_list_item = main.iter().rev().take(4).any(Token::is_gerund)
             || parts.get(index + 1).is_some_and(|next| tail.len() <= 4 || starts_with_gerund(next));
-        let is_subject = tail.iter().take(5).any(|it| it.is_in(AUXILIARIES))
-            || tail.get(1)?.is_in(&["and", "or"]);
+        let is_subject = tail.iter().take(5).any(|it| it.is_in(&AUXILIARIES))
+            || tail.get(1)?.is_in(&LIST_CONJUNCTIONS);
         let is_comment = verb.is_gerund()
             && !verb.is_capitalized()
-            && !verb.is_in(NO_COMMENT)
+            && !verb.is_in(&NO_COMMENT)
             && !verb.text.contains('-');
         // What the writer felt or did is on the preserve list.
         let is_personal = tail.iter().take(4).any(|it| it.is("my"));
         let is_long = main.len() >= SHORTEST_MAIN_CLAUSE && tail.len() > SHORTEST_TAIL;
         (is_comment && is_long && !is_list_item && !is_subject && !is_personal)
-            .then(|| extent(&tail[0], verb))
+            .then(|| tail[0].through(verb))
     })
 }

@@ -1,7 +1,8 @@
 //! Habits that show only across several clauses or sentences.
 
-use super::tokens::{Token, extent, tokens};
 use crate::document::BlockKind;
+use crate::language::lists::figures_of_speech::{LIST_CONJUNCTIONS, NO_SIMILE, SIMILE_OPENERS};
+use crate::language::{Token, tokens};
 use crate::rules::fold::Folded;
 use crate::text::Span;
 use crate::text::words::count_words;
@@ -10,7 +11,7 @@ use crate::text::words::count_words;
 const SHORTEST_SENTENCE: usize = 5;
 
 /// Three sentences, or three parts of one, that start with the same words.
-pub fn anaphora(folded: &Folded, _: BlockKind) -> Vec<Span> {
+pub fn anaphora(folded: &Folded) -> Vec<Span> {
     let sentences: Vec<Vec<Token>> =
         folded.sentences().iter().map(|&it| tokens(&folded.text, it)).collect();
     let starts_alike = |a: &Vec<Token>, b: &Vec<Token>| {
@@ -21,9 +22,9 @@ pub fn anaphora(folded: &Folded, _: BlockKind) -> Vec<Span> {
             && a[0].is_word()
     };
     let runs = sentences.chunk_by(starts_alike).filter(|run| run.len() >= 3);
-    let mut found: Vec<Span> = runs.map(|run| extent(&run[2][0], &run[2][1])).collect();
+    let mut found: Vec<Span> = runs.map(|run| run[2][0].through(&run[2][1])).collect();
     for sentence in &sentences {
-        let parts: Vec<&[Token]> = sentence.split(|it| it.is_in(&[",", ";"])).collect();
+        let parts: Vec<&[Token]> = sentence.split(|it| it.is(",") || it.is(";")).collect();
         found.extend(parts.windows(3).find_map(|three| drumbeat(three[0], three[1], three[2])));
     }
     found
@@ -36,8 +37,9 @@ fn drumbeat(first: &[Token], second: &[Token], third: &[Token]) -> Option<Span> 
     let start = first.iter().rev().take(10).find(|it| it.is(word.text))?;
     let is_repeated = third.first()?.is(word.text)
         && second.len() > 1
-        && !word.is_in(&["and", "or", "und", "oder", "my"]);
-    is_repeated.then(|| extent(start, third.get(1).filter(|it| it.is_word()).unwrap_or(&third[0])))
+        && !word.is_in(&LIST_CONJUNCTIONS)
+        && !word.is("my");
+    is_repeated.then(|| start.through(third.get(1).filter(|it| it.is_word()).unwrap_or(&third[0])))
 }
 
 /// Five sentences in a row of nearly one length. It is marked on the first words of the run.
@@ -58,36 +60,18 @@ pub fn even_rhythm(folded: &Folded, kind: BlockKind) -> Vec<Span> {
 }
 
 /// A second simile in the sentence of the first, or in one of the next two.
-pub fn simile_pile(folded: &Folded, _: BlockKind) -> Vec<Span> {
+pub fn simile_pile(folded: &Folded) -> Vec<Span> {
     const REACH: usize = 2;
-    const NO_SIMILE: &[&str] = &[
-        "would",
-        "'d",
-        "i",
-        "we",
-        "you",
-        "they",
-        "to",
-        "n't",
-        "not",
-        "something",
-        "things",
-        "more",
-    ];
     let (mut found, mut latest) = (Vec::new(), None);
-    if !folded.text.contains("like a")
-        && !folded.text.contains("as if")
-        && !folded.text.contains("as though")
-    {
+    if !SIMILE_OPENERS.iter().any(|opener| folded.text.contains(opener)) {
         return found;
     }
     for (index, &sentence) in folded.sentences().iter().enumerate() {
         for words in tokens(&folded.text, sentence).windows(4) {
-            let is_simile =
-                words[1].is("like") && words[2].is_in(&["a", "an"]) && !words[0].is_in(NO_SIMILE)
-                    || words[1].is("as") && words[2].is_in(&["if", "though"]);
+            let is_simile = SIMILE_OPENERS.contains(&folded.text[words[1].through(&words[2])])
+                && !words[0].is_in(&NO_SIMILE);
             if is_simile && latest.replace(index).is_some_and(|earlier| index - earlier <= REACH) {
-                found.push(extent(&words[1], &words[3]));
+                found.push(words[1].through(&words[3]));
             }
         }
     }

@@ -1,51 +1,59 @@
 //! Lists of exactly three short items, in English and German.
 
-use super::tokens::{
-    AUXILIARIES, DETERMINERS, PREPOSITIONS, SUBJECTS, SUBORDINATORS, Token, extent, tokens,
-};
+use super::Inspected;
 use crate::document::BlockKind;
-use crate::rules::fold::Folded;
+use crate::language::lists::figures_of_speech::{
+    ASIDES, GERMAN_LEADS, GERMAN_LINKS, GERMAN_LIST_CONJUNCTIONS, LIST_CONJUNCTIONS, NO_ITEM,
+};
+use crate::language::lists::grammar::{
+    AUXILIARIES, DETERMINERS, PREPOSITIONS, SUBJECTS, SUBORDINATORS,
+};
+use crate::language::{Token, tokens};
 use crate::text::Span;
 
 const LONGEST_ITEM: usize = 6;
-const CONJUNCTIONS: &[&str] = &["and", "or", "und", "oder", "sowie"];
 
-/// Words that open an aside or a clause, and so no item.
-#[rustfmt::skip]
-const NO_ITEM: &[&str] = &[
-    "and", "or", "but", "so", "yet", "then", "which", "who", "whose", "that", "this", "there",
-    "these", "however", "too", "please", "yes", "no", "well", "now", "also", "instead", "therefore",
-    "thus", "perhaps", "maybe", "including", "such", "especially", "particularly", "not", "etc",
-    "finally", "first", "second", "again", "today", "sir", "oh", "both", "inevitably", "really", "actually", "probably", "said", "says", "like", "as",
-    "der", "die", "das", "den", "dem", "dass", "um", "weil", "wenn", "ob", "wie", "wo", "was", "aber",
-    "sondern", "denn", "damit", "welche", "also", "ich", "wir", "es", "sie", "er", "und", "oder",
-];
-const GERMAN_LINKS: &[&str] =
-    &["auf", "mit", "fuer", "von", "bei", "im", "unsere", "sich", "zum", "zur"];
-const GERMAN_LEADS: &[&str] = &["wenn", "als", "weil", "da", "nachdem", "obwohl", "um"];
-
-pub fn triplets(folded: &Folded, kind: BlockKind) -> Vec<Span> {
-    if matches!(kind, BlockKind::TableCell | BlockKind::TableHeader) || !folded.text.contains(", ")
-    {
-        return Vec::new();
+pub fn triplets(inspected: &Inspected) -> Vec<Span> {
+    let (text, mut found) = (&inspected.folded.text, Vec::new());
+    if matches!(inspected.kind, BlockKind::TableCell | BlockKind::TableHeader) {
+        return found;
     }
-    let words = tokens(&folded.text, Span::new(0, folded.text.len()));
-    let mut found = Vec::new();
-    for clause in words.split(|it| it.ends_clause() || it.is_in(&["(", ")"])) {
-        let parts: Vec<&[Token]> = clause.split(|it| it.is(",")).collect();
-        found.extend((1..parts.len()).filter_map(|middle| triplet(&parts, middle)));
+    for stretch in stretches(text) {
+        let words = tokens(text, stretch);
+        for clause in words.split(|it| it.ends_clause() || it.is("(") || it.is(")")) {
+            let parts: Vec<&[Token]> = clause.split(|it| it.is(",")).collect();
+            found.extend((1..parts.len()).filter_map(|middle| triplet(&parts, middle)));
+        }
     }
     found
+}
+
+/// The parts between full stops that have a comma with a second one or a conjunction soon after it.
+/// Most sentences have none, and are spared the reading.
+fn stretches(text: &str) -> impl Iterator<Item = Span> {
+    let goes_on = |after_comma: &str| {
+        let mut words = after_comma.split(' ').take(LONGEST_ITEM).enumerate();
+        words.any(|(at, it)| {
+            it.ends_with(',') || (1..=3).contains(&at) && LIST_CONJUNCTIONS.contains(it)
+        })
+    };
+    let mut start = 0;
+    text.split_inclusive(". ").filter_map(move |part| {
+        let span = Span::new(0, part.len()).shifted(start);
+        start = span.end;
+        let mut commas = memchr::memchr_iter(b',', part.as_bytes());
+        commas.any(|at| part[at + 1..].strip_prefix(' ').is_some_and(goes_on)).then_some(span)
+    })
 }
 
 /// The triplet whose second item starts the part at `middle`, of the parts between commas.
 fn triplet(parts: &[&[Token]], middle: usize) -> Option<Span> {
     let (lead, part) = (parts[middle - 1], parts[middle]);
     let next = parts.get(middle + 1).copied().unwrap_or(&[]);
-    let conjunction = part.iter().position(|it| it.is_in(CONJUNCTIONS));
+    let conjunction = part.iter().position(|it| it.is_in(&LIST_CONJUNCTIONS));
     let (second, third, is_closed) = match (conjunction, next.split_first()) {
         (_, Some((first, rest)))
-            if first.is_in(CONJUNCTIONS) && is_item(part) && opens_item(rest) =>
+            if first.is_in(&LIST_CONJUNCTIONS) && is_item(part) && opens_item(rest) =>
         {
             (part, rest, true)
         }
@@ -64,24 +72,24 @@ fn triplet(parts: &[&[Token]], middle: usize) -> Option<Span> {
     // Without a comma before "and", a pair after an opening phrase looks just the same.
     let opens_sentence = middle == 1
         && lead.first().is_some_and(|it| {
-            it.is_in(PREPOSITIONS)
-                || it.is_in(SUBORDINATORS)
-                || it.is_in(GERMAN_LEADS)
+            it.is_in(&PREPOSITIONS)
+                || it.is_in(&SUBORDINATORS)
+                || it.is_in(&GERMAN_LEADS)
                 || it.is_gerund() && it.is_capitalized()
         });
     let is_opening_phrase = opens_sentence
-        && (lead.len() <= 3 || !is_closed && !lead.iter().any(|it| it.is_in(AUXILIARIES)));
+        && (lead.len() <= 3 || !is_closed && !lead.iter().any(|it| it.is_in(&AUXILIARIES)));
     let is_adverb = lead.len() == 1
-        && (lead[0].is_in(NO_ITEM)
+        && (lead[0].is_in(&NO_ITEM)
             || lead[0].text.ends_with("ly") && !second[0].text.ends_with("ly"));
     let has_fourth_before = middle > 1
         && lead.len() <= second.len().max(2) + 1
         && is_item(lead)
         && !is_opener(parts[middle - 2], middle == 2);
-    let is_apposition = second[0].is_in(DETERMINERS) && third[0].text.ends_with("ed");
-    let is_unbalanced =
-        is_apposition || !is_closed && second[0].is_in(DETERMINERS) != third[0].is_in(DETERMINERS);
-    let is_german = part.iter().any(|it| it.is_in(&["und", "oder", "sowie"]));
+    let is_apposition = second[0].is_in(&DETERMINERS) && third[0].text.ends_with("ed");
+    let is_unbalanced = is_apposition
+        || !is_closed && second[0].is_in(&DETERMINERS) != third[0].is_in(&DETERMINERS);
+    let is_german = part.iter().any(|it| it.is_in(&GERMAN_LIST_CONJUNCTIONS));
     let is_specific = |item: &[Token]| {
         item.iter().take(2).any(|it| it.has_digit() || !is_german && it.is_capitalized())
     };
@@ -96,7 +104,7 @@ fn triplet(parts: &[&[Token]], middle: usize) -> Option<Span> {
         return None;
     }
     let is_content =
-        |it: &&Token| !it.is_in(PREPOSITIONS) && !it.is_in(NO_ITEM) && !it.is_in(AUXILIARIES);
+        |it: &&Token| !it.is_in(&PREPOSITIONS) && !it.is_in(&NO_ITEM) && !it.is_in(&AUXILIARIES);
     let first = lead
         .iter()
         .rev()
@@ -105,9 +113,9 @@ fn triplet(parts: &[&[Token]], middle: usize) -> Option<Span> {
         .filter(is_content)
         .last();
     let length = if third.len() <= second.len() + 1 { third.len() } else { second.len() };
-    let ends_item = |it: &&Token| is_content(it) && !it.is_in(DETERMINERS);
+    let ends_item = |it: &&Token| is_content(it) && !it.is_in(&DETERMINERS);
     let end = third[..length].iter().take_while(|it| it.is_word()).filter(ends_item).last()?;
-    Some(extent(first.unwrap_or(last), end))
+    Some(first.unwrap_or(last).through(end))
 }
 
 /// A pair that comments on the clause: "the town, old and tired, slept", "he left, humming and happy".
@@ -116,11 +124,11 @@ fn is_insertion(lead: &[Token], part: &[Token], next: &[Token]) -> bool {
         part[0].text.ends_with(ending)
             && !lead.iter().rev().take(3).any(|it| it.text.ends_with(ending))
     };
-    let resumes = next.first().is_some_and(|it| it.is_in(AUXILIARIES) || it.text.ends_with("ed"));
+    let resumes = next.first().is_some_and(|it| it.is_in(&AUXILIARIES) || it.text.ends_with("ed"));
     ends_unlike_lead("ed")
         || ends_unlike_lead("ing") && !lead.last().is_some_and(|it| it.text.ends_with('s'))
-        || part[0].is_in(PREPOSITIONS)
-        || part[0].is_in(GERMAN_LINKS)
+        || part[0].is_in(&PREPOSITIONS)
+        || part[0].is_in(&GERMAN_LINKS)
         || part.len() <= 4 && resumes
 }
 
@@ -129,32 +137,24 @@ fn is_opener(part: &[Token], is_first: bool) -> bool {
     is_first
         && part.len() <= 3
         && part.first().is_some_and(|it| {
-            it.is_in(NO_ITEM) || it.is_in(PREPOSITIONS) || it.text.ends_with("ly")
+            it.is_in(&NO_ITEM) || it.is_in(&PREPOSITIONS) || it.text.ends_with("ly")
         })
 }
 
 fn is_item(words: &[Token]) -> bool {
-    let is_aside = words.len() == 2
-        && words[0].is_in(&["for", "of", "in", "at"])
-        && words[1].is_in(&[
-            "example",
-            "instance",
-            "course",
-            "fact",
-            "turn",
-            "least",
-            "particular",
-        ]);
+    let is_aside = words.len() == 2 && words[0].is_in(&PREPOSITIONS) && words[1].is_in(&ASIDES);
     words.len() <= LONGEST_ITEM
         && opens_item(words)
         && !is_aside
-        && words.iter().all(|it| it.is_word() && !it.is_in(AUXILIARIES))
+        && words.iter().all(|it| it.is_word() && !it.is_in(&AUXILIARIES))
 }
 
 fn opens_item(words: &[Token]) -> bool {
     words.first().is_some_and(|it| {
         it.is_word()
-            && ![NO_ITEM, SUBJECTS, SUBORDINATORS, AUXILIARIES].iter().any(|class| it.is_in(class))
+            && ![&NO_ITEM, &SUBJECTS, &SUBORDINATORS, &AUXILIARIES]
+                .iter()
+                .any(|class| it.is_in(class))
     })
 }
 
@@ -162,11 +162,11 @@ fn opens_item(words: &[Token]) -> bool {
 fn is_bare_run(second: &[Token], third: &[Token]) -> bool {
     is_item(second)
         && is_item(third)
-        && !second[0].is_in(PREPOSITIONS)
-        && !third.iter().any(|it| it.is_in(CONJUNCTIONS))
+        && !second[0].is_in(&PREPOSITIONS)
+        && !third.iter().any(|it| it.is_in(&LIST_CONJUNCTIONS))
         && (second.len() == 1 && third.len() == 1
             || second.len() <= 3
                 && third.len() <= 3
-                && second[0].is_in(DETERMINERS)
-                && third[0].is_in(DETERMINERS))
+                && second[0].is_in(&DETERMINERS)
+                && third[0].is_in(&DETERMINERS))
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::analysis::analyze;
-use crate::rules::testing::setup;
+use crate::rules::testing::{OPENING, setup};
 use crate::rules::{Scope, catalog};
 
 #[test]
@@ -12,6 +12,7 @@ fn each_rule_flags_and_allows_its_examples() {
     let mut wrong = Vec::new();
     for rule in catalog::all() {
         let head = match rule.scope {
+            _ if rule.within_last_sentences.is_some() => OPENING,
             Scope::Everywhere => "",
             _ => "---\npillar_primary: 7\nformat: educational-talkinghead\n---\n\n",
         };

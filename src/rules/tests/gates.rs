@@ -72,7 +72,7 @@ fn quotes_belong_to_their_speaker() {
         "Ada wrote *⟦“a seamless joint”⟧* once.\n\n_⟦»ein nahtloser Stoß«⟧_, meinte Jonas.\n\nAs Ada puts it:\n\n*⟦\"Revolutionary!\"⟧*",
     );
     check(
-        "*\"A ⟦seamless⟧ joint.\"*\n\nI said *\"so ⟦seamless⟧\"* aloud.\n\nAda said \"⟦seamless⟧\".\n\nAda said *\"and\n\nA ⟦seamless⟧ day.",
+        "*\"A ⟦seamless⟧ joint.\"*\n\nI said *\"so ⟦seamless⟧\"* aloud.\n\nAda said \"seamless\".\n\nAda said *\"and\n\nA ⟦seamless⟧ day.",
     );
 }
 
@@ -199,4 +199,13 @@ fn the_config_bans_allows_and_adds_rules() {
         "a gate that is off never shows as passed"
     );
     assert_eq!(listed(&analyze("I hustled.", &settings, None)), ["voice/banned-word|hustled"]);
+}
+
+#[test]
+fn a_dash_does_not_hide_the_antithesis_around_it() {
+    let found = listed(&analysis(&script("We don't sell chairs — we sell rest.")));
+    assert_eq!(
+        found,
+        ["tell/denial-then-reveal|We don't sell chairs — we sell", "gate9/em-dash|—"]
+    );
 }

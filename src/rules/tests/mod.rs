@@ -1,5 +1,6 @@
 mod data;
 mod gates;
+mod keywords;
 mod properties;
 mod reference;
 mod tells;
