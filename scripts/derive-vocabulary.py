@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Prints the ordinary words of a language, which `verify` needs to tell them from names.
 
-usage: derive-vocabulary.py en|de FOLDER... > src/preserve/data/words_LANGUAGE.txt
+usage: derive-vocabulary.py en|de FOLDER... > src/language/facts/words_LANGUAGE.txt
 
 A word is ordinary if the markdown in the folders has it mostly in lower case or, in German, mostly
 after an article or an adjective. docs/preservation.md names the texts that were used.

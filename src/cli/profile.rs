@@ -1,11 +1,11 @@
-use std::path::PathBuf;
+use std::io::BufRead;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde_json::json;
 
 use super::{Exit, Format, block_on, output, required_judge};
 use crate::language::lists::profile::{NO, YES};
-use crate::operations::profile::{Built, PRIVACY, build};
+use crate::operations::profile::{BuiltReport, build, interview};
 use crate::operations::review::describe::{self, Marker, Reply};
 use crate::project::Overrides;
 use crate::text::count;
@@ -18,8 +18,9 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct BuildArgs {
-    /// Files, or folders to search for markdown and plain text
-    #[arg(required = true, value_name = "SAMPLE")]
+    /// Files or folders: markdown, text, .srt, .vtt, .docx, or CSV with one post a row. With none,
+    /// you are asked a few questions instead
+    #[arg(value_name = "SAMPLE")]
     samples: Vec<PathBuf>,
     /// Have the judge draft the markers that cannot be counted, and ask you about each. This sends
     /// it the samples
@@ -30,11 +31,17 @@ pub struct BuildArgs {
 }
 
 pub fn run(Command::Build(args): &Command, overrides: Overrides) -> Result<Exit> {
-    let judge = args.describe.then(required_judge).transpose()?;
     let folder = overrides.profile.unwrap_or_default();
+    if args.samples.is_empty() {
+        return hold_interview(&folder, args.format);
+    }
+    let judge = args.describe.then(required_judge).transpose()?;
     let built = build(&args.samples, &folder)?;
     built.samples.failures.iter().for_each(|failure| output::print_error(&format!("{failure:#}")));
-    report(&built, args.format)?;
+    match args.format {
+        Format::Text => output::print(&(built.summary().join("\n") + "\n"))?,
+        Format::Json => output::print_json(&built.report())?,
+    }
     if let Some(judge) = judge {
         let markers = block_on(describe::describe(&built.samples.read, &judge))?;
         let markers = markers.context("the measured profile stands, but nothing was described")?;
@@ -50,7 +57,7 @@ pub fn run(Command::Build(args): &Command, overrides: Overrides) -> Result<Exit>
 
 fn ask(marker: Marker) -> (Marker, Reply) {
     output::print_note(&format!("\n{}\n  “{}”\n{}", marker.claim, marker.quote, marker.question));
-    let line = std::io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
+    let line = read_line().unwrap_or_default();
     let reply = match line.trim().to_lowercase().as_str() {
         "" => Reply::Unanswered,
         word if YES.contains(word) => Reply::Confirmed,
@@ -60,20 +67,30 @@ fn ask(marker: Marker) -> (Marker, Reply) {
     (marker, reply)
 }
 
-fn report(built: &Built, format: Format) -> Result<()> {
-    if format == Format::Text {
-        return output::print(&(built.summary().join("\n") + "\n"));
+fn hold_interview(folder: &Path, format: Format) -> Result<Exit> {
+    output::print_note(
+        "With no samples, your answers make the profile. Enter alone skips a question.",
+    );
+    let ask = |prompt: &interview::Prompt| {
+        let how = if prompt.is_list { " Put commas between them." } else { "" };
+        output::print_note(&format!("\n{}{how}", prompt.question));
+        read_line()
+    };
+    let answers: Vec<String> = interview::PROMPTS.iter().map_while(ask).collect();
+    let file = interview::save(folder, &answers)?;
+    match format {
+        Format::Text => output::print(&format!(
+            "Wrote {}, which is private. {}\n",
+            file.display(),
+            interview::ADVICE
+        ))?,
+        Format::Json => output::print_json(&BuiltReport::of_interview(&file))?,
     }
-    let Built { files, fingerprint, samples } = built;
-    output::print_json(&json!({
-        "version": 1,
-        "files": files.each_ref().map(|path| path.display().to_string()),
-        "samples": fingerprint.samples,
-        "words": fingerprint.words,
-        "languages": fingerprint.languages().collect::<Vec<_>>(),
-        "provisional": fingerprint.is_provisional(),
-        "advice": built.advice(),
-        "privacy": PRIVACY,
-        "errors": samples.failures.iter().map(|it| format!("{it:#}")).collect::<Vec<_>>(),
-    }))
+    Ok(Exit::Passed)
+}
+
+fn read_line() -> Option<String> {
+    let mut line = Vec::new();
+    let length = std::io::stdin().lock().read_until(b'\n', &mut line).ok()?;
+    (length > 0).then(|| String::from_utf8_lossy(&line).into_owned())
 }

@@ -9,6 +9,7 @@ use super::report::Subject;
 use super::tokens::{Token, TokenKind};
 use crate::language::lists::preserve as lists;
 use crate::language::{Language, WordList};
+use crate::voice::capitals::is_known_name;
 
 /// The names among the tokens that no figure has taken, one word each.
 pub fn find(text: &str, tokens: &[Token], is_taken: &[bool], language: Language) -> Vec<Mention> {
@@ -38,7 +39,7 @@ struct Sentence<'a> {
 /// Whether two names may be two spellings of one. Short names that differ by a letter are two people.
 pub fn may_be_respelled(one: &str, other: &str) -> bool {
     let shorter = one.chars().count().min(other.chars().count());
-    let is_known = |name: &str| is_listed("name", name) || LANDS.word(name, "land").is_some();
+    let is_known = |name: &str| is_known_name(name) || LANDS.word(name, "land").is_some();
     let most_edits = match shorter {
         _ if is_known(one) && is_known(other) => return false,
         5 if is_known(one) || is_known(other) => return false,
@@ -79,7 +80,7 @@ impl Sentence<'_> {
         if is_listed("plain", word) || is_listed("title", word) {
             return None;
         }
-        if is_listed("name", word) || word.contains(|c: char| c.is_ascii_digit()) {
+        if is_known_name(word) || word.contains(|c: char| c.is_ascii_digit()) {
             return Some(Strength::Firm);
         }
         let capitals = written.chars().filter(|c| c.is_uppercase()).count();
@@ -161,7 +162,7 @@ impl Sentence<'_> {
         let ends_in = |endings: &WordList| endings.iter().any(|it| word.ends_with(it));
         let is_long = word.chars().count() > 9;
         let stands_as_name = lists::PLACE_PREPOSITIONS.contains(previous) && !is_long
-            || is_listed("name", previous)
+            || is_known_name(previous)
             || ends_in(&lists::FIRST_NAME_ENDINGS);
         let looks_ordinary = has_ending(word, &lists::GERMAN_COMMON_ENDINGS)
             || lists::GERMAN_PREFIXES.iter().any(|it| word.starts_with(it))
@@ -192,8 +193,8 @@ impl Sentence<'_> {
         let bare: String = word.nfd().filter(|&c| !is_combining_mark(c) && c != '\'').collect();
         let spelled_out =
             word.replace('ä', "ae").replace('ö', "oe").replace('ü', "ue").replace('ß', "ss");
-        let place = bare.strip_suffix("er").filter(|it| is_listed("name", it));
-        let base = bare.strip_suffix('s').or(place).filter(|_| !is_listed("name", word));
+        let place = bare.strip_suffix("er").filter(|it| is_known_name(it));
+        let base = bare.strip_suffix('s').or(place).filter(|_| !is_known_name(word));
         let mut keys = vec![bare.clone(), word.to_owned(), spelled_out];
         keys.extend(base.map(str::to_owned));
         keys.dedup();

@@ -12,7 +12,7 @@ use super::background::Background;
 use super::likeness::{FEWEST_WORDS, Style};
 use super::signatures::is_signature;
 use super::tally::{Count, FRAGMENT_WORDS, Tally};
-use super::writing::{Paragraph, paragraphs, word_count};
+use super::writing::{Paragraph, word_count};
 use crate::document::Kind;
 use crate::language::lists::habits::{SPEECH_VERBS, THIRD_PERSON};
 use crate::language::{Language, normalized, wording_key};
@@ -60,10 +60,10 @@ pub struct Fingerprint {
 impl Fingerprint {
     pub fn of(samples: &[Sample]) -> Result<Fingerprint> {
         let texts: Vec<Vec<Paragraph>> =
-            samples.iter().map(whole_text).filter(|it| !it.is_empty()).collect();
+            samples.iter().map(Sample::main_text).filter(|it| !it.is_empty()).collect();
         ensure!(
             !texts.is_empty(),
-            "the samples hold no prose of your own; name markdown or plain text files that you wrote, or folders of them"
+            "the samples hold no prose of your own; name files that you wrote, or folders of them"
         );
         let all = || texts.iter().flatten();
         let tally = Tally::of(all());
@@ -153,6 +153,8 @@ impl Fingerprint {
             ))
         } else if self.samples < ENOUGH_SAMPLES || self.words < ENOUGH_WORDS {
             Some(format!("The profile is rough, as it rests on only {basis}. {remedy}"))
+        } else if self.sentence_lengths.is_empty() {
+            Some("Your samples have no punctuation, so the profile knows your words but not your sentences. Add captions that you corrected, or something that you typed.".to_owned())
         } else {
             thin.map(|name| format!("Of {basis}, too little is {name} for a verdict on {name} drafts. Add more {name} samples if you write them."))
         }
@@ -170,11 +172,6 @@ impl Fingerprint {
         });
         stems.get(&wording_key(word)).copied().unwrap_or(0)
     }
-}
-
-/// A sample's own prose in its main language.
-pub(super) fn whole_text(sample: &Sample) -> Vec<Paragraph> {
-    paragraphs(&sample.document, sample.document.language)
 }
 
 pub(super) fn first_and_last(text: &[Paragraph]) -> Option<(&str, &str)> {
@@ -211,7 +208,7 @@ pub(super) fn sentence_form(sentence: &str) -> &'static str {
 }
 
 fn style(samples: &[Sample], language: Language) -> Option<Style> {
-    let texts = samples.iter().map(|sample| (paragraphs(&sample.document, language), sample));
+    let texts = samples.iter().map(|sample| (sample.text_in(language), sample));
     let is_substantial = |(text, sample): &(Vec<Paragraph>, &Sample)| {
         word_count(text) >= if sample.document.language == language { 1 } else { FEWEST_WORDS }
     };

@@ -36,6 +36,12 @@ pub fn each_feature(paragraphs: &[Paragraph], mut visit: impl FnMut(Feature)) ->
     length
 }
 
+/// Whether a feature has a capital or a mark, which automatic captions never show.
+pub fn needs_punctuation(feature: Feature) -> bool {
+    let is_heard = |code: &u8| matches!(code, 0 | b' ' | b'\'' | b'0' | b'a'..=b'z' | 0xdf..);
+    feature >> 24 != WORD >> 24 && !feature.to_be_bytes().iter().all(is_heard)
+}
+
 /// All digits are one character, as figures belong to the topic.
 fn code_of(character: char) -> u8 {
     const TYPOGRAPHY: [char; 8] = ['’', '‘', '“', '”', '„', '—', '–', '…'];

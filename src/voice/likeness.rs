@@ -21,6 +21,10 @@ const NOISE_WORDS: f32 = 700.0;
 const HABIT_WEIGHT: f32 = 0.003;
 /// Calibration reads at most this many samples, as its cost grows with the square of their number.
 const CALIBRATION_SAMPLES: usize = 40;
+/// Samples that share a topic owe most of their similarity to it. On another topic the writer keeps
+/// what the genre gives, as a multiple of the remoteness, and at least this share of the rest.
+const KEPT_OF_REMOTENESS: f32 = 1.45;
+const KEPT_OF_SIMILARITY: f32 = 0.13;
 const FEWEST_PIECES: usize = 4;
 const MOST_REASONS: usize = 4;
 const UNLIKE_BELOW: f64 = 0.3;
@@ -216,14 +220,16 @@ impl Style {
         ((0.5 + 0.5 * position / (position * position + 5.25).sqrt()) * 1e4).round() / 1e4
     }
 
-    /// Writers drift far from their samples, so being well under the samples' own similarity is not
-    /// enough to be unlike: a draft must also be no closer than a stranger's in the same genre.
+    /// A draft is unlike only if it is no closer than a stranger's in the same genre, and also
+    /// further off than the writer's own may drift: by the samples' spread, and by a new topic.
     fn thresholds(&self, draft: &Measured) -> (f32, f32) {
         let own = self.own_similarity.max(0.05);
         let deviation = (0.03 + 0.1 * own).hypot(self.own_deviation) / 2.0_f32.sqrt();
         let stranger = (8.0 * (self.remoteness - 0.002)).max(-0.008);
         let doubt = 0.03 * (1.0 / draft.reliability() - 1.0);
-        let unlike_below = stranger.min(self.own_similarity - 1.5 * deviation);
+        let on_the_same_topics = stranger.min(self.own_similarity - 1.5 * deviation);
+        let on_a_new_topic = KEPT_OF_REMOTENESS * self.remoteness + KEPT_OF_SIMILARITY * own;
+        let unlike_below = on_the_same_topics.min(on_a_new_topic);
         (unlike_below - doubt, unlike_below + (0.65 * (own - unlike_below)).max(0.05) + doubt)
     }
 

@@ -4,6 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::corrections::Correction;
+use super::portrait::PASSAGES_HEADING;
 use super::sections::typed_by_the_writer;
 use crate::language::lists::profile as lists;
 use crate::language::{Phrases, WordList, normalized, wording_key};
@@ -32,13 +33,14 @@ impl Notes {
     pub fn read(markers: &str, rules: &str) -> Notes {
         let (mut notes, mut bans) = (Notes::default(), Vec::new());
         for text in [&typed_by_the_writer(markers), rules] {
-            let mut of_section = None;
+            let (mut of_section, mut is_in_passages) = (None, false);
             for line in text.split(['\n', '\r']).map(str::trim) {
                 if let Some(correction) = Correction::read(line) {
                     notes.own(&correction.wording, correction.rule);
                 } else if line.starts_with('#') {
                     of_section = stance(line);
-                } else {
+                    is_in_passages = line == PASSAGES_HEADING;
+                } else if !(is_in_passages && line.starts_with('>')) {
                     notes.read_line(line, of_section, &mut bans);
                 }
             }

@@ -4,17 +4,21 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::background::Background;
-use super::fingerprint::{first_and_last, opener_form, sentence_form, whole_text};
+use super::fingerprint::{first_and_last, opener_form, sentence_form};
 use super::habits::{HABITS, Habit, distinctness};
 use super::tally::{Count, Tally};
-use super::writing::{GAP, Paragraph};
+use super::writing::{GAP, Paragraph, word_count};
 use super::{Fingerprint, Sample};
 use crate::rules::{Tier, catalog};
 use crate::text::words::{capitalized, count_words};
-use crate::text::{count, excerpt};
+use crate::text::{count, excerpt, plain};
 
-/// The name of the section, for [`super::crate::project::profile::write_section`].
+/// The name of the section, for `write_section`.
 pub const SECTION: &str = "measured";
+pub const PASSAGES_SECTION: &str = "passages";
+pub(super) const PASSAGES_HEADING: &str = "## Passages of yours";
+const PASSAGES: usize = 2;
+const PASSAGE_WORDS: usize = 130;
 const MOST_HABITS: usize = 10;
 /// Quotes come from this many words at the start of each sample.
 const QUOTED_WORDS: usize = 10_000;
@@ -27,7 +31,7 @@ struct Quote<'a> {
 }
 
 pub fn portrait(fingerprint: &Fingerprint, samples: &[Sample]) -> String {
-    let texts: Vec<Vec<Paragraph>> = samples.iter().map(whole_text).collect();
+    let texts: Vec<Vec<Paragraph>> = samples.iter().map(Sample::main_text).collect();
     let (mut all, mut firsts, mut lasts) = (Vec::new(), Vec::new(), Vec::new());
     for (text, sample) in texts.iter().zip(samples) {
         let name = sample.path.file_name().unwrap_or_default().to_string_lossy();
@@ -70,6 +74,40 @@ pub fn portrait(fingerprint: &Fingerprint, samples: &[Sample]) -> String {
         }
     }
     text
+}
+
+/// A run of whole paragraphs from each of two samples. A model takes a voice from these far better
+/// than from figures.
+pub fn passages(samples: &[Sample]) -> Option<String> {
+    let mut runs: Vec<(Vec<Paragraph>, &Sample)> = Vec::new();
+    for sample in samples {
+        let text = sample.main_text();
+        let is_quotable = |it: &Paragraph| it.is_running_text() && !it.text.contains(GAP);
+        let shortened = |run: &[Paragraph]| {
+            let mut words = 0;
+            let fits = |it: &&Paragraph| {
+                words += it.words;
+                words <= PASSAGE_WORDS
+            };
+            run.iter().take_while(fits).cloned().collect::<Vec<_>>()
+        };
+        let stretches = text.split(|it| !is_quotable(it));
+        let starts =
+            stretches.flat_map(|run| (0..run.len()).map(move |start| &run[start..])).take(50);
+        let longest = starts.map(shortened).min_by_key(|it| Reverse(word_count(it) / 30));
+        runs.extend(longest.filter(|it| !it.is_empty()).map(|it| (it, sample)));
+    }
+    runs.sort_by_key(|it| Reverse(word_count(&it.0) / 30));
+    let quoted = runs.iter().take(PASSAGES).map(|(run, sample)| {
+        let name = sample.path.file_name().unwrap_or_default().to_string_lossy();
+        let lines: Vec<String> =
+            run.iter().map(|it| format!("> {}\n", plain::markdown(&it.text))).collect();
+        format!("\nFrom {}:\n\n{}", plain::markdown(&excerpt(&name, 60)), lines.join(">\n"))
+    });
+    let quoted: String = quoted.collect();
+    let introduction =
+        "Your judge reads these when it writes for you. Replace or delete them as you like.";
+    (!quoted.is_empty()).then(|| format!("{PASSAGES_HEADING}\n\n{introduction}\n{quoted}"))
 }
 
 fn marker(claim: &str, quote: &Quote) -> String {

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::corrections::Correction;
 use super::sections::with_section;
 use super::signals::Density;
-use super::{Fingerprint, Profile, Sample, notes::Notes};
+use super::{Fingerprint, NoMatch, Profile, Sample, notes::Notes};
 use crate::analysis::{Analysis, Setup, analyze};
 use crate::document::{Document, ParseOptions};
 use crate::fixes::{fix_all, fixes};
@@ -16,6 +16,7 @@ fn fingerprint(texts: &[&str]) -> Fingerprint {
     let sample = |text: &&str| Sample {
         path: "post.md".into(),
         document: Document::parse(*text, ParseOptions::default()),
+        is_transcript: false,
     };
     Fingerprint::of(&texts.iter().map(sample).collect::<Vec<_>>()).unwrap()
 }
@@ -42,7 +43,7 @@ fn rules(analysis: &Analysis) -> Vec<&str> {
 fn no_tier_flags_or_alters_a_signature() {
     for text in [
         "sold the van.. then the orders came",
-        "opened the stall on a friday at 6:40am",
+        "opened the stall on a Friday at 6:40am",
         "Worth it. Every time. Not even close.",
         "We don't mind, it's fine, and you're welcome.",
         "My knees gave way, my heart pounding. The hall went quiet.",
@@ -202,4 +203,52 @@ fn two_of_one_construction_in_one_paragraph_are_a_cluster() {
     assert_eq!(clusters(format!("{triplet}\n\n{triplet}")), 0);
     assert_eq!(clusters(format!("> {triplet} {triplet}")), 0);
     assert_eq!(clusters(script(&format!("{antithesis} {antithesis}"))), 1);
+}
+
+#[test]
+fn a_name_or_weekday_in_a_lower_case_sentence_is_hinted_at() {
+    let hints = |text: &str| -> Vec<String> {
+        let document = Document::parse(text, ParseOptions::default());
+        let found = super::capitals::find(&document.blocks[0]);
+        found.iter().map(|it| it.message_parts().0.to_owned()).collect()
+    };
+    assert_eq!(
+        hints("sold the van on friday. told mara's crew on linkedin"),
+        [
+            "“Friday” keeps its capital.",
+            "“Mara” keeps its capital.",
+            "“LinkedIn” keeps its capital."
+        ]
+    );
+    for text in
+        ["sold it on Friday", "ran `friday` for @mara, then google it", "Sold it on friday."]
+    {
+        assert_eq!(hints(text), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn a_scripts_labels_and_layout_give_no_reason() {
+    let speech = "I lit the kiln at six and waited. It took a while, so I swept. ";
+    let samples: Vec<String> =
+        (0..6).map(|day| format!("Day {day}. {}", speech.repeat(25))).collect();
+    let beat = format!("## Beat 1\n\n**VO:** {speech}\n\n- **VO:** {speech}\n\n");
+    let samples: Vec<&str> = samples.iter().map(String::as_str).collect();
+    let found = with_samples(&samples, &beat.repeat(5)).voice_match().unwrap();
+    let said = format!("{:?} {:?}", found.reasons, found.habits);
+    assert!(!["bold", "paragraph", "list", "heading"].iter().any(|it| said.contains(it)), "{said}");
+    let length = &found.habits[0];
+    assert!(
+        length.key == "sentence_length" && length.low < length.value && length.value < length.high
+    );
+}
+
+#[test]
+fn a_draft_with_no_match_is_told_why() {
+    let english = "I lit the kiln at six and waited for it. ".repeat(12);
+    let profile = Profile { fingerprint: Some(fingerprint(&[&english])), ..Profile::default() };
+    let why = |profile, text: &str| super::compare(profile, &analysis(text).document).unwrap_err();
+    assert_eq!(why(None, &english), NoMatch::NoFingerprint);
+    assert_eq!(why(Some(&profile), "I lit the kiln."), NoMatch::TooShort(4));
+    assert!(why(Some(&profile), "Der Ofen ist nicht warm.").to_string().contains("German samples"));
 }

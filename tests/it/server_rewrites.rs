@@ -124,7 +124,7 @@ fn a_review_opens_as_a_report_and_leaves_its_evidence_as_notes() {
     let mut editor = editing(&sandbox, true);
     let answer = editor.command("review", "a.md", &[]);
     assert_eq!(editor.seen("voicegate/showReport")[0]["markdown"], answer["report"]);
-    assert!(editor.hover("a.md", "Glue").contains("`voice/"), "{answer}");
+    assert!(editor.hover("a.md", "Glue").contains("Generic"), "{answer}");
 }
 
 #[test]

@@ -45,12 +45,14 @@ fn samples_from_a_word_processor_do_not_disown_a_draft_with_straight_apostrophes
         sandbox.write(&format!("samples/{name}.md"), curly);
     }
     assert_eq!(sandbox.run(&["profile", "build", "samples"]).code, 0);
-    let draft = "The committee hasn't met since March, and it's unclear when it'll meet again. We \
-        don't know the reason, and we haven't been told who's responsible. I've written twice, but \
-        I didn't get an answer and I don't expect one. It's possible that they're waiting for the \
-        budget. That isn't a good reason, because the budget won't change before autumn. I'd rather \
-        they said so. We can't plan the stall until we've heard, and I won't pay the fee before \
-        then. It's been like this for years, and I don't think it'll change.";
+    let draft = "The committee hasn't convened since March, and it's unclear whether it'll convene \
+        again. Members don't understand the reason, and they haven't been informed who's \
+        responsible. Residents have written repeatedly, but they didn't receive an answer \
+        and don't expect one. It's possible that officials are awaiting the budget, which \
+        isn't a sufficient explanation, because the budget won't change before autumn. \
+        Traders can't organise their stalls until they've heard, and they won't pay the \
+        registration fee before then. It's an established pattern, and observers don't \
+        believe it'll change.";
     let found = voice_match(&sandbox, draft);
     assert!(found["score"].as_f64() < Some(0.3) && found["verdict"] == "unsure", "{found}");
     assert!(found["reasons"][0].as_str().unwrap().contains("quote marks"));
@@ -131,7 +133,9 @@ fn building_again_keeps_what_the_writer_typed() {
     sandbox.write("Voice_Profile.md", &typed).write("new.md", fixture("own.md"));
     assert_eq!(sandbox.run(&["profile", "build", "."]).code, 0);
     let profile = sandbox.read("Voice_Profile.md");
-    assert!(profile.starts_with(&typed) && profile.contains(": 1 sample with"), "{profile}");
+    let edited = &typed[..typed.find("<!-- voicegate:end").unwrap()];
+    assert!(profile.starts_with(edited) && profile.contains("No hype.\n"), "{profile}");
+    assert!(profile.contains(": 1 sample with"), "{profile}");
 }
 
 #[test]
@@ -195,4 +199,78 @@ fn a_link_cannot_pass_another_file_off_as_the_profile() {
         assert!(refused.code == 2 && refused.stderr.contains("links to"), "{}", refused.stderr);
     }
     assert_eq!(sandbox.read("diary.txt"), "Dear diary.");
+}
+
+#[test]
+fn subtitles_and_an_export_are_samples_and_other_files_are_named() {
+    let sandbox = Sandbox::new();
+    let cue = |(index, line): (usize, &str)| {
+        format!("{}\n00:00:01,000 --> 00:00:02,000\n{line}\n\n", index + 1)
+    };
+    let talk = fixture("samples/oven.md").replace('\n', " ");
+    let rows = ["hire", "market", "prices"].map(|name| {
+        format!(
+            "2024-01-02;\"{}\"\r\n",
+            fixture(&format!("samples/{name}.md")).replace('"', "\"\"")
+        )
+    });
+    sandbox
+        .write(
+            "me/talk.srt",
+            talk.split_inclusive(". ").map(str::trim).enumerate().map(cue).collect::<String>(),
+        )
+        .write("me/posts.csv", format!("Datum;Beitrag\r\n{}", rows.concat()))
+        .write("me/photo.jpg", "JFIF")
+        .write("me/empty.md", "");
+    let built = sandbox.run(&["profile", "build", "me", "--format", "json"]);
+    let report = built.json();
+    assert_eq!((built.code, &report["samples"]), (0, &4.into()), "{report}");
+    let skipped = report["skipped"].to_string();
+    assert!(skipped.contains("photo.jpg") && skipped.contains("empty.md"), "{skipped}");
+    assert!(report["advice"].to_string().contains("3 posts from the column “Beitrag”"));
+    let profile = sandbox.read("Voice_Profile.md");
+    assert!(!profile.contains("00:00") && profile.contains("## Passages of yours"), "{profile}");
+}
+
+#[test]
+fn captions_without_punctuation_teach_words_and_no_sentence_habits() {
+    let sandbox = Sandbox::new();
+    for name in ["hire", "market", "oven", "prices", "review", "starter"] {
+        let said = fixture(&format!("samples/{name}.md"))
+            .to_lowercase()
+            .replace(['.', ',', '?', '!', ':'], "");
+        let words: Vec<&str> = said.split_whitespace().collect();
+        let cues =
+            words.chunks(7).map(|it| format!("00:01.000 --> 00:02.000\n{}\n\n", it.join(" ")));
+        sandbox.write(&format!("me/{name}.vtt"), format!("WEBVTT\n\n{}", cues.collect::<String>()));
+    }
+    assert_eq!(sandbox.run(&["profile", "build", "me"]).code, 0);
+    let [own, assisted] = ["own.md", "assisted.md"].map(|it| voice_match(&sandbox, &fixture(it)));
+    assert!(own["verdict"] != "unlike" && own["score"].as_f64() > assisted["score"].as_f64());
+    let said = format!("{own}{assisted}");
+    assert!(!said.contains("commas") && !said.contains("sentences"), "{said}");
+}
+
+#[test]
+fn with_no_samples_an_interview_builds_the_profile() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.run(&["profile", "build"]).code, 2);
+    assert!(!sandbox.path("Voice_Profile.md").exists());
+    let answers = "I did it myself.\n\n\n\n\nDry.\nfolks, deep dive\nutilize\n";
+    assert_eq!(sandbox.run_with_stdin(&["profile", "build"], answers).code, 0);
+    assert!(sandbox.read("Voice_Profile.md").contains("### Tone\n\nDry."));
+    sandbox.write("a.md", "Folks, we utilize offcuts.");
+    assert_eq!(sandbox.run(&["check", "--format", "json", "a.md"]).rules(), ["voice/profile-ban"]);
+}
+
+#[test]
+fn samples_on_one_topic_do_not_disown_the_writers_text_on_another() {
+    let sandbox = Sandbox::new();
+    let topic = fixture("samples/oven.md");
+    for name in ["hire", "market", "prices", "review", "starter"] {
+        let sample = fixture(&format!("samples/{name}.md"));
+        sandbox.write(&format!("me/{name}.md"), format!("{sample}\n{topic}\n{topic}"));
+    }
+    assert_eq!(sandbox.run(&["profile", "build", "me"]).code, 0);
+    assert_ne!(voice_match(&sandbox, &fixture("own.md"))["verdict"], "unlike");
 }

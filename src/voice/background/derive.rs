@@ -10,7 +10,7 @@ use crate::voice::Sample;
 use crate::voice::grams::{Feature, FeatureMap, WORD, each_feature};
 use crate::voice::habits::{self, Tally};
 use crate::voice::vector::Vector;
-use crate::voice::writing::{Paragraph, paragraphs, pieces, word_count};
+use crate::voice::writing::{Paragraph, pieces, word_count};
 
 const GRAMS: usize = 15_000;
 /// The words that most texts have: function words, and others that belong to no topic.
@@ -33,7 +33,7 @@ impl Genre {
     pub fn of(name: &str, samples: &[Sample], weight: usize, language: Language) -> Result<Genre> {
         let mut genre = Genre { pieces: Vec::new(), weight };
         for sample in samples {
-            let text = paragraphs(&sample.document, language);
+            let text = sample.text_in(language);
             let long = pieces(&text, PIECE_WORDS)
                 .into_iter()
                 .filter(|it| word_count(it) >= SHORTEST_PIECE);
@@ -120,7 +120,13 @@ mod tests {
             ["We sailed at dawn and the wind held. ", "The tenant shall give notice in writing. "];
         let genres = texts.map(|sentence| {
             let document = Document::parse(sentence.repeat(40), Default::default());
-            Genre::of("", &[Sample { path: "".into(), document }], 1, Language::English).unwrap()
+            Genre::of(
+                "",
+                &[Sample { path: "".into(), document, is_transcript: false }],
+                1,
+                Language::English,
+            )
+            .unwrap()
         });
         let background = Background::parse(&statistics(&genres)).unwrap();
         let [log, law] = genres.map(|genre| background.vector(&genre.pieces[0]));

@@ -10,10 +10,10 @@ pub mod derive;
 use crate::language::Language;
 use std::sync::LazyLock;
 
-use super::grams::{FeatureMap, each_feature};
+use super::grams::{FeatureMap, each_feature, needs_punctuation};
 use super::habits::Spread;
 use super::vector::Vector;
-use super::writing::{Paragraph, pieces};
+use super::writing::{Medium, Paragraph, pieces};
 
 /// The rates are fitted to texts of some hundred words, so a longer one is read in pieces.
 const PIECE_WORDS: usize = 2500;
@@ -71,7 +71,13 @@ impl Background {
         let departure = |(count, norm): (f32, &Norm)| {
             (count.sqrt() - expected_root(norm.rate * length)) * norm.weight
         };
-        counts.into_iter().zip(&self.norms).map(departure).collect()
+        let mut departures: Vec<f32> = counts.into_iter().zip(&self.norms).map(departure).collect();
+        if paragraphs.iter().all(|it| it.medium == Medium::BareCaptions) {
+            for (_, &column) in self.columns.iter().filter(|it| needs_punctuation(*it.0)) {
+                departures[column] = 0.0;
+            }
+        }
+        departures.into_iter().collect()
     }
 
     fn counts(&self, paragraphs: &[Paragraph]) -> (Vec<f32>, f32) {

@@ -1,0 +1,104 @@
+//! A profile for a writer with no samples, from their answers to a few questions.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::project::file::read_text;
+use crate::project::profile::append;
+use crate::text::plain;
+use crate::text::words::is_quote_mark;
+use crate::voice::profile::PROFILE_FILE;
+
+pub const ADVICE: &str = "Reviews and rewrites will go by your answers. The voice match needs samples: build the profile again when you have some.";
+const HEADING: &str = "## From the interview";
+
+pub struct Prompt {
+    /// The heading of the answer in the profile.
+    topic: &'static str,
+    pub question: &'static str,
+    /// The answer is a list of wordings, which the rules then read.
+    pub is_list: bool,
+}
+
+const fn open(topic: &'static str, question: &'static str) -> Prompt {
+    Prompt { topic, question, is_list: false }
+}
+
+/// One for each dimension of the review, then the wordings, then a passage to go by.
+pub const PROMPTS: [Prompt; 9] = [
+    open(
+        "Grounding",
+        "Why should anyone believe you: because you did it, saw it, studied it or can argue it?",
+    ),
+    open("Certainty", "What do you say when you are sure, and what when you are only fairly sure?"),
+    open(
+        "Detail",
+        "Which details do you reach for: figures, names, things that you can touch, what people said?",
+    ),
+    open(
+        "Sentences",
+        "How do your sentences run? Think of length, fragments, punctuation and jokes.",
+    ),
+    open("Structure", "How do you tend to start a piece, and how do you end one?"),
+    open("Tone", "How would a friend describe the way you sound?"),
+    Prompt {
+        topic: "Banned wordings",
+        question: "Which words or phrases would make you wince under your name?",
+        is_list: true,
+    },
+    Prompt {
+        topic: "Wordings that are mine",
+        question: "Which words are really yours, though an editor might strike them?",
+        is_list: true,
+    },
+    open(
+        "A passage of yours",
+        "Tell a friend, in a few sentences, about something that went wrong at work.",
+    ),
+];
+
+/// Adds the answers, which are in the order of [`PROMPTS`], to the profile in `folder`.
+pub fn save(folder: &Path, answers: &[String]) -> Result<PathBuf> {
+    let answered = PROMPTS.iter().zip(answers).filter(|it| !it.1.trim().is_empty());
+    let sections: String = answered.map(|(prompt, answer)| prompt.section(answer)).collect();
+    ensure!(
+        !sections.is_empty(),
+        "no question was answered and no sample named, so nothing was written"
+    );
+    add(folder, &sections)
+}
+
+/// Adds the questions to the profile in `folder`, for the writer to answer in their editor.
+pub fn start(folder: &Path) -> Result<PathBuf> {
+    let path = folder.join(PROFILE_FILE);
+    if path.is_file() && read_text(&path)?.contains(HEADING) {
+        return Ok(path);
+    }
+    let unanswered = |prompt: &Prompt| {
+        let how = if prompt.is_list { " List them, each in quote marks." } else { "" };
+        format!("\n### {}\n\n<!-- {}{how} -->\n\n", prompt.topic, prompt.question)
+    };
+    add(folder, &PROMPTS.iter().map(unanswered).collect::<String>())
+}
+
+fn add(folder: &Path, sections: &str) -> Result<PathBuf> {
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("cannot create {}", folder.display()))?;
+    append(folder, &format!("{HEADING}\n{sections}"))?;
+    Ok(folder.join(PROFILE_FILE))
+}
+
+impl Prompt {
+    fn section(&self, answer: &str) -> String {
+        let answer = plain::line(answer);
+        if !self.is_list {
+            return format!("\n### {}\n\n{}\n", self.topic, plain::markdown(&answer));
+        }
+        let wordings =
+            answer.split([',', ';']).map(|it| it.trim_matches(|c| is_quote_mark(c) || c == ' '));
+        let items: String =
+            wordings.filter(|it| !it.is_empty()).map(|it| format!("- \"{it}\"\n")).collect();
+        format!("\n### {}\n\n{items}", self.topic)
+    }
+}
