@@ -15,26 +15,26 @@ pub struct BeatComment {
 }
 
 /// The edits that store `record`: sorted, disjoint, and none if the document says all of it
-/// already. `remarks`, if given, replace the Gate 7 comments. The error gives the reason for a
+/// already. `comments`, if given, replace the Gate 7 comments. The error gives the reason for a
 /// refusal.
 pub fn splice(
     document: &Document,
     reading: ParseOptions,
     record: &Record,
-    remarks: Option<&[BeatComment]>,
+    comments: Option<&[BeatComment]>,
 ) -> Result<Vec<Edit>> {
     if let Some(problem) = document.frontmatter_problem() {
         bail!("the frontmatter cannot be read: {}", problem.cause);
     }
     // Above a table row or inside a list item, a comment could change how the text reads.
-    let at_top: Vec<BeatComment> = remarks
+    let at_top: Vec<BeatComment> = comments
         .unwrap_or_default()
         .iter()
         .map(|it| BeatComment { at: document.body_start, says: it.says.clone() })
         .collect();
-    for remarks in [remarks, remarks.and(Some(&at_top[..]))] {
+    for comments in [comments, comments.and(Some(&at_top[..]))] {
         let mut edits = keys::edits(document, record);
-        edits.extend(remarks.into_iter().flat_map(|remarks| comment_edits(document, remarks)));
+        edits.extend(comments.into_iter().flat_map(|comments| comment_edits(document, comments)));
         let Some(edits) = joined(edits) else { continue };
         let after = Document::parse(apply_edits(&document.text, &edits), reading);
         if changes_only_the_audit(document, &after, record) {
@@ -54,12 +54,12 @@ pub fn splice(
     )
 }
 
-fn comment_edits(document: &Document, remarks: &[BeatComment]) -> Vec<Edit> {
+fn comment_edits(document: &Document, comments: &[BeatComment]) -> Vec<Edit> {
     let text = &document.text;
     let old = comments_starting(document, BAIT_COMMENT);
     let mut edits: Vec<Edit> = old.map(|it| Edit::delete(with_its_space(text, it))).collect();
     let mut placed: Vec<(usize, &str)> =
-        remarks.iter().map(|remark| (line_above(document, remark.at), &*remark.says)).collect();
+        comments.iter().map(|it| (line_above(document, it.at), &*it.says)).collect();
     placed.sort_by_key(|&(at, _)| at);
     for beat in placed.chunk_by(|one, next| one.0 == next.0) {
         let says: Vec<String> = beat.iter().map(|(_, says)| plain::comment(says)).collect();

@@ -47,6 +47,10 @@ pub const HOW_TO_CHOOSE: &str = "No judge is chosen: set `provider` under [judge
     config (`voicegate doctor` shows where), or VOICEGATE_PROVIDER. With a subscription and no \
     key, it is claude-cli, codex-cli or gemini-cli.";
 
+/// For a `voicegate.toml` that tries to.
+pub const NOT_BY_A_PROJECT: &str = "[judge] in voicegate.toml is ignored, as a project cannot choose \
+    where your drafts go. Put it in your own user config.";
+
 /// A handle on the chosen model. Clones share the bound on parallel calls and the token count.
 #[derive(Clone)]
 pub struct Judge {

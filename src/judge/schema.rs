@@ -32,7 +32,8 @@ impl Schema {
 
     /// Narrows the string called `field`, at any depth, to values that only the run knows.
     pub fn choices(mut self, field: &str, names: impl IntoIterator<Item: Into<String>>) -> Self {
-        *self.field(field).expect("the answer has this field") = Self::one_of(names);
+        *self.field(field).expect("the answer has this field") =
+            Self::OneOf(names.into_iter().map(Into::into).collect());
         self
     }
 
@@ -44,18 +45,6 @@ impl Schema {
             *fields = names.into_iter().map(|name| (name.into(), value.clone())).collect();
         }
         self
-    }
-
-    pub fn object(fields: impl IntoIterator<Item = (&'static str, Self)>) -> Self {
-        Self::Object(fields.into_iter().map(|(name, field)| (name.to_owned(), field)).collect())
-    }
-
-    pub fn list(item: Self) -> Self {
-        Self::List(Box::new(item))
-    }
-
-    pub fn one_of(names: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self::OneOf(names.into_iter().map(Into::into).collect())
     }
 
     pub fn to_json(&self) -> Value {
@@ -133,14 +122,14 @@ impl Schema {
     fn flattened(schema: &Value) -> Self {
         let choices = choices_in(schema);
         if !choices.is_empty() {
-            return Self::one_of(choices);
+            return Self::OneOf(choices.into_iter().map(str::to_owned).collect());
         }
         // An `Option` has a list of types, with null last.
         match schema["type"].as_str().or(schema["type"][0].as_str()) {
             Some("boolean") => Self::Boolean,
             Some("integer") => Self::Integer,
             Some("string") => Self::Text,
-            Some("array") => Self::list(Self::flattened(&schema["items"])),
+            Some("array") => Self::List(Box::new(Self::flattened(&schema["items"]))),
             Some("object") => match schema["properties"].as_object() {
                 Some(fields) => Self::Object(
                     fields.iter().map(|(name, it)| (name.clone(), Self::flattened(it))).collect(),

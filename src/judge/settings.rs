@@ -336,6 +336,16 @@ mod tests {
     }
 
     #[test]
+    fn a_model_has_the_time_to_write_its_longest_answer() {
+        // Anthropic's SDK allows 450 s for 16,000 tokens.
+        let file = json!({"provider": "anthropic", "model": "m", "api_key": "k"});
+        let settings = resolve(file.clone(), &[], json!({"timeout": null})).unwrap().unwrap();
+        assert!(settings.timeout.as_secs() * 16_000 >= 450 * u64::from(settings.max_tokens));
+        let set = resolve(file, &[], json!({"timeout": 9, "maxTokens": 99})).unwrap().unwrap();
+        assert_eq!((set.timeout.as_secs(), set.max_tokens), (9, 99));
+    }
+
+    #[test]
     fn an_incomplete_choice_says_what_it_lacks() {
         for (file, cause) in [
             (json!({"provider": "opnai"}), "none of anthropic"),

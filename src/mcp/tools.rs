@@ -18,13 +18,15 @@ use super::shortened::Shortened;
 use crate::analysis::{Analysis, analyze};
 use crate::document::Kind;
 use crate::judge::{AgentAnswers, CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer};
+use crate::operations::DraftFile;
 use crate::operations::agents::{self, GivenAnswer, Guidance, Rounds, Step};
 use crate::operations::check::FileReport;
 use crate::operations::full_run::{self, Audited, AuditedFile, Options};
+use crate::operations::inputs::{self, Input};
 use crate::operations::persona::{self, Panel, PersonaReport};
+use crate::operations::pool::{Pool, pool};
 use crate::operations::review::{self, ReviewReport};
 use crate::operations::verify::{self, VerifyReport};
-use crate::operations::{DraftFile, inputs};
 use crate::project::file::TextFile;
 use crate::project::{Overrides, Project, Resolver};
 use crate::rules::Severity;
@@ -136,6 +138,25 @@ impl Tools {
         .await
     }
 
+    /// Gives a row for each script, with its pillar, speaking time, failing gates, audit and voice
+    /// match, and the quotations and wordings that recur between them. It needs no model.
+    #[tool(annotations(
+        read_only_hint = true,
+        destructive_hint = false,
+        idempotent_hint = true,
+        open_world_hint = false
+    ))]
+    async fn status(
+        &self,
+        Parameters(place): Parameters<arguments::Place>,
+    ) -> Result<Json<Shortened<Pool>>, String> {
+        called(async {
+            let resolver = self.resolver();
+            Ok(pool(&self.inputs(&place.path.unwrap_or_default(), &resolver)?, &resolver))
+        })
+        .await
+    }
+
     /// Runs all eleven gates on a script. You are the judge: answer the `questions` as a strict
     /// editor would, and call again with `answers` until there are none. Each quote in an answer is
     /// looked up in the script, and code computes the verdict.
@@ -226,6 +247,21 @@ impl Tools {
         let (file, analysis) = inputs::open(&self.project.file(path)?, resolver)?;
         analysis.ensure_checked()?;
         Ok(Opened { name: path.display().to_string(), file, analysis })
+    }
+
+    /// The drafts at `path`. The project may reach above the server's folder, so links are held to
+    /// that folder once more.
+    fn inputs(&self, path: &Path, resolver: &Resolver) -> Result<Vec<Input>> {
+        let target = self.project.resolve(path)?;
+        ensure!(target.exists(), "cannot find {}", path.display());
+        let relative = Path::new(".").join(target.strip_prefix(self.project.root())?);
+        let confined = |input: Input| match &input {
+            Input::File(file) if let Err(error) = self.project.file(file) => {
+                Input::Unreadable(format!("{error:#}"))
+            }
+            _ => input,
+        };
+        Ok(inputs::find(&[relative], resolver, false).found.into_iter().map(confined).collect())
     }
 
     fn analyze(&self, text: String, resolver: &Resolver) -> Result<Analysis> {

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::full_run::calibration::{Calibration, calibrate};
 use super::gates::Background;
 use crate::analysis::Setup;
-use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer};
+use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer, NOT_BY_A_PROJECT};
 use crate::project::{Resolver, user};
 use crate::settings::Settings;
 
@@ -76,15 +76,18 @@ pub async fn diagnose(
 
 fn project_checks(setup: &Setup) -> Vec<Check> {
     let config = match &setup.settings.file {
-        Some(file) => file.display().to_string(),
-        None => "none, so the defaults apply".to_owned(),
+        Some(file) if setup.settings.names_judge => {
+            Err(anyhow!("{}: {NOT_BY_A_PROJECT}", file.display()))
+        }
+        Some(file) => Ok(file.display().to_string()),
+        None => Ok("none, so the defaults apply".to_owned()),
     };
     let profile = match &setup.profile {
         Some(it) if it.fingerprint.is_some() => it.folder.display().to_string(),
         Some(it) => format!("{} (no fingerprint, so no voice match)", it.folder.display()),
         None => "none; `voicegate profile build` makes one".to_owned(),
     };
-    vec![Check::new("config", Ok(config)), Check::new("profile", Ok(profile))]
+    vec![Check::new("config", config), Check::new("profile", Ok(profile))]
 }
 
 fn user_checks() -> [Check; 2] {

@@ -196,13 +196,22 @@ fn a_reflection_that_cannot_be_used_is_reported_and_not_sent() {
 }
 
 #[test]
-fn a_project_cannot_name_an_endpoint_or_a_file_outside_itself() {
-    let (chosen, named) = (judge(&[]), judge(&[]));
-    let endpoint =
-        format!("[judge]\nprovider = 'openai'\nmodel = 'm'\nbase_url = '{}'", named.url());
-    for config in
-        [&*endpoint, "[brand]\ncanon = ['../home/diary.md']", "[brand]\ncanon = ['link.md']"]
-    {
+fn a_judge_that_a_project_names_is_ignored_and_reported() {
+    let named = judge(&[]);
+    let config = format!("[judge]\nprovider = 'openai'\nmodel = 'm'\nbase_url = '{}'", named.url());
+    let sandbox = Sandbox::new();
+    sandbox.write("a.md", SCRIPT).write("voicegate.toml", config);
+    for arguments in [&["audit", "a.md"][..], &["doctor"]] {
+        let output = sandbox.run(arguments);
+        assert!(output.code == 2 && output.stdout.contains("is ignored"), "{output:?}");
+    }
+    assert!(named.calls().is_empty());
+}
+
+#[test]
+fn a_project_cannot_name_a_file_outside_itself() {
+    let chosen = judge(&[]);
+    for config in ["[brand]\ncanon = ['../home/diary.md']", "[brand]\ncanon = ['link.md']"] {
         let sandbox = project(&chosen, "");
         sandbox.write("../home/diary.md", "PRIVATE").write("voicegate.toml", config);
         #[cfg(unix)]
@@ -211,7 +220,7 @@ fn a_project_cannot_name_an_endpoint_or_a_file_outside_itself() {
         assert_eq!(sandbox.run(&["audit", "--write", "a.md"]).code, 2, "{config}");
         assert_eq!(without_audit(&sandbox.read("a.md")), SCRIPT);
     }
-    assert!(chosen.calls().is_empty() && named.calls().is_empty());
+    assert!(chosen.calls().is_empty());
 }
 
 #[test]

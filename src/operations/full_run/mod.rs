@@ -128,13 +128,14 @@ async fn judge_gates(
     let draft = Draft::new(document);
     let judging = GateJudge { judge, draft: &draft, background: &background };
     let total = waiting.len();
-    let hear = |gate: Gate| async move { (gate, Ruling::of(judging.judge(gate).await, document)) };
+    let rule_on =
+        |gate: Gate| async move { (gate, Ruling::of(judging.judge(gate).await, document)) };
 
     progress(Progress { done: 0, total, message: format!("Judging {}", Gate::Depth) });
-    let (_, depth) = hear(waiting.remove(0)).await;
+    let (_, depth) = rule_on(waiting.remove(0)).await;
     outcome.rule(Gate::Depth, depth);
     if force || outcome.is_past_gate_0(script.analysis) {
-        let mut running: FuturesUnordered<_> = waiting.iter().copied().map(hear).collect();
+        let mut running: FuturesUnordered<_> = waiting.iter().copied().map(rule_on).collect();
         while !waiting.is_empty() {
             let titles: Vec<&str> = waiting.iter().map(|gate| gate.title()).collect();
             let message = format!("Judging {}", titles.join(", "));

@@ -30,10 +30,10 @@ impl Outcome {
             record = stored;
         }
         let shown = self.hits(Gate::Bait, latest).into_iter().filter(|hit| !hit.is_accepted);
-        let remarks: Vec<BeatComment> =
+        let comments: Vec<BeatComment> =
             shown.map(|hit| BeatComment { at: hit.finding.span.start, says: hit.says }).collect();
-        let remarks = (!self.kept_gates(latest).contains(&Gate::Bait)).then_some(&remarks[..]);
-        audit::splice(document, latest.parse_options(), &record, remarks)
+        let comments = (!self.kept_gates(latest).contains(&Gate::Bait)).then_some(&comments[..]);
+        audit::splice(document, latest.parse_options(), &record, comments)
             .context("The audit was not written")
     }
 

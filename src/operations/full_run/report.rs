@@ -9,7 +9,7 @@ use super::outcome::{Hit, Ruling};
 use super::{Outcome, why_unchecked};
 use crate::analysis::Analysis;
 use crate::audit::{GateResult, Status};
-use crate::judge::{HOW_TO_CHOOSE, Usage};
+use crate::judge::{HOW_TO_CHOOSE, NOT_BY_A_PROJECT, Usage};
 use crate::operations::links::{LineLink, line_label};
 use crate::rules::{Finding, Gate, Severity};
 use crate::text::{LineIndex, Span, plain};
@@ -199,6 +199,9 @@ fn notices(outcome: &Outcome, latest: &Analysis) -> Vec<String> {
             why_unchecked(first, latest)
         ));
     }
+    if latest.settings().names_judge {
+        notices.push(NOT_BY_A_PROJECT.to_owned());
+    }
     if outcome.judge.is_none() {
         notices.push(HOW_TO_CHOOSE.to_owned());
     }
@@ -213,6 +216,11 @@ fn notices(outcome: &Outcome, latest: &Analysis) -> Vec<String> {
         Ok(_) => "A redraft that passes Gate 0 and keeps the facts is on offer.".to_owned(),
         Err(refusal) => format!("There is no redraft to offer. {refusal}"),
     }));
+    if let Some(Ok(redraft)) = &outcome.redraft {
+        notices.extend(
+            redraft.remaining.iter().map(|it| format!("Still to mend in the redraft: {it}")),
+        );
+    }
     if let Some(problem) = &outcome.reflection_problem {
         notices.push(problem.clone());
     } else if !outcome.has_reflection && outcome.stopped_at_gate_0() && outcome.redraft.is_none() {
