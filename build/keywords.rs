@@ -9,8 +9,8 @@ use regex_syntax::hir::{Class, Hir, HirKind};
 pub type Choice = BTreeSet<String>;
 
 const MOST_SPELLINGS: usize = 64;
-/// More letters only make the search's automaton larger.
-const LONGEST: usize = 13;
+/// Cut to this length, many spellings come to the same keyword.
+const LONGEST: usize = 16;
 /// What one more keyword costs at start-up, as a chance of running a pattern in vain.
 const PRICE: f64 = 2e-8;
 /// A choice that is met more often than this gets a second one beside it.
@@ -59,7 +59,7 @@ impl Keywords<'_> {
         let second = candidates[1..].iter().find(|(other, _)| {
             other == place || other.end() < place.start() || place.end() < other.start()
         });
-        let second = second.filter(|it| self.cost(best) > RARE && self.cost(&it.1) < 0.01);
+        let second = second.filter(|it| self.cost(best) > RARE && self.cost(&it.1) < 0.05);
         [best].into_iter().chain(second.map(|it| &it.1)).cloned().collect()
     }
 
@@ -86,13 +86,13 @@ impl Keywords<'_> {
     fn chance(&self, keyword: &str) -> f64 {
         let bits_of = |character: char| match character {
             ' ' => 1.0,
-            '.' | ',' => 5.0,
+            '.' | ',' => 4.0,
             _ if "etaoinsrh".contains(character) => 2.0,
             'a'..='z' => 3.0,
             _ => 9.0,
         };
         let word_bits = |word: &str| match self.common.iter().any(|it| it == word) {
-            true => 4.0,
+            true => 8.0,
             false => word.chars().map(bits_of).sum(),
         };
         let bits: f64 = keyword.split(' ').map(|word| word_bits(word) + bits_of(' ')).sum();

@@ -15,6 +15,8 @@ pub fn plain_character(c: char) -> Option<char> {
         '“' | '”' | '„' | '«' | '»' | '″' => Some('"'),
         '‐' | '‑' => Some('-'),
         '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => None,
+        // Marks of writing direction, which some word processors put around punctuation.
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => None,
         _ if c.is_whitespace() => Some(' '),
         _ => Some(c),
     }

@@ -18,6 +18,8 @@ pub const EN_DASH: char = '\u{2}';
 pub const HIDDEN: char = '\u{3}';
 /// Stands for emoji and other signs.
 pub const SYMBOL: char = '\u{4}';
+/// Chatbots put one in their citations.
+const DAGGER: char = '\u{5}';
 
 const SHORT_SENTENCES: usize = 90;
 
@@ -139,6 +141,7 @@ fn fold_character(c: char, folded: &mut String) {
         _ if c.is_ascii() => folded.push(c),
         '—' | '―' | '⸺' => folded.push(EM_DASH),
         '–' => folded.push(EN_DASH),
+        '†' => folded.push(DAGGER),
         '…' => folded.push_str("..."),
         '！' | '‼' => folded.push('!'),
         'ß' => folded.push_str("ss"),

@@ -140,19 +140,11 @@ impl Rule {
         (self.gate().map_or(u8::MAX, Gate::number), self.group(), self.tier)
     }
 
-    /// The rule's explanation in markdown, with examples in both languages.
+    /// The rule's explanation in markdown, with an example of each kind in each language.
     pub fn explanation(&self) -> String {
-        let examples = self.examples(&[Language::English, Language::German]);
-        format!("**Why it matters.** {}\n\n**What to do.** {}\n{examples}", self.why, self.advice)
-    }
-
-    /// One text that the rule flags and one that it allows, in markdown.
-    pub fn examples_in(&self, language: Language) -> String {
-        self.examples(&[language])
-    }
-
-    fn examples(&self, languages: &[Language]) -> String {
-        let mut text = String::new();
+        let languages = [Language::English, Language::German];
+        let mut text =
+            format!("**Why it matters.** {}\n\n**What to do.** {}\n", self.why, self.advice);
         for (heading, examples) in [("Flagged", &self.flagged), ("Allowed", &self.allowed)] {
             let first_in = |language: &Language| {
                 let is_in =

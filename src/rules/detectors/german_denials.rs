@@ -66,7 +66,8 @@ fn answer(lead: &[Token], negation: &Token, denied: &[Token], rest: &[Token]) ->
     let is_copula = verb.is_in(&GERMAN_COPULAS);
     let is_mirrored = is_minimized
         || denies_thing && is_thing(asserted)
-        || first.is_in(&GERMAN_PREPOSITIONS) && first.is(second.text)
+        || first.is_in(&GERMAN_PREPOSITIONS) && second.is_in(&GERMAN_PREPOSITIONS) && !is_copula
+        || first.is_in(&GERMAN_PREPOSITIONS) && first.is(second.text) && denied.len() > 2
         || is_copula && denied.len() == 1 && asserted.len() == 1;
     let reports_a_lack = verb.is_in(&GERMAN_HAVING) && !share_their_head(denied, asserted);
     let cut = Span::new(lead.last()?.span.end, asserted[0].span.start - 1);

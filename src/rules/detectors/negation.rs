@@ -25,6 +25,11 @@ pub fn has_negation(text: &str) -> bool {
 pub fn stretches(text: &str) -> Vec<Span> {
     let mut found: Vec<Span> = Vec::new();
     for sign in SIGNS.find_iter(text) {
+        // "Note" is none, and "keine" is one.
+        if text[sign.range()].ends_with('t') && text[sign.end()..].starts_with(char::is_alphabetic)
+        {
+            continue;
+        }
         let near =
             Span::new(sign.start().saturating_sub(BEFORE), text.len().min(sign.end() + AFTER));
         let lead = &text[near.start..sign.start()];
