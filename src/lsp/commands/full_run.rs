@@ -12,6 +12,7 @@ use crate::audit::RUN_KEY;
 use crate::fixes::set_value;
 use crate::judge::HOW_TO_CHOOSE;
 use crate::lsp::open_document::{OpenDocument, Snapshot};
+use crate::lsp::protocol::Answer;
 use crate::lsp::server::Server;
 use crate::lsp::uris;
 use crate::operations::full_run::{self, Options, Outcome, RunResult};
@@ -56,8 +57,8 @@ pub async fn run(call: &Call, job: &Job) -> Result<Value> {
     } else {
         call.conclude(report.result(Severity::Warning) == RunResult::Passed, &report.headline());
     }
-    let page = reports::page(document, &latest);
-    Ok(json!({"summary": report.summary(), "report": page, "needsJudge": judge.is_none()}))
+    let (page, needs_judge) = (Some(reports::page(document, &latest)), Some(judge.is_none()));
+    Ok(Answer { report: page, needs_judge, ..Answer::saying(report.summary()) }.into())
 }
 
 /// After a failed Gate 0 the writer chooses what comes next. The run has answered by then.
