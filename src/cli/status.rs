@@ -1,6 +1,7 @@
 use anyhow::Result;
 use clap::ValueEnum;
 use clap::builder::styling::Style;
+use unicode_width::UnicodeWidthStr;
 
 use super::output::{self, report, severity_style, styled};
 use super::{Exit, Files};
@@ -73,16 +74,15 @@ fn table(overview: &Overview) -> String {
         line.extend(cells.iter().map(|cell| plain::line(cell)));
         lines.push((style, line));
     }
-    let width_of = |column: usize| {
-        lines.iter().map(|(_, cells)| cells[column].chars().count()).max().unwrap_or(0)
-    };
+    let width_of =
+        |column: usize| lines.iter().map(|(_, cells)| cells[column].width()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..lines[0].1.len()).map(width_of).collect();
     let mut table = String::new();
     for (style, cells) in &lines {
         let padded = cells
             .iter()
             .zip(&widths)
-            .map(|(cell, width)| cell.clone() + &" ".repeat(width + 2 - cell.chars().count()));
+            .map(|(cell, width)| cell.clone() + &" ".repeat(width + 2 - cell.width()));
         table += &styled(*style, padded.collect::<String>().trim_end());
         table.push('\n');
     }

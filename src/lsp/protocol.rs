@@ -109,6 +109,13 @@ pub struct Report {
     pub habits: Vec<Habit>,
 }
 
+impl Report {
+    pub fn new(uri: Uri, title: &str, markdown: String) -> Report {
+        let title = title.to_owned();
+        Report { uri, title, markdown, version: None, renew: None, habits: Vec::new() }
+    }
+}
+
 /// The writer's usual range for one habit, and the draft's figure.
 #[derive(Serialize, Deserialize)]
 pub struct Habit {

@@ -10,7 +10,7 @@ use similar::{DiffTag, TextDiff};
 use super::check::FilesReport;
 use super::inputs::Input;
 use crate::analysis::Analysis;
-use crate::fixes::fix_all;
+use crate::fixes::{Change, Fixed, fix_safely};
 use crate::project::Resolver;
 use crate::rules::Severity;
 use crate::text::{Edit, Span, lines};
@@ -50,7 +50,8 @@ pub fn fix_files(
 
 fn fix_file(input: &Input, resolver: &Resolver, options: Options) -> Result<FixedFile> {
     let (file, before) = input.read(resolver)?;
-    let (mended, fixes) = fix_all(&before);
+    let Fixed { analysis: mended, changes } = fix_safely(&before);
+    let fixes = changes.len();
     let after = mended.as_ref().unwrap_or(&before);
     let (path, text) = (input.name(), &after.document.text);
     let is_stdin = matches!(input, Input::Stdin);
@@ -82,21 +83,11 @@ pub struct FixedDocument {
     pub remaining: usize,
 }
 
-pub struct Change {
-    pub text: String,
-    pub title: String,
-}
-
 /// Gives nothing if there is no safe fix.
 pub fn fix_document(analysis: &Analysis) -> Option<FixedDocument> {
-    let after = fix_all(analysis).0?;
+    let Fixed { analysis: after, changes } = fix_safely(analysis);
+    let after = after?;
     let edits = changed_lines(&analysis.document.text, &after.document.text);
-    let change = |finding: &crate::rules::Finding| {
-        let fix =
-            crate::fixes::fixes(analysis, finding).into_iter().next().filter(|it| it.is_safe)?;
-        Some(Change { text: analysis.document.text[finding.span].to_owned(), title: fix.title })
-    };
-    let changes = analysis.findings.iter().filter_map(change).collect();
     Some(FixedDocument { changes, edits, remaining: remaining(&after) })
 }
 

@@ -319,6 +319,13 @@ test('a profile is built from samples, and takes a correction', function()
   assert(t.has(t.read('Voice_Profile.md'), 'testament'))
 end)
 
+test('a writer with no samples gets the interview', function()
+  vim.cmd('Voicegate interview')
+  t.eventually('the questions', function()
+    return vim.fn.expand('%:t') == 'Voice_Profile.md' and t.has(t.text(), '?')
+  end)
+end)
+
 test('the judge can be checked', function()
   t.open()
   vim.cmd('Voicegate judge')

@@ -2,7 +2,7 @@
 // A writer's first session in real VS Code. The tests share one window and run in order.
 // It needs code-server and chromium on PATH, and the package in VSIX.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { KEY, STALL, startJudge } from "../../testing/mock-judge.mjs";
@@ -11,6 +11,9 @@ import { Workbench, eventually } from "./workbench.mjs";
 const SCRIPT = readFileSync(join(import.meta.dirname, "../../testing/script.md"), "utf8");
 const FIXTURES = join(import.meta.dirname, "../../../fixtures");
 const FIXED = SCRIPT.replace("seamless", "smooth");
+const STIFF =
+  "Furthermore, the regulatory framework, which was established by the competent authorities, " +
+  "necessitates the documentation of all procedures; consequently, organisations maintain records. ";
 const GREY = "rgb(138, 138, 138)";
 const STALLING = `${SCRIPT}\n${STALL}\n`;
 
@@ -34,19 +37,16 @@ before(async () => {
   ]) {
     code.write(`${name}.md`, SCRIPT);
   }
-  code.write("flawed.md", readFileSync(join(FIXTURES, "demo.md"), "utf8"));
+  for (const name of ["flawed.md", "chisel.md"])
+    cpSync(join(FIXTURES, "demo.md"), join(code.folder, name));
   code.write("all.md", SCRIPT.replace("alone.", "alone!"));
-  code.write("essay.md", readFileSync(join(FIXTURES, "voice/own.md"), "utf8"));
+  code.write("essay.md", STIFF.repeat(12));
   code.write("reel.md", SCRIPT.replace("Saws are", "[A revolutionary saw]\n\nSaws are"));
   code.write("README.md", "# My scripts\n");
   code.write("cancel.md", STALLING);
   code.write("post.md", "The orchard stands as a testament to her patience.\n");
   code.write("brief.md", "I cut 12 branches off the old pear tree.\n");
-  for (const year of [1, 2, 3, 4, 5]) {
-    const day = (_, number) =>
-      `On day ${number} of year ${year} I walked down to the orchard, and it rained.`;
-    code.write(`samples/${year}.md`, Array.from({ length: 30 }, day).join("\n"));
-  }
+  cpSync(join(FIXTURES, "voice/samples"), join(code.folder, "samples"), { recursive: true });
   code.write("voicegate.toml", "");
   code.write("planted", `#!/bin/sh\ntouch "${code.folder}/planted-ran"\n`, { mode: 0o755 });
   const planted = {
@@ -186,11 +186,11 @@ scenario("scaffolding is dimmed, says why, and can be called spoken", async () =
 
 scenario("the overview opens each script by its link, and can be saved as a page", async () => {
   await code.command("Voicegate: Show all my scripts");
-  const link = code.view.getByRole("link", { name: "Why I still sharpen by hand" });
+  const link = code.view.getByRole("row", { name: "chisel.md" }).getByRole("link");
   await link.waitFor();
   await code.screenshot("overview");
   await link.click();
-  await code.page.locator('.monaco-editor[data-uri$="/flawed.md"]').waitFor();
+  await code.page.locator('.monaco-editor[data-uri$="/chisel.md"]').waitFor();
   await code.command("Voicegate: Save the overview as a web page");
   await code.saveAs("scripts.html");
   await code.toast("scripts.html").waitFor();
@@ -251,19 +251,18 @@ scenario("VS Code's own model judges a full run, and its faults are named", asyn
   await code.view.getByText("editor/roomy").waitFor();
   const audited = await code.saved("model.md", (text) => text.includes("cognitive_depth: true"));
   assert.match(audited, /^ {2}two_beat_present: true$/m);
-  judge.calls.length = 0;
 });
 
 scenario("a judge is chosen step by step, and its key stays out of the settings", async () => {
   await code.command("Voicegate: Choose a judge");
-  await code.row("Another service").waitFor();
+  await code.row("Claude Code").waitFor();
   await code.screenshot("choose a judge");
-  await code.row("Another service").click();
+  await code.pick("Choose a judge", "Another service");
   await code.answer("address", judge.url);
   await code.answer("API key", KEY);
   await code.row("mock").click();
   await code.toast("mock").locator(".codicon-info").waitFor();
-  assert.equal(judge.calls.length, 1);
+  assert.equal(judge.calls.filter((name) => name !== "prompt").length, 1);
   const settings =
     code.read("../data/Machine/settings.json") + code.read("../data/User/settings.json");
   assert.ok(settings.includes(judge.url) && !settings.includes(KEY), settings);
@@ -336,7 +335,7 @@ scenario("a report's links and the judge's notes survive the first save", async 
   await code.status("1 to fix");
   await code.command("Voicegate: Run full voice-safety");
   await code.page.getByRole("button", { name: "Show the report" }).click();
-  const link = code.view.getByRole("listitem").filter({ hasText: "Say what" }).getByRole("link");
+  const link = code.view.getByRole("listitem").filter({ hasText: "Wait until" }).getByRole("link");
   await link.waitFor();
   await code.page.locator(".view-line", { hasText: "pillar_primary" }).click();
   await code.press("Control+s");
@@ -380,8 +379,11 @@ scenario("a rewrite that shifts the meaning comes with its warning", async () =>
 scenario("a brief becomes a draft in a file of its own", async () => {
   await code.open("brief.md");
   await code.command("Voicegate: Write a draft from this brief");
-  await code.page.locator(".view-line", { hasText: "took" }).waitFor();
-  await count(code.page.locator(".tabs-container .tab"), 2);
+  await code.page
+    .locator('.monaco-editor[data-uri$="/brief-draft.md"]')
+    .getByText("took")
+    .waitFor();
+  assert.doesNotMatch(code.read("brief.md"), /took/);
 });
 
 scenario("personas and the voice review report, and their notes can be cleared", async () => {
@@ -434,7 +436,7 @@ scenario("a profile is built from samples, and takes a correction", async () => 
   await code.open("post.md");
   await code.command("Voicegate: Learn my voice from samples");
   await code.row("samples").click();
-  await code.row("1.md").or(code.row("..")).first().waitFor();
+  await code.row("..").waitFor();
   await eventually("the folder", async () =>
     /samples\/?$/.test(await code.page.locator(".quick-input-box input").inputValue()),
   );
@@ -473,16 +475,13 @@ scenario(
   },
 );
 
-scenario("the chat is offered the server for agents, which starts in the folder", async () => {
-  code.useChat();
-  await code.command("MCP: List Servers");
-  await code.row("Voicegate").click();
-  await code.row("Start Server").click();
-  await code.command("MCP: List Servers");
-  await code.page
-    .locator(".quick-input-list .monaco-list-row", { hasText: /Voicegate.*Running/s })
-    .waitFor();
-  await code.press("Escape");
+scenario("a script's report stands beside it", async () => {
+  await code.open("chisel.md");
+  await (await code.status("to fix")).click();
+  await code.view.getByRole("heading", { name: "Findings" }).waitFor();
+  await code.page.locator(".view-line", { hasText: "title" }).click();
+  await code.page.locator(".codelens-decoration").getByText("Run full voice-safety").waitFor();
+  await code.screenshot("script and report");
 });
 
 scenario("a word can be allowed for good", async () => {
@@ -508,3 +507,15 @@ scenario(
     await code.status("ready for a full run");
   },
 );
+
+scenario("the chat is offered the server for agents, which starts in the folder", async () => {
+  await code.useChat();
+  await code.command("MCP: List Servers");
+  await code.row("Voicegate").click();
+  await code.row("Start Server").click();
+  await code.command("MCP: List Servers");
+  await code.page
+    .locator(".quick-input-list .monaco-list-row", { hasText: /Voicegate.*Running/s })
+    .waitFor();
+  await code.press("Escape");
+});

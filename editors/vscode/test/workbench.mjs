@@ -112,9 +112,11 @@ export class Workbench {
     return JSON.parse(report).files[0].findings;
   }
 
-  useChat() {
+  async useChat() {
     const settings = { ...SETTINGS, "chat.disableAIFeatures": false };
     this.write("../data/User/settings.json", JSON.stringify(settings));
+    await this.page.reload();
+    await this.page.locator(".statusbar").waitFor();
   }
 
   git(...args) {
@@ -164,6 +166,13 @@ export class Workbench {
       .locator(".quick-input-list .label-name")
       .getByText(label, { exact: true })
       .first();
+  }
+
+  /** Picks from a list that may be too long to show all its rows. */
+  async pick(title, label) {
+    await this.page.locator(".quick-input-title").getByText(title).waitFor();
+    await this.page.locator(".quick-input-box input").fill(label);
+    await this.row(label).click();
   }
 
   async answer(question, text) {

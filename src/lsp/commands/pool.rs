@@ -7,6 +7,7 @@ use serde_json::Value;
 use tower_lsp_server::ls_types::{MessageType, Uri};
 
 use super::{Name, on_disk, reports};
+use crate::lsp::hover::list;
 use crate::lsp::protocol::{Answer, Report};
 use crate::lsp::server::Server;
 use crate::lsp::uris;
@@ -22,14 +23,9 @@ pub async fn show(server: &Server, folder: &Path) -> Result<Value> {
     let pool = pool(&inputs, &resolver);
     let overview = Overview::of(&pool);
     let markdown = markdown(&overview, &pool);
-    let report = Report {
-        uri: uris::of_file(folder).context("This folder has no URI.")?,
-        title: "Scripts".to_owned(),
-        markdown: markdown.clone(),
-        version: None,
-        renew: Some(Name::Overview.id().to_owned()),
-        habits: Vec::new(),
-    };
+    let uri = uris::of_file(folder).context("This folder has no URI.")?;
+    let renew = Some(Name::Overview.id().to_owned());
+    let report = Report { renew, ..Report::new(uri, "Scripts", markdown.clone()) };
     reports::show(&server.editor, report).await;
     Ok(Answer { report: Some(markdown), ..Answer::saying(overview.summary) }.into())
 }
@@ -69,27 +65,31 @@ fn markdown(overview: &Overview, pool: &Pool) -> String {
     let mut page = format!("# Your scripts\n\n{}\n", overview.summary);
     if !overview.rows.is_empty() {
         let rule = "---|".repeat(overview.headings.len());
-        page += &format!("\n| Script | {} |\n|---|{rule}\n", overview.headings.join(" | "));
+        page +=
+            &format!("\n| Script | File | {} |\n|---|---|{rule}\n", overview.headings.join(" | "));
     }
     for (row, cells) in &overview.rows {
         let cells: Vec<String> = cells.iter().map(|cell| plain::markdown(cell)).collect();
-        page += &format!("| {} | {} |\n", link(&row.title, &row.path), cells.join(" | "));
+        let (title, file) = (link(&row.title, &row.path), plain::markdown(&file_name(&row.path)));
+        page += &format!("| {title} | {file} | {} |\n", cells.join(" | "));
     }
     for section in &overview.sections {
         page += &format!("\n## {}\n\n", section.heading);
         for (item, paths) in &section.items {
-            let named = |path: &str| {
-                link(&Path::new(path).file_name().unwrap_or_default().to_string_lossy(), path)
-            };
+            let named = |path: &str| link(&file_name(path), path);
             page += &format!("- {}\n", item_line(&plain::markdown(item), paths, named));
         }
     }
     if !pool.errors.is_empty() {
         let mut causes: Vec<String> = pool.errors.iter().map(|it| it.message.clone()).collect();
         causes.dedup();
-        page += &format!("\n## Could not be read\n\n{}", crate::lsp::hover::list(&causes));
+        page += &format!("\n## Could not be read\n\n{}", list(&causes));
     }
     page
+}
+
+fn file_name(path: &str) -> String {
+    Path::new(path).file_name().unwrap_or_default().display().to_string()
 }
 
 fn link(label: &str, path: &str) -> String {

@@ -125,14 +125,7 @@ pub async fn present(
 pub fn about(call: &Call, title: &str, markdown: &str, version: Option<i32>) -> Report {
     let (heading, rest) = markdown.split_once('\n').unwrap_or((markdown, ""));
     let markdown = format!("{heading}\n\n*{}*\n{rest}", plain::markdown(&call.document.name()));
-    Report {
-        uri: call.document.uri.clone(),
-        title: title.to_owned(),
-        markdown,
-        version,
-        renew: None,
-        habits: Vec::new(),
-    }
+    Report { version, ..Report::new(call.document.uri.clone(), title, markdown) }
 }
 
 pub fn line_link(uri: &Uri) -> impl Fn(LineColumn) -> Option<String> {

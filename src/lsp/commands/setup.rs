@@ -8,11 +8,14 @@ use tower_lsp_server::ls_types::{MessageType, Range, Uri};
 
 use super::{Call, Job, NoJudge, chosen_judge, on_disk};
 use crate::judge::Judge;
-use crate::lsp::protocol::Answer;
+use crate::lsp::hover::list;
+use crate::lsp::protocol::{Answer, More, Report};
 use crate::lsp::server::Server;
+use crate::lsp::uris;
 use crate::operations::agents;
 use crate::operations::allow::{self, Claimed};
-use crate::operations::profile::build;
+use crate::operations::profile::{build, interview};
+use crate::voice::profile::PROFILE_FILE;
 
 pub async fn allow_word(call: &Call) -> Result<Value> {
     let word: String = call.argument(0, "a word")?.context("This command takes a word")?;
@@ -46,11 +49,29 @@ async fn stored(call: &Call, what: &str, file: &Path) -> Value {
 pub async fn build_profile(server: &Server, folder: &Path, arguments: &[Value]) -> Result<Value> {
     let samples: Vec<Uri> = serde_json::from_value(arguments.first().cloned().unwrap_or_default())
         .context("This command takes a list of samples")?;
+    if samples.is_empty() {
+        return start_interview(server, folder).await;
+    }
     let built = build(&samples.iter().map(on_disk).collect::<Result<Vec<_>>>()?, folder)?;
     let failures = built.samples.failures.iter().map(|failure| format!("Left out: {failure:#}."));
-    let summary = built.summary().into_iter().chain(failures).collect::<Vec<_>>().join(" ");
+    let lines: Vec<String> = built.summary().into_iter().chain(failures).collect();
     server.reload().await;
+    let page = format!("# Your voice profile\n\n{}", list(&lines));
+    let details =
+        uris::of_file(folder).map(|uri| More::Page(Report::new(uri, "Voice profile", page)));
+    if server.editor.abilities().own.reports {
+        server.editor.show_with_more(MessageType::INFO, &lines[0], details);
+    } else {
+        server.editor.show(MessageType::INFO, &lines.join(" "));
+    }
+    Ok(Answer::saying(lines.join(" ")).into())
+}
+
+async fn start_interview(server: &Server, folder: &Path) -> Result<Value> {
+    let file = interview::start(folder)?;
+    let summary = format!("Answer the questions in {PROFILE_FILE}, and save it.");
     server.editor.show(MessageType::INFO, &summary);
+    server.editor.show_file(uris::of_file(&file).context("The profile has no URI.")?).await;
     Ok(Answer::saying(summary).into())
 }
 

@@ -130,3 +130,12 @@ fn the_overview_links_each_script_and_is_saved_only_as_a_web_page() {
     );
     assert!(sandbox.read("all.html").contains("down to the sea"));
 }
+
+#[test]
+fn with_no_samples_the_profile_opens_as_an_interview() {
+    let sandbox = Sandbox::new();
+    let mut editor = Editor::start(&sandbox);
+    editor.command("buildProfile", "", &[json!([])]);
+    assert_eq!(editor.seen("window/showDocument")[0]["uri"], editor.uri("Voice_Profile.md"));
+    assert!(sandbox.read("Voice_Profile.md").contains('?'));
+}
