@@ -14,6 +14,7 @@ use crate::editor::{Editor, labels};
 use crate::support::Sandbox;
 
 const SCRIPT: &str = "---\r\npillar_primary: 3\r\n---\r\n\r\n## Beat 1 (0:00–0:20)\r\n\r\n🚲 We had a seamless ride down to the sea!\r\n";
+const FIXABLE: &str = "## Beat 1\r\n\r\nWe had a seamless ride. It ended by the sea!\r\n";
 const FOUND: [&str; 2] = ["gate1/banned-word|seamless", "gate1/exclamation-mark|!"];
 
 fn editing(sandbox: &Sandbox) -> Editor {
@@ -44,19 +45,21 @@ fn a_finding_has_a_hover_a_fix_and_ways_to_keep_it() {
 #[test]
 fn fix_all_is_one_edit_with_every_safe_fix() {
     let sandbox = Sandbox::new();
-    let mut editor = editing(&sandbox);
+    let mut editor = Editor::start(&sandbox);
+    editor.open("a.md", FIXABLE);
     editor.act("a.md", "Beat", "Fix 2 findings");
-    assert_eq!(editor.text("a.md"), SCRIPT.replace("seamless", "smooth").replace('!', "."));
+    assert_eq!(editor.text("a.md"), FIXABLE.replace("seamless", "smooth").replace('!', "."));
 }
 
 #[test]
 fn fix_all_as_a_command_says_what_it_changed() {
     let sandbox = Sandbox::new();
-    let mut editor = editing(&sandbox);
+    let mut editor = Editor::start(&sandbox);
+    editor.open("a.md", FIXABLE);
     let answer = editor.command("fixAll", "a.md", &[]);
     assert_eq!(answer["summary"], "Fixed “seamless” and “!”.");
     assert!(answer["report"].as_str().unwrap().contains("“smooth”"), "{answer}");
-    assert_eq!(editor.text("a.md"), SCRIPT.replace("seamless", "smooth").replace('!', "."));
+    assert_eq!(editor.text("a.md"), FIXABLE.replace("seamless", "smooth").replace('!', "."));
     let again = editor.command("fixAll", "a.md", &[]);
     assert!(again["summary"].as_str().unwrap().starts_with("There is nothing"), "{again}");
     assert_eq!(editor.seen("workspace/applyEdit").len(), 1);
