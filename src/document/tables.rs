@@ -46,7 +46,10 @@ pub fn read(cells: &mut [Prose], places: &[(usize, usize)]) {
             let column = match names[column] {
                 _ if is_header => Some(Name::Direction),
                 _ if label.is_some() => label.filter(|_| index > 0).or(Some(Name::Direction)),
-                name @ (Name::Speech | Name::Shown | Name::Screen | Name::Caption) => Some(name),
+                name
+                @ (Name::Speech | Name::Shown | Name::Screen | Name::Caption | Name::Notes) => {
+                    Some(name)
+                }
                 Name::Unknown if !is_script => None,
                 _ => Some(Name::Direction),
             };

@@ -216,6 +216,7 @@ fn a_quotation_is_someone_elses_by_a_verb_a_credit_or_a_link() {
     };
     for (body, speaker) in [
         ("As Ada Brandt once said, \"Wood moves.\"", "Ada Brandt"),
+        ("Ada Brandt said: \"Wood moves.\"", "Ada Brandt"),
         ("\"Wood moves.\" — Ada Brandt", "Ada Brandt"),
         ("„Wood moves.“, sagte Jonas Ohm.", "Jonas Ohm"),
         ("My teacher put it this way:\n\n> Wood moves.", ""),

@@ -105,6 +105,7 @@ pub fn read(
             line.block.source(Span::new(start, line.text.span.end))
         }));
     }
+    read_ranges_as_lengths(&mut beats);
     // A beat that only says when it starts lasts until the next one does.
     for at in 1..beats.len() {
         let gap = beats[at]
@@ -114,6 +115,27 @@ pub fn read(
         beats[at - 1].seconds = beats[at - 1].seconds.or(gap.filter(|&seconds| seconds > 0));
     }
     (beats, close.into_iter().collect(), longest)
+}
+
+/// "(5-7 seconds)" is a length, where no other beat starts or ends at those times.
+fn read_ranges_as_lengths(beats: &mut [Beat]) {
+    let meets = |pair: &[Beat]| {
+        let end = pair[0].starts_at.zip(pair[0].seconds).map(|(start, seconds)| start + seconds);
+        end.zip(pair[1].starts_at).is_some_and(|(end, start)| end.abs_diff(start) <= 1)
+    };
+    if beats.len() > 1 && !beats.windows(2).any(meets) {
+        for beat in beats.iter_mut().filter(|it| it.seconds.is_some() && !has_clock_time(&it.title))
+        {
+            beat.seconds = beat.seconds.map(|it| it + beat.starts_at.take().unwrap_or(0));
+        }
+    }
+}
+
+fn has_clock_time(title: &str) -> bool {
+    title
+        .as_bytes()
+        .windows(3)
+        .any(|it| it[0].is_ascii_digit() && it[1] == b':' && it[2].is_ascii_digit())
 }
 
 fn groups(outline: &Outline, convention: &Convention) -> Vec<Group> {
@@ -172,6 +194,14 @@ fn opens_beat(
         {
             false
         }
+        // A timed heading has its time already, whatever lines and rows it is broken into.
+        _ if is_open_anchor
+            && is_ranged(open)
+            && open.level < LINE_LEVEL
+            && section.level >= LINE_LEVEL =>
+        {
+            false
+        }
         Opening::TableRow => is_anchor || open.opening == Opening::TableRow || !is_open_anchor,
         // "## Voiceover" beside "## Scene 1" is that scene's.
         _ if section.field.is_some() && !is_anchor => {
@@ -203,13 +233,13 @@ fn beat(outline: &Outline, group: &Group, spoken_words: usize, number: usize) ->
     let section = &outline.sections[group.opener];
     let lines = &outline.lines[group.lines.clone()];
     let first_title =
-        lines.first().filter(|line| line.is_title).map(|line| (line.block, line.text.span));
+        lines.iter().take(3).find(|line| line.is_title).map(|line| (line.block, line.text.span));
     let (block, span) = match (section.block, section.title) {
         (Some(block), Some(title)) => (block, title.span),
         (Some(block), None) => first_title.unwrap_or((block, block.lines().next()?)),
         (None, _) => first_title?,
     };
-    let words = block.text[span].trim_end_matches([' ', ':', '-', '–', '—', '|']);
+    let words = block.text[span].trim_end_matches([' ', ':', '-', '–', '—', '|', '·']);
     let label = block.source(Span::new(span.start, span.start + words.len()));
     let title = match section.opening {
         Opening::Rule if first_title.is_none() => format!("Slide {number}"),

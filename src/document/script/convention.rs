@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::labels::Name;
 use super::leads::LINE_LEVEL;
-use super::outline::{Claim, Form, Line, Opening, Outline};
+use super::outline::{Claim, Form, Line, Opening, Outline, Section};
 
 #[derive(Default)]
 pub struct Convention {
@@ -126,6 +126,12 @@ impl Convention {
     /// Whether a line under a speech label is speech. "Narrator: Rachel" is a fact about the video.
     pub fn reads_as_speech(outline: &Outline, line: &Line) -> bool {
         let is_in_beat = outline.sections[line.section].anchor.is_some() && line.form != Form::Cell;
+        // "Talking points" after the last beat are a crib.
+        if !is_in_beat && line.form == Form::List && line.label.is_none()
+            || line.wording().is_nothing
+        {
+            return false;
+        }
         is_in_beat
             || line.form.is_set_apart()
             || line.text.is_sentence
@@ -295,7 +301,8 @@ impl Convention {
                 () if series.contains(&index) || tally.labelled > 0 => true,
                 () if is_preamble || is_afterword => false,
                 () if self.is_marked => {
-                    tally.set_apart > tally.plain
+                    section.level >= sections[series.start].level
+                        && tally.set_apart > tally.plain
                         && !self.has_labels
                         && tally.set_apart * 2 > tally.any
                 }
@@ -373,9 +380,8 @@ fn series(outline: &Outline, tallies: &[Tally]) -> Option<Range<usize>> {
 /// Whether the beats are timed or counted, or end in a call to action, so that none can be missing.
 fn is_firm(outline: &Outline, series: &Range<usize>) -> bool {
     let sections = &outline.sections[series.clone()];
-    let is_counted = |it: &&super::outline::Section| {
-        it.timecode.is_some() || matches!(it.name, Name::Beat | Name::Scene)
-    };
+    let is_counted =
+        |it: &&Section| it.timecode.is_some() || matches!(it.name, Name::Beat | Name::Scene);
     let mut anchors = sections.iter().filter(|it| it.name.is_part() || it.timecode.is_some());
     sections.iter().any(|it| is_counted(&it))
         || anchors.next_back().is_some_and(|it| it.name == Name::Close)

@@ -1,6 +1,7 @@
 //! What a block shows to be scaffolding by its form: stage directions and credit lines.
 
 use super::labels::bare;
+use super::wording::Wording;
 use crate::document::prose::{MarkKind, Prose};
 use crate::language::lists::voices::BLANKS;
 use crate::text::words::{count_words, is_quote_mark};
@@ -41,6 +42,7 @@ pub fn stage_directions(prose: &Prose) -> SpanSet {
                 .filter(|it| !is_said_aside(&text[*it])),
         );
         found.extend(prose.lines().filter_map(|line| leading_aside(text, line)));
+        found.extend(prose.lines().filter_map(|line| trailing_aside(text, line)));
     }
     found.into_iter().collect()
 }
@@ -56,7 +58,7 @@ fn is_enclosed(text: &str) -> bool {
 
 /// "(I never did find out who had sent it.)"
 fn is_said_aside(text: &str) -> bool {
-    let wording = super::wording::Wording::of(text);
+    let wording = Wording::of(text);
     text[1..].starts_with(char::is_uppercase)
         && count_words(text) > 5
         && wording.is_personal()
@@ -69,6 +71,13 @@ fn leading_aside(text: &str, line: Span) -> Option<Span> {
     let starts_speech =
         rest.trim_start().starts_with(|c: char| c.is_uppercase() || is_quote_mark(c));
     (inner.len() < 80 && starts_speech).then(|| Span::new(line.start, line.end - rest.len()))
+}
+
+/// "(hold for two seconds)" after a quoted line.
+fn trailing_aside(text: &str, line: Span) -> Option<Span> {
+    let (before, inner) = text[line].strip_suffix(')')?.rsplit_once(" (")?;
+    let is_aside = before.ends_with(['"', '”', '“']) && !Wording::of(inner).is_personal();
+    is_aside.then(|| Span::new(line.start + before.len() + 1, line.end))
 }
 
 /// A dash, then a name and perhaps where it was said.

@@ -23,6 +23,8 @@ pub enum Name {
     Shown,
     /// Text on screen, or a description of the picture.
     Screen,
+    /// "Title".
+    Headline,
     Caption,
     Direction,
     Notes,
@@ -147,10 +149,10 @@ fn by_head(words: &[&str], is_heading: bool) -> Option<Name> {
         // "Visual hook" and "Music intro" are no parts, and "Hook options" is no beat.
         (Some(Name::Direction), Some(end)) if end.is_part() && !is_heading => by_start,
         (Some(Name::Shown), Some(Name::Screen | Name::Direction)) => by_start,
-        // "Subject line" and "Brand voice" are not said.
-        (None | Some(Name::Fact), Some(Name::Speech))
-            if ["line", "voice", "you", "me", "talk", "off"].contains(&last) =>
-        {
+        // "Thumbnail text" is not in the video.
+        (Some(Name::Notes), Some(Name::Shown | Name::Headline)) => by_start,
+        (Some(Name::Screen), None) => by_start,
+        (None | Some(Name::Fact), Some(Name::Speech)) if lists::SPEECH_ALONE.contains(last) => {
             by_start
         }
         (_, Some(_)) => by_end,
@@ -160,6 +162,23 @@ fn by_head(words: &[&str], is_heading: bool) -> Option<Name> {
         (Some(Name::Direction), None) if words.starts_with(&["b", "roll"]) => by_start,
         (_, None) => by_start.filter(|_| !is_heading),
     }
+}
+
+/// Whether a phrase, or each word of it, is one that labels are made of.
+pub fn is_listed_phrase(phrase: &str) -> bool {
+    let is_known = |word: &str| {
+        listed(word).or_else(|| compound(word)).is_some()
+            || lists::PLATFORMS.contains(word)
+            || lists::MODIFIERS.contains(word)
+            || word.starts_with(|c: char| c.is_ascii_digit())
+    };
+    listed(phrase).is_some()
+        || phrase.split(' ').all(is_known)
+        || phrase.split(' ').next().is_some_and(|it| {
+            listed(it) == Some(Name::Speech)
+                || lists::FILMED.contains(it)
+                || lists::NUMBERED.contains(it)
+        })
 }
 
 fn compound(word: &str) -> Option<Name> {
@@ -179,6 +198,7 @@ fn listed(phrase: &str) -> Option<Name> {
         (&lists::HOLDER, Name::Holder),
         (&lists::SHOWN, Name::Shown),
         (&lists::SCREEN, Name::Screen),
+        (&lists::HEADLINE, Name::Headline),
         (&lists::CAPTION, Name::Caption),
         (&lists::DESCRIPTION, Name::Caption),
         (&lists::DIRECTION, Name::Direction),

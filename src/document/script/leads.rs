@@ -2,10 +2,10 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::labels::{Name, bare, named};
+use super::labels::{Name, bare, is_listed_phrase, named};
 use super::timecode::Timecode;
 use crate::document::prose::{MarkKind, Prose};
-use crate::language::lists::labels::{NEVER_IN_LABELS, SPEAKING};
+use crate::language::lists::labels::{AUDIO, NEVER_IN_LABELS, SPEAKING};
 use crate::text::Span;
 use crate::text::words::{count_words, is_quote_mark};
 
@@ -37,6 +37,10 @@ pub struct Label {
     pub is_shouted: bool,
     /// It is a slide deck's `notes:`.
     pub is_slide_notes: bool,
+    /// It is "Audio" or the like, which may stand before music too.
+    pub is_audio: bool,
+    /// It is a name on a line of its own with no colon, as a screenplay has it.
+    pub is_cue: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -123,7 +127,8 @@ impl Leads<'_> {
             {
                 bold_end?
             }
-            None if is_title(&self.prose.text[rest])
+            None if timecode.length.is_some()
+                && is_title(&self.prose.text[rest])
                 && count_words(&self.prose.text[rest]) <= 4 =>
             {
                 line.end
@@ -186,7 +191,8 @@ impl Leads<'_> {
             let is_numbered = text[bold].contains(|c: char| c.is_ascii_digit());
             // "**Beat 2** — the turn" has its title outside the bold text.
             if after.is_empty()
-                || (is_dashed || after.starts_with(['(', '[']))
+                || (is_dashed && (is_numbered || name == Name::Beat)
+                    || after.starts_with(['(', '[']))
                     && is_title(after)
                     && !after.contains(": ")
             {
@@ -198,6 +204,7 @@ impl Leads<'_> {
         } else if name != Name::Unknown
             && (after.is_empty() || is_dashed || after.starts_with(is_quote_mark))
             && !text[bold].trim_end_matches(':').contains(':')
+            && (after.is_empty() || count_words(text[bold].split('(').next()?) <= 3)
         {
             return Some(self.label(line, bold.end, name, true));
         }
@@ -243,11 +250,8 @@ impl Leads<'_> {
         let is_capitalized = core.split(' ').all(|word| !word.starts_with(char::is_lowercase));
         let is_range =
             Timecode::find(words).is_some_and(|it| it.start.is_some() && it.length.is_some());
-        let is_listed = plain
-            .split(' ')
-            .next_back()
-            .is_some_and(|last| named(last, &[], false) != Name::Unknown)
-            || is_capitalized;
+        // "One last check:" is speech, and "Camera angle:" is not.
+        let is_listed = is_capitalized || is_listed_phrase(&plain);
         let is_label = match name {
             _ if is_range => true,
             Name::Unknown => !is_sentence && length <= 4 && (is_marked || is_capitalized),
@@ -366,6 +370,10 @@ impl Leads<'_> {
             is_marked,
             is_shouted,
             is_slide_notes: false,
+            is_audio: AUDIO.contains(&bare(words)),
+            is_cue: is_shouted
+                && span.end == line.end
+                && !self.prose.text[span].contains([':', '[']),
         })
     }
 }

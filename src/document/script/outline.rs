@@ -273,6 +273,7 @@ impl<'a> Reader<'a> {
                 | Name::Fact
                 | Name::Shown
                 | Name::Screen
+                | Name::Headline
                 | Name::Caption,
             ) => Some(name),
             (Some(Name::Speech), _) if above.anchor.is_none() || level < LINE_LEVEL => None,
@@ -399,7 +400,8 @@ impl<'a> Reader<'a> {
         };
         let is_vague = matches!(line.claim, Claim::Unmarked | Claim::Named(Name::Unknown));
         if let Some(name) = text.bracketed.or(own.filter(|&it| {
-            is_vague || it == Name::Notes && line.claim != Claim::Named(Name::Speech)
+            is_vague
+                || it == Name::Notes && (self.in_cell || line.claim != Claim::Named(Name::Speech))
         })) {
             line.claim = Claim::Named(name);
         }
@@ -435,7 +437,8 @@ impl Scope<'_> {
                 named
             }
             Name::Speech => Some(Claim::AfterSpeech),
-            Name::Unknown if self.label.is_shouted => named.filter(|_| block == line.index),
+            Name::Unknown if self.label.is_shouted && block == line.index => named,
+            Name::Unknown if self.label.is_shouted => Some(Claim::AfterSpeech),
             _ if line.form == Form::List
                 && (self.announces || self.is_alone && form == Form::List) =>
             {

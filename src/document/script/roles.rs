@@ -4,7 +4,7 @@ use super::Correction;
 use super::convention::Convention;
 use super::cues::Channel;
 use super::labels::Name;
-use super::leads::LINE_LEVEL;
+use super::leads::{LINE_LEVEL, Label};
 use super::outline::{Claim, Form, Line, Outline};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +51,9 @@ impl Reason {
 }
 
 const SPOKEN: Role = Role::Heard(Channel::Spoken);
+const DIRECTION: Role = Role::Scaffolding(Reason::Direction);
+const UNMARKED: Role = Role::Scaffolding(Reason::Unmarked);
+const CODE: Role = Role::Scaffolding(Reason::Code);
 const ON_SCREEN: Role = Role::Heard(Channel::OnScreen);
 
 impl Convention {
@@ -78,18 +81,18 @@ impl Convention {
         }
         let role = match claim {
             _ if line.is_title => self.bold_line_role(outline, line),
-            Claim::Named(Name::Caption)
-                if line.block.is_fenced() || line.text.is_sentence || !line.text.ends_in_colon =>
-            {
+            Claim::Named(Name::Caption) if !line.text.ends_in_colon => {
                 return Role::Heard(Channel::Caption);
             }
             Claim::Named(Name::Shown) if outside.is_none() || line.form == Form::Quoted => {
                 return shown_role(line);
             }
+            Claim::Named(Name::Screen) if line.form == Form::Quoted => return ON_SCREEN,
             Claim::Named(Name::Screen) => self.screen_role(line),
+            Claim::Named(Name::Headline) if section.anchor.is_some() => self.screen_role(line),
             Claim::Named(Name::Speech) => self.speech_role(outline, line),
             Claim::Named(Name::Notes) => return Role::Scaffolding(Reason::Notes),
-            Claim::Named(name @ (Name::Direction | Name::Fact)) => {
+            Claim::Named(name @ (Name::Direction | Name::Fact | Name::Headline)) => {
                 self.topic_role(outline, line, name)
             }
             _ => self.unmarked_role(outline, line),
@@ -100,7 +103,7 @@ impl Convention {
     /// A word before a colon that names nobody and nothing, as in "**Speed:** it loads at once",
     /// is part of what is said.
     pub fn label_role(&self, line: &Line, role: Role) -> Role {
-        let is_wording = |label: &super::leads::Label| {
+        let is_wording = |label: &Label| {
             matches!(label.name, Name::Unknown | Name::Fact)
                 && !label.is_shouted
                 && !self.speakers.contains(&label.id)
@@ -113,34 +116,25 @@ impl Convention {
     }
 
     fn speech_role(&self, outline: &Outline, line: &Line) -> Role {
-        let wording = line.wording();
-        let is_remark = line.text.is_italic
-            && line.form != Form::Quoted
-            && !line.is_first
-            && (line.text.ends_in_colon || wording.describes());
-        let is_unmarked = line.label.is_none() && line.form != Form::Cell;
-        if is_remark
-            || !line.form.is_set_apart()
-                && !line.is_first
-                && wording.films
-                && !wording.is_personal()
-        {
-            Role::Scaffolding(Reason::Direction)
-        } else if is_unmarked && line.block.is_fenced() && !self.is_fenced {
-            Role::Scaffolding(Reason::Code)
-        } else if line.form == Form::Cell
-            && !Convention::reads_as_speech(outline, line)
-            && !self.speaks_in_tables(outline, line)
-        {
-            Role::Scaffolding(Reason::Table)
-        } else {
-            SPOKEN
+        let (wording, text) = (line.wording(), line.text);
+        let is_cell = line.form == Form::Cell;
+        let is_remark = text.is_italic && (text.ends_in_colon || wording.describes());
+        let is_filming = !line.form.is_set_apart() && wording.films && !wording.is_personal();
+        let may_be_music = line.label.map_or(is_cell, |it| it.is_audio) && !wording.is_personal();
+        let is_music = may_be_music && wording.sounds && (!text.is_sentence || text.words < 8);
+        // A table of contents has a column for what to say too, with no sentence in it.
+        let is_in_beat =
+            self.extent.contains(&line.section) && outline.sections[line.section].anchor.is_some();
+        match line.form {
+            _ if line.block.is_fenced() && line.label.is_none() && !self.is_fenced => CODE,
+            Form::Quoted => SPOKEN,
+            _ if wording.is_nothing && !text.is_sentence || is_music => DIRECTION,
+            _ if !line.is_first && (is_remark || is_filming) => DIRECTION,
+            Form::Cell if !is_in_beat && !Convention::reads_as_speech(outline, line) => {
+                Role::Scaffolding(Reason::Table)
+            }
+            _ => SPOKEN,
         }
-    }
-
-    /// A table of contents has a column for what to say too, with no sentence in it.
-    fn speaks_in_tables(&self, outline: &Outline, line: &Line) -> bool {
-        self.extent.contains(&line.section) && outline.sections[line.section].anchor.is_some()
     }
 
     /// "On screen:" gives the words to read, or says what the picture shows.
@@ -148,7 +142,7 @@ impl Convention {
         let wording = line.wording();
         let is_long = self.is_marked && line.text.words > 8 && !wording.is_personal();
         if line.form != Form::Quoted && (wording.describes() || is_long) {
-            Role::Scaffolding(Reason::Direction)
+            DIRECTION
         } else {
             ON_SCREEN
         }
@@ -158,11 +152,7 @@ impl Convention {
     fn topic_role(&self, outline: &Outline, line: &Line, name: Name) -> Role {
         let section = &outline.sections[line.section];
         let wording = line.wording();
-        let may_be_said = !self.is_marked
-            && line.text.is_sentence
-            && !wording.describes()
-            && !line.block.is_fenced()
-            && line.form != Form::Cell;
+        let is_prose = line.text.is_sentence && !line.block.is_fenced() && line.form != Form::Cell;
         let is_said = match line.label.filter(|it| it.name == name) {
             Some(label) => {
                 name == Name::Fact
@@ -172,9 +162,9 @@ impl Convention {
             None => section.anchor.is_none() && line.form == Form::Paragraph || wording.says_i,
         };
         match name {
-            _ if may_be_said && is_said => SPOKEN,
-            Name::Fact => Role::Scaffolding(Reason::Fact),
-            _ => Role::Scaffolding(Reason::Direction),
+            _ if is_prose && is_said && !self.is_marked && !wording.describes() => SPOKEN,
+            Name::Direction => DIRECTION,
+            _ => Role::Scaffolding(Reason::Fact),
         }
     }
 
@@ -191,110 +181,75 @@ impl Convention {
     fn unmarked_role(&self, outline: &Outline, line: &Line) -> Role {
         let (wording, text) = (line.wording(), line.text);
         let has_label = line.claim == Claim::Named(Name::Unknown);
-        let (direction, unmarked) =
-            (Role::Scaffolding(Reason::Direction), Role::Scaffolding(Reason::Unmarked));
+        let is_said = text.is_sentence && wording.is_personal();
+        // "**Lens:** 50 mm"
         let is_field = has_label
             && !text.is_sentence
             && !wording.is_personal()
-            && line.form != Form::List
             && line.label.is_some_and(|it| it.is_marked);
-        let section = &outline.sections[line.section];
-        let describes_shot = section.name == Name::Scene
-            && text.starts_line
-            && section.title.is_some_and(|it| it.span.end + 1 >= text.span.start)
-            && section.block.is_some_and(|it| std::ptr::eq(it, line.block))
-            && !line.block.line_starts.contains(&text.span.start);
+        let is_timed = outline.sections[line.section].timecode.is_some();
         match line.form {
-            _ if line.block.is_fenced() && !self.is_fenced => Role::Scaffolding(Reason::Code),
+            _ if line.block.is_fenced() && !self.is_fenced => CODE,
             _ if line.block.is_task => Role::Scaffolding(Reason::Notes),
             _ if text.words == 0 && line.block.text.starts_with('#') => {
                 Role::Heard(Channel::Caption)
             }
-            _ if has_label
-                && self.is_marked
-                && !(line.form.is_set_apart() && text.is_sentence && wording.is_personal()) =>
-            {
-                unmarked
-            }
+            form if has_label && self.is_marked && !(form.is_set_apart() && is_said) => UNMARKED,
             Form::Quoted => SPOKEN,
-            _ if wording.films && !wording.is_personal()
-                || text.is_italic && wording.describes() =>
-            {
-                direction
-            }
-            _ if is_field => Role::Scaffolding(Reason::Fact),
-            Form::Cell
-                if text.is_sentence
-                    && wording.is_personal()
-                    && !wording.describes()
-                    && !self.has_labels =>
-            {
-                SPOKEN
-            }
-            Form::Cell if self.is_marked || section.timecode.is_some() => {
-                Role::Scaffolding(Reason::Table)
-            }
+            _ if self.is_direction(outline, line) => DIRECTION,
+            form if is_field && form != Form::List => Role::Scaffolding(Reason::Fact),
+            Form::Cell if is_said && !wording.describes() && !self.has_labels => SPOKEN,
+            Form::Cell if self.is_marked || is_timed => Role::Scaffolding(Reason::Table),
             Form::Cell => ON_SCREEN,
-            Form::Fence
-                if wording.describes()
-                    && !wording.is_personal()
-                    && line.block.cues.labels() > 0 =>
-            {
-                direction
-            }
-            Form::Blockquote
-                if self.has_labels && wording.describes() && !wording.is_personal() =>
-            {
-                direction
-            }
             Form::Blockquote | Form::Fence => SPOKEN,
-            _ if self.has_labels
-                && wording.describes()
-                && !wording.is_personal()
-                && line.claim != Claim::AfterSpeech =>
-            {
-                direction
-            }
-            // "**Shot 2** Slow push on the door", in a script whose words stand under labels.
-            _ if (self.shows_text || self.has_labels)
-                && describes_shot
-                && !wording.is_personal() =>
-            {
-                direction
-            }
-            _ if self.shows_text
-                && wording.describes()
-                && !wording.is_personal()
-                && !text.is_sentence =>
-            {
-                direction
-            }
-            _ if !self.is_marked => SPOKEN,
-            _ if line.claim == Claim::AfterSpeech
-                && !line.label.is_some_and(|it| it.is_shouted && !wording.is_personal())
-                && !(wording.describes() && !wording.is_personal()) =>
-            {
-                SPOKEN
-            }
-            // One beat may forget the convention, and a writer's "I" is no direction.
-            Form::Paragraph
-                if text.is_sentence
-                    && !text.is_italic
-                    && !wording.describes()
-                    && (wording.says_i || !self.has_speech[line.section] && wording.says_you) =>
-            {
-                SPOKEN
-            }
-            _ => unmarked,
+            _ if !self.is_marked || self.escapes_convention(outline, line) => SPOKEN,
+            _ => UNMARKED,
         }
+    }
+
+    /// Whether an unmarked line directs. The more a script labels, the less it takes.
+    fn is_direction(&self, outline: &Outline, line: &Line) -> bool {
+        let (wording, text, section) = (line.wording(), line.text, &outline.sections[line.section]);
+        if text.is_italic && wording.describes() {
+            return true;
+        }
+        let follows_title = section.title.is_some_and(|it| it.span.end + 1 >= text.span.start)
+            && section.block.is_some_and(|it| std::ptr::eq(it, line.block))
+            && !line.block.line_starts.contains(&text.span.start);
+        // "**Shot 2** Slow push on the door"
+        let describes_shot = section.name == Name::Scene && follows_title;
+        let labels_its_words = self.has_labels || self.shows_text;
+        !wording.is_personal()
+            && (wording.films
+                || labels_its_words && describes_shot
+                || wording.describes()
+                    && (self.has_labels && line.form != Form::Fence
+                        || self.shows_text && !text.is_sentence))
+    }
+
+    /// Whether an unmarked line is speech although its script marks that.
+    fn escapes_convention(&self, outline: &Outline, line: &Line) -> bool {
+        let wording = line.wording();
+        // Where the directions are marked too, nothing else is left for a plain sentence to be.
+        let marks_directions = self.has_labels && outline.directions >= 2;
+        if line.claim == Claim::AfterSpeech {
+            let may_be_action =
+                line.label.is_some_and(|it| it.is_cue || it.is_shouted && !marks_directions);
+            return wording.is_personal() || !may_be_action;
+        }
+        // One beat may forget the convention, and a writer's "I" is no direction.
+        let is_forgotten = !self.has_speech[line.section] && (wording.says_you || marks_directions);
+        let is_plain =
+            line.form == Form::Paragraph && line.text.is_sentence && !line.text.is_italic;
+        is_plain && !wording.describes() && (wording.says_i || is_forgotten)
     }
 }
 
 fn slide_role(line: &Line) -> Role {
     match line.claim {
-        _ if line.block.is_fenced() => Role::Scaffolding(Reason::Code),
+        _ if line.block.is_fenced() => CODE,
         Claim::Named(Name::Direction | Name::Notes) if line.is_under_slide && line.is_first => {
-            Role::Scaffolding(Reason::Direction)
+            DIRECTION
         }
         _ if line.is_under_slide => SPOKEN,
         _ => ON_SCREEN,
@@ -306,5 +261,5 @@ fn shown_role(line: &Line) -> Role {
     let is_remark = line.form != Form::Quoted
         && (line.text.ends_in_colon && line.label.is_none()
             || !line.is_first && line.wording().films);
-    if is_remark { Role::Scaffolding(Reason::Direction) } else { ON_SCREEN }
+    if is_remark || line.wording().is_nothing { DIRECTION } else { ON_SCREEN }
 }

@@ -3,11 +3,11 @@
 use super::convention::Convention;
 use super::cues::{Channel, Cue};
 use super::labels::{Name, bare};
-use super::outline::{Claim, Opening, Outline};
+use super::outline::{Claim, Line, Opening, Outline, Section};
 use super::roles::Role;
 use super::wording::addresses_viewers;
-use crate::document::Block;
 use crate::document::prose::Container;
+use crate::document::{Block, BlockKind};
 use crate::language::WordList;
 use crate::language::lists::labels::{SAYS_OTHER, SAYS_SCRIPT, SAYS_SCRIPT_TOO, SAYS_VIDEO};
 
@@ -55,12 +55,12 @@ impl Sign {
         }
     }
 
-    /// Whether the signs together make a script: two, one of them strong or both about its form.
+    /// Whether the signs together make a script: two, unless both are weak.
     pub fn suffice(signs: &[Sign]) -> bool {
-        signs.len() >= 2
-            && (signs.iter().any(|it| it.is_strong())
-                || signs.len() >= 3
-                || signs.contains(&Sign::MaybeNamed) && !signs.contains(&Sign::QuotedSections))
+        let is_announced =
+            signs.contains(&Sign::MaybeNamed) && signs.contains(&Sign::AddressesViewers);
+        signs.len() >= 3
+            || signs.len() == 2 && (is_announced || signs.iter().any(|it| it.is_strong()))
     }
 }
 
@@ -69,10 +69,24 @@ pub fn says_script(name: &str) -> Option<Sign> {
     let name = bare(name);
     let has = |list: &WordList| name.split(' ').any(|word| list.contains(word));
     match () {
-        () if has(&SAYS_OTHER) && !has(&SAYS_VIDEO) || name.starts_with("how to write") => None,
+        () if says_other(&name) => None,
         () if has(&SAYS_SCRIPT) || has(&SAYS_SCRIPT_TOO) && has(&SAYS_VIDEO) => Some(Sign::Named),
         () => has(&SAYS_SCRIPT_TOO).then_some(Sign::MaybeNamed),
     }
+}
+
+/// Whether a name in lower case says "agenda", or "guide" and does not go on to say "script".
+fn says_other(name: &str) -> bool {
+    let is_telling = |word: &&str| {
+        [&SAYS_OTHER, &SAYS_SCRIPT, &SAYS_SCRIPT_TOO].iter().any(|it| it.contains(word))
+    };
+    let mut words = name.split(' ');
+    let after_script = words.clone().skip_while(|it| !SAYS_SCRIPT_TOO.contains(it)).nth(1);
+    let is_about =
+        after_script.is_some_and(|it| SAYS_OTHER.contains(it)) || name.starts_with("how to write");
+    is_about
+        || words.clone().filter(is_telling).all(|it| SAYS_OTHER.contains(it))
+            && words.any(|it| SAYS_OTHER.contains(it))
 }
 
 /// A quick look that spares most posts the whole reading.
@@ -89,8 +103,7 @@ pub fn may_be_script(blocks: &[Block]) -> bool {
         Cue::Text(_) | Cue::Aside(..) => false,
     };
     let is_named = |block: &Block| {
-        matches!(block.kind, crate::document::BlockKind::Heading(_))
-            && says_script(&block.text).is_some()
+        matches!(block.kind, BlockKind::Heading(_)) && says_script(&block.text).is_some()
     };
     blocks.iter().take(2).any(is_named)
         || blocks.iter().any(|block| {
@@ -111,87 +124,102 @@ pub fn read(
     roles: &[Role],
     named: Option<Sign>,
 ) -> Vec<Sign> {
-    let lines = || outline.lines.iter().zip(roles);
-    let heard = || {
-        lines()
-            .filter(|(_, role)| matches!(role, Role::Heard(Channel::Spoken | Channel::OnScreen)))
-            .map(|it| it.0)
+    let is_heard = |(_, role): &(&Line, &Role)| {
+        matches!(role, Role::Heard(Channel::Spoken | Channel::OnScreen))
     };
-    let words = |lines: &mut dyn Iterator<Item = &super::outline::Line>| {
-        lines.map(|line| line.text.words).sum::<usize>()
-    };
-    let heard_words = words(&mut heard());
-    if heard_words == 0
-        || heard_words * 100 < words(&mut outline.lines.iter()) * LEAST_HEARD_PERCENT
-    {
+    let heard: Vec<&Line> =
+        outline.lines.iter().zip(roles).filter(is_heard).map(|it| it.0).collect();
+    let heard_words = words(heard.iter().copied());
+    let heard_percent = heard_words * 100 / words(outline.lines.iter()).max(1);
+    if heard_percent < LEAST_HEARD_PERCENT / 3 {
         return Vec::new();
     }
-    let mut anchors: Vec<usize> =
-        heard().filter_map(|line| outline.sections[line.section].anchor).collect();
+    let anchor = |line: &Line| outline.sections[line.section].anchor;
+    let mut anchors: Vec<usize> = heard.iter().filter_map(|line| anchor(line)).collect();
     anchors.sort_unstable();
     anchors.dedup();
-    let beats = || anchors.iter().map(|&at| &outline.sections[at]);
-    let times: Vec<_> = beats().filter_map(|it| it.timecode).collect();
+    let beats: Vec<&Section> = anchors.iter().map(|&at| &outline.sections[at]).collect();
+    let count = |name: Name| beats.iter().filter(|it| it.name == name).count();
+    let has_timed_hook = beats.iter().any(|it| it.name == Name::Hook && it.timecode.is_some());
+    let has_both_ends = count(Name::Hook) > 0 && count(Name::Close) > 0;
+    let is_in_beats = has_both_ends
+        || words(heard.iter().copied().filter(|it| anchor(it).is_some())) * 3 >= heard_words;
+
+    let head =
+        outline.sections.iter().find(|it| it.opening == Opening::Head).or(outline.sections.get(1));
+    let title = head.and_then(title_of).unwrap_or("");
+    let headings = outline.sections.iter().filter(|it| it.name == Name::Script && it.level < 4);
+    let in_heading = headings.filter_map(title_of).find_map(says_script).map(|_| Sign::MaybeNamed);
+    let named = says_script(title).into_iter().chain(named).min().or(in_heading);
+    let opening = || heard.iter().filter(|it| !it.is_title).take(3);
+    let addresses = opening()
+        .chain(heard.iter().rev().take(3))
+        .any(|it| addresses_viewers(&it.block.text[it.text.span]));
+    // Posts greet and conclude too, so these only bear a name out.
+    let sounds_said = named == Some(Sign::Named)
+        && (opening().any(|it| it.wording().greets) || beats.len() >= 2 || convention.is_marked);
+
+    let signs = [
+        (Sign::TimedSections, is_timed(&beats, has_timed_hook) && is_in_beats),
+        (Sign::SpeechLabels, is_labelled(outline, convention, &heard, &beats)),
+        (Sign::Directions, outline.directions >= 2 && outline.directions * 200 >= heard_words),
+        (Sign::HookAndClose, has_both_ends || has_timed_hook),
+        (Sign::Scenes, count(Name::Scene) >= 2 && is_in_beats),
+        (Sign::Slides, convention.is_slides),
+        (Sign::QuotedSections, convention.is_marked && is_quoted(&heard)),
+        (Sign::AddressesViewers, addresses || sounds_said),
+    ];
+    let signs: Vec<Sign> =
+        signs.into_iter().filter(|(_, holds)| *holds).map(|(sign, _)| sign).chain(named).collect();
+    // An agenda has times and actions, and a guide has hooks. Each doubt takes one more sign.
+    let doubts =
+        usize::from(says_other(&bare(title))) + usize::from(heard_percent < LEAST_HEARD_PERCENT);
+    if doubts > 0 && signs.len() < 2 + doubts { Vec::new() } else { signs }
+}
+
+fn title_of<'a>(section: &Section<'a>) -> Option<&'a str> {
+    Some(&section.block?.text[section.title?.span])
+}
+
+fn words<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> usize {
+    lines.map(|line| line.text.words).sum()
+}
+
+fn is_timed(beats: &[&Section], has_timed_hook: bool) -> bool {
+    let times: Vec<_> = beats.iter().filter_map(|it| it.timecode).collect();
     let is_short = times.iter().all(|it| it.length.is_none_or(|it| it <= LONGEST_BEAT));
     let starts_early = match times.iter().find_map(|it| it.start) {
         Some(start) => start <= LATEST_START,
-        None => times.iter().all(|it| it.length.is_some_and(|it| it <= 90)),
+        None => times.iter().any(|it| it.length.is_some_and(|it| it < 60)),
     };
-    let has_timed_hook = beats().any(|it| it.name == Name::Hook && it.timecode.is_some());
-    let has = |name: Name| beats().any(|it| it.name == name);
+    (times.len() >= 2 || has_timed_hook) && is_short && starts_early
+}
 
-    let is_labelled = |line: &&super::outline::Line| {
-        let is_named = line
-            .label
-            .is_none_or(|it| it.name == Name::Speech || it.is_shouted || has(Name::Scene));
-        is_named
+/// An interview has names before its lines too, so plain names count only in scenes.
+fn is_labelled(
+    outline: &Outline,
+    convention: &Convention,
+    heard: &[&Line],
+    beats: &[&Section],
+) -> bool {
+    let has_scenes = beats.iter().any(|it| it.name == Name::Scene);
+    let is_labelled = |line: &&Line| {
+        line.label.is_none_or(|it| it.name == Name::Speech || it.is_shouted || has_scenes)
             && convention.claim(outline, line) == Claim::Named(Name::Speech)
             && (line.text.is_sentence || line.form.is_set_apart() || line.text.words > 5)
     };
-    let mut labels: Vec<_> = heard()
-        .filter(is_labelled)
-        .map(|line| (line.section, line.label.map(std::ptr::from_ref)))
-        .collect();
-    labels.dedup();
-    let mut quoted: Vec<usize> = heard()
-        .filter(|it| it.form.is_set_apart() && it.claim == Claim::Unmarked)
-        .map(|it| it.section)
-        .collect();
-    let quoted_lines = quoted.len();
-    quoted.dedup();
-    let in_beats =
-        words(&mut heard().filter(|line| outline.sections[line.section].anchor.is_some()));
-    let is_in_beats = in_beats * 3 >= heard_words || has(Name::Hook) && has(Name::Close);
-    let labelled_words = words(&mut heard().filter(is_labelled));
-    let is_labelled = labelled_words * 3 >= heard_words
-        && (labels.len() >= 2 || labelled_words >= 25 || !times.is_empty() && !labels.is_empty());
-    let mut ends = heard().filter(|it| !it.is_title).take(3).chain(heard().rev().take(3));
-    let is_head = |it: &&super::outline::Section| it.opening == Opening::Head;
-    let head = outline.sections.iter().find(is_head).or(outline.sections.get(1));
-    let title = head.and_then(|it| Some(&it.block?.text[it.title?.span]));
-    let has_script_heading =
-        outline.sections.iter().any(|it| it.name == Name::Script && it.level < 4);
-    let signs = [
-        (
-            Sign::TimedSections,
-            (times.len() >= 2 || has_timed_hook) && is_short && starts_early && is_in_beats,
-        ),
-        (Sign::SpeechLabels, is_labelled),
-        (Sign::Directions, outline.directions >= 2 && outline.directions * 200 >= heard_words),
-        (Sign::HookAndClose, has(Name::Hook) && has(Name::Close) || has_timed_hook),
-        (Sign::Scenes, beats().filter(|it| it.name == Name::Scene).count() >= 2 && is_in_beats),
-        (Sign::Slides, convention.is_slides),
-        (Sign::QuotedSections, convention.is_marked && quoted.len() >= 2 && quoted_lines >= 3),
-        (
-            Sign::AddressesViewers,
-            ends.any(|line| addresses_viewers(&line.block.text[line.text.span])),
-        ),
-    ];
-    let named = title
-        .and_then(says_script)
-        .into_iter()
-        .chain(named)
-        .min()
-        .or(has_script_heading.then_some(Sign::MaybeNamed));
-    signs.into_iter().filter(|(_, holds)| *holds).map(|(sign, _)| sign).chain(named).collect()
+    let lines = || heard.iter().copied().filter(is_labelled);
+    let mut turns: Vec<_> =
+        lines().map(|line| (line.section, line.label.map(std::ptr::from_ref))).collect();
+    turns.dedup();
+    let is_habit = turns.len() >= 2
+        || words(lines()) >= 25
+        || !turns.is_empty() && beats.iter().any(|it| it.timecode.is_some());
+    is_habit && words(lines()) * 3 >= words(heard.iter().copied())
+}
+
+fn is_quoted(heard: &[&Line]) -> bool {
+    let quoted = heard.iter().filter(|it| it.form.is_set_apart() && it.claim == Claim::Unmarked);
+    let sections: Vec<usize> = quoted.map(|it| it.section).collect();
+    sections.len() >= 3 && sections.first() != sections.last()
 }

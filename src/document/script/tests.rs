@@ -77,6 +77,11 @@ fn each_family_is_recognised_and_read_by_its_convention() {
 fn one_sign_does_not_make_a_script() {
     for (text, sign) in [
         ("## 09:00–09:30 Welcome\n\nWe meet.\n\n## 09:30–10:00 Glue\n\nWe glue.", None),
+        (
+            "# Team meeting\n\n## 0:00–0:10 Start\n\nWe meet.\n\n**Action:** Book it\n\n## 0:10–0:30 Plan\n\nWe plan.\n\n**Action:** Send it",
+            None,
+        ),
+        ("# Backup script\n\n**Type:** shell\n\n**Action:** copy\n\nIt copies your files.", None),
         ("# Backup script\n\nIt copies your files.\n\n## Use\n\nRun it.", None),
         ("**Ada:** I began in 1990.\n\n**Bo:** I began later.\n\n**Ada:** I know.", None),
         (
@@ -107,6 +112,18 @@ fn a_name_is_a_sign_and_a_key_or_the_user_settles_the_kind() {
 #[test]
 fn in_doubt_a_line_is_speech() {
     for (text, expected) in [
+        (
+            "## Beat 1\n\nOne last check: is it dry?\n\n**CTA** — Come by on Friday",
+            "One last check: is it dry?|Come by on Friday",
+        ),
+        (
+            "[MUSIC UP]\n\n**HOST:** Hello.\n\nOak is heavy.\n\n[CUT TO BENCH]\n\n**HOST:** So is ash.",
+            "Hello.|Oak is heavy.|So is ash.",
+        ),
+        (
+            "## Narration and shot list\n\n| Time | Narration |\n|---|---|\n| 0-4s | Oak is heavy. |",
+            "Oak is heavy.",
+        ),
         (
             "## Beat 1\n\n**Speed:** it dries in an hour.\n\nClick it into place.",
             "Speed: it dries in an hour.|Click it into place.",
@@ -142,6 +159,9 @@ fn notes_are_scaffolding_in_any_convention() {
         "[^1]: From the 1931 survey.",
         "- [ ] Shoot this again",
         "Cut to the bench.",
+        "**Audio:** upbeat music",
+        "**Dialogue:** none",
+        "THUMBNAIL TEXT: Slow glue",
         "*(slowly, with a smile)*",
         "— Ines Keller, joiner",
         "### Props\n\nA clamp.",

@@ -3,8 +3,9 @@
 use std::sync::OnceLock;
 
 use super::labels::bare;
+use crate::language::lists::labels::NOTHING;
 use crate::language::lists::voices::{
-    DIRECTING, FILMING, FIRST_PERSON, PICTURE, SECOND_PERSON, TO_VIEWERS,
+    DIRECTING, FILMING, FIRST_PERSON, GREETINGS, PICTURE, SECOND_PERSON, SOUNDS, TO_VIEWERS,
 };
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,6 +18,10 @@ pub struct Wording {
     pub orders: bool,
     /// It speaks of the picture or its making.
     pub pictures: bool,
+    pub sounds: bool,
+    pub greets: bool,
+    /// All that it says is "None".
+    pub is_nothing: bool,
 }
 
 /// A line shows what it is early.
@@ -25,12 +30,14 @@ const REACH: usize = 300;
 impl Wording {
     pub fn of(text: &str) -> Wording {
         let text = bare(&text[..text.floor_char_boundary(REACH)]);
-        let mut wording = Wording::default();
+        let mut wording = Wording { is_nothing: NOTHING.contains(&text), ..Wording::default() };
         let mut end = 0;
         for (index, word) in text.split(' ').enumerate() {
             end += word.len() + usize::from(index > 0);
             wording.films |= index < 3 && FILMING.contains(&text[..end]);
             wording.orders |= index == 0 && DIRECTING.contains(word);
+            wording.greets |= index < 3 && GREETINGS.contains(&text[..end]);
+            wording.sounds |= SOUNDS.contains(word);
             wording.says_i |= FIRST_PERSON.contains(word);
             wording.says_you |= SECOND_PERSON.contains(word);
             wording.pictures |= PICTURE.contains(word);

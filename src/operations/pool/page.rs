@@ -20,7 +20,10 @@ pub fn escaped(text: &str) -> String {
 pub fn page(pool: &Pool, texts: &[String]) -> String {
     let mut body = summary(pool);
     for error in &pool.errors {
-        let _ = write!(body, "<p class=\"unread\">Not read: {}</p>", escaped(&error.message));
+        // The page is for sending, so it names no folder.
+        let name =
+            std::path::Path::new(&error.path).file_name().unwrap_or_default().to_string_lossy();
+        let _ = write!(body, "<p class=\"unread\">{} could not be read.</p>", escaped(&name));
     }
     if !pool.scripts.is_empty() {
         body += &overview(&pool.scripts);
