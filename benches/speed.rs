@@ -1,6 +1,6 @@
-//! Times start-up, keystrokes and `check` on a folder of markdown. See `docs/performance.md`.
+//! Times start-up, keystrokes and `check` on a folder of markdown. See `docs/measurements.md`.
 //!
-//! `cargo bench --bench speed -- FOLDER [OTHER_SERVER ARG...]`
+//! `[CHECKERS="slopcop dslop"] cargo bench --bench speed -- FOLDER [OTHER_SERVER ARG...]`
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
@@ -12,6 +12,8 @@ use serde_json::{Value, json};
 
 const VOICEGATE: &str = env!("CARGO_BIN_EXE_voicegate");
 const SIZES: [(usize, usize); 3] = [(1_000, 200), (10_000, 100), (100_000, 20)];
+const SHAPES: [(&str, &str); 3] =
+    [("one list", "- So."), ("one blockquote", ">\n> So."), ("no blank lines", "")];
 const TYPED: &str = "A seamless start. ";
 
 fn main() -> Result<()> {
@@ -29,13 +31,51 @@ fn main() -> Result<()> {
             type_into(server, &script(&paragraphs, words), words, edits)?;
         }
     }
-    let check = || {
-        let start = Instant::now();
-        Command::new(VOICEGATE).args(["check", folder]).output().map(|_| start.elapsed())
-    };
-    let mut times = (0..9).map(|_| check()).collect::<Result<Vec<_>, _>>()?;
-    println!("check {folder}: {:.1} ms, the median of {}", percentile(&mut times, 50), times.len());
+    for (name, between) in SHAPES {
+        print!("{name}: ");
+        type_into(&ours, &reshaped(script(&paragraphs, 10_000), between), 10_000, 100)?;
+    }
+    let checkers = std::env::var("CHECKERS").unwrap_or_default();
+    let others = checkers.split_whitespace().map(|program| vec![program, folder]);
+    for command in [vec![VOICEGATE, "check", folder]].into_iter().chain(others) {
+        let (mut elapsed, mut spent) = (Vec::new(), Vec::new());
+        for _ in 0..9 {
+            let (start, before) = (Instant::now(), childrens_processor_time());
+            Command::new(command[0]).args(&command[1..]).output().context(command[0].to_owned())?;
+            elapsed.push(start.elapsed());
+            spent.push(childrens_processor_time() - before);
+        }
+        let [elapsed, spent] = [elapsed, spent].map(|mut times| percentile(&mut times, 50));
+        println!(
+            "{}: {elapsed:.0} ms, {spent:.0} ms of processor time, the medians of 9",
+            command.join(" ")
+        );
+    }
     Ok(())
+}
+
+#[cfg(unix)]
+fn childrens_processor_time() -> Duration {
+    // SAFETY: all zeros are a valid `rusage`, and `getrusage` only fills it in.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        usage
+    };
+    let duration = |it: libc::timeval| Duration::new(it.tv_sec as u64, it.tv_usec as u32 * 1000);
+    duration(usage.ru_utime) + duration(usage.ru_stime)
+}
+
+#[cfg(not(unix))]
+fn childrens_processor_time() -> Duration {
+    Duration::ZERO
+}
+
+/// The script's paragraphs under its first beat, each after `between` instead of an empty line.
+fn reshaped(mut lines: Vec<String>, between: &str) -> Vec<String> {
+    let paragraphs = lines.split_off(5).into_iter().filter(|line| line.len() > 20);
+    lines.extend(paragraphs.flat_map(|it| between.lines().map(str::to_owned).chain([it])));
+    lines
 }
 
 fn paragraphs(folder: &Path) -> Result<Vec<String>> {

@@ -1,5 +1,5 @@
-# A tag such as v0.1.0 builds the program and the VS Code package for each platform, and drafts a
-# release with them. Started by hand, it only builds.
+# A tag such as v0.1.0 builds the program, its wheel and the VS Code package for each platform, and
+# drafts a release with them. Started by hand, it only builds.
 name: Release
 
 on:
@@ -63,13 +63,25 @@ jobs:
           else
             tar -czf "release/voicegate-$PLATFORM.tar.gz" -C stage "$PROGRAM" LICENSE README.md
           fi
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - name: Pack the wheel, and try it
+        run: |
+          python -m pip install "maturin>=1.16,<2"
+          # A static program runs on every Linux, whichever C library it has.
+          tags=()
+          [[ $RUNNER_OS != Linux ]] || tags=(--compatibility manylinux2014 musllinux_1_1)
+          RUSTUP_TOOLCHAIN=stable maturin build --release --target "$TARGET" --out release "${tags[@]}"
+          python -m pip install --no-index --find-links release voicegate
+          voicegate check --exit-zero fixtures/demo.md
       - name: Pack the extension
         working-directory: editors/vscode
         run: |
           npm ci
           npm run package -- --server "../../stage/$PROGRAM" --target "$PLATFORM" \
             --out "../../release/voicegate-$PLATFORM.vsix"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.platform }}
           path: release
@@ -81,7 +93,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - env:

@@ -7,7 +7,7 @@ use crate::document::sources::{Source, SourceStatus};
 use crate::document::{AttributedQuote, Document};
 use crate::language::normalized;
 use crate::rules::{Finding, Remedy, RuleId};
-use crate::text::{SpanSet, excerpt, line_span};
+use crate::text::{SpanSet, excerpt};
 
 pub fn check(document: &Document, findings: &mut Vec<Finding>) {
     for (index, source) in document.sources.iter().enumerate() {
@@ -78,8 +78,8 @@ fn misattributed(document: &Document, quote: &AttributedQuote) -> Option<Finding
             .any(|part| said.iter().any(|it| it.contains(part) || part.contains(it)))
     };
     // The line may name the author too, as in "Paul Okafor quotes Keller".
-    let line =
-        parts(&document.text[line_span(&document.text, span.start)].replace(&quote.words, ""));
+    let near = &document.text[span.widened(200, &document.text)];
+    let line = parts(near.lines().find(|it| it.contains(speaker)).unwrap_or(""));
     let is_named = authors
         .iter()
         .any(|author| is_same(author) || parts(author).iter().any(|it| line.contains(it)));

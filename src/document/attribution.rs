@@ -65,8 +65,8 @@ fn credit(prose: &Prose, quote: Span, after: Span, is_italic: bool) -> Option<At
                 || mark.span.start == start
                     && (credit.len() < rest.len() || mark.span.end == prose.text.len()))
     });
-    let line_end =
-        prose.lines().find(|line| line.end > start).map_or(after.end, |it| it.end.min(after.end));
+    let next_line = prose.line_starts.get(prose.line_starts.partition_point(|&it| it <= start));
+    let line_end = next_line.map_or(after.end, |it| after.end.min(it - 1));
     let dashed = prose.text.get(after.end - rest.len()..line_end).and_then(credited_name);
     let in_brackets = || {
         let name = rest.strip_prefix('(')?.split([',', ')']).next()?;

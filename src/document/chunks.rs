@@ -20,7 +20,7 @@ pub struct Chunk {
     pub ends_in_rule: bool,
     pub tail: Tail,
     /// What would close a comment, formula or shortcode that is open at the end.
-    pub awaits: Option<&'static str>,
+    pub awaits: Vec<&'static str>,
 }
 
 /// Whether the text after a chunk could belong to the chunk's last block.
@@ -57,12 +57,14 @@ pub fn split(
                 .get(xxh3_128(text.as_bytes()), || Arc::new(markdown::parse(text, beat_names)));
             // Doubling keeps the total work linear, however often the guess is too short.
             let doubled = |cut: &Cut| cut.offset - start >= 2 * text.len();
-            let closes_at =
-                chunk.awaits.filter(|it| !never_closed.contains(it)).and_then(|closer| {
-                    let found = memmem::find(&body.as_bytes()[end.offset..], closer.as_bytes());
-                    never_closed.extend(found.is_none().then_some(closer));
-                    Some(end.offset + found?)
-                });
+            let closes_at = chunk.awaits.iter().find_map(|&closer| {
+                if never_closed.contains(&closer) {
+                    return None;
+                }
+                let found = memmem::find(&body.as_bytes()[end.offset..], closer.as_bytes());
+                never_closed.extend(found.is_none().then_some(closer));
+                Some(end.offset + found?)
+            });
             let is_lazy =
                 end.kind == CutKind::BetweenSentences && !body[end.offset..].starts_with('>');
             let next = match (chunk.tail, closes_at) {

@@ -13,7 +13,7 @@ pub struct Masked<'a> {
     /// The masks inside lines, which the parser reports as text.
     pub masks: SpanSet,
     /// What would close a comment, formula or shortcode that is open at the end.
-    pub awaits: Option<&'static str>,
+    pub awaits: Vec<&'static str>,
 }
 
 /// Punctuation, so that emphasis beside a mask opens and closes as it would beside its syntax.
@@ -32,7 +32,7 @@ const RAW_TAGS: [(&str, &str); 8] = [
 ];
 
 pub fn mask(text: &str) -> Masked<'_> {
-    let mut masker = Masker { text, edits: Vec::new(), masks: Vec::new(), awaits: None };
+    let mut masker = Masker { text, edits: Vec::new(), masks: Vec::new(), missing: Vec::new() };
     let (mut fence, mut at, mut starts_block): (Option<&str>, usize, bool) = (None, 0, true);
     for line in lines(text) {
         let content = text[line].trim_start_matches([' ', '\t', '>']);
@@ -52,7 +52,7 @@ pub fn mask(text: &str) -> Masked<'_> {
     for (span, with) in masker.edits {
         source.to_mut().replace_range(span.range(), &with.repeat(span.len()));
     }
-    Masked { source, masks: masker.masks.into_iter().collect(), awaits: masker.awaits }
+    Masked { source, masks: masker.masks.into_iter().collect(), awaits: masker.missing }
 }
 
 /// The run of backticks or tildes that opens or closes a fence on this line.
@@ -67,7 +67,8 @@ struct Masker<'a> {
     /// What to fill, and with which character.
     edits: Vec<(Span, &'static str)>,
     masks: Vec<Span>,
-    awaits: Option<&'static str>,
+    /// The closers that the rest of the text lacks.
+    missing: Vec<&'static str>,
 }
 
 impl Masker<'_> {
@@ -219,12 +220,12 @@ impl Masker<'_> {
 
     fn find(&mut self, from: usize, closer: &'static str) -> Option<usize> {
         // Each opener with no closer would otherwise search the rest again.
-        if self.awaits == Some(closer) {
+        if self.missing.contains(&closer) {
             return None;
         }
         let found = memmem::find(&self.text.as_bytes()[from..], closer.as_bytes());
         if found.is_none() {
-            self.awaits = Some(closer);
+            self.missing.push(closer);
         }
         Some(from + found?)
     }

@@ -181,7 +181,8 @@ fn parse_yaml(text: &str, yaml: Span) -> Result<Node, Problem> {
     let mut source: Cow<str> = with_plain_line_ends(&text[yaml]);
     // A word processor's no-break space is two bytes, as two spaces are.
     for (at, space) in text[yaml].match_indices('\u{a0}') {
-        let line = &text[yaml][line_span(&text[yaml], at).start..at];
+        let near = &text[yaml][Span::at(at).widened(80, &text[yaml]).start..at];
+        let line = near.rsplit(['\n', '\r']).next().unwrap_or(near);
         if line.len() < 80
             && (line.ends_with(':') || line.trim_matches([' ', '-', '\u{a0}']).is_empty())
         {

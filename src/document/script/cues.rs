@@ -218,11 +218,12 @@ impl Reader<'_> {
                         if matches!(label.name, Name::Unknown | Name::Fact) {
                             self.passage(label.span.trimmed(text), 0, false);
                         }
-                        let is_alone = self
-                            .directions
-                            .gaps(rest)
-                            .iter()
-                            .all(|gap| gap.trimmed(text).is_empty());
+                        let is_alone = rest.len() < 4 * WRAPPED_LINE
+                            && self
+                                .directions
+                                .gaps(rest)
+                                .iter()
+                                .all(|gap| gap.trimmed(text).is_empty());
                         let is_speaker = label.name == Name::Speech;
                         self.cues
                             .cues

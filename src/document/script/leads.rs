@@ -73,12 +73,14 @@ impl Leads<'_> {
 
     /// The lead of `line`, which may be the rest of a line after another lead.
     pub fn of(&self, line: Span) -> Option<Lead> {
-        let text = &self.prose.text[line];
-        if text.starts_with(is_quote_mark) {
+        self.timed(line).or_else(|| self.untimed(line))
+    }
+
+    fn untimed(&self, line: Span) -> Option<Lead> {
+        if self.prose.text[line].starts_with(is_quote_mark) {
             return None;
         }
-        self.timed(line)
-            .or_else(|| self.bracketed(line))
+        self.bracketed(line)
             .or_else(|| self.bold(line))
             .or_else(|| self.before_colon(line))
             .or_else(|| self.alone(line))
@@ -118,7 +120,7 @@ impl Leads<'_> {
         let timecode = Timecode::leading(text)?;
         let rest = Span::new(line.start + timecode.span.end, line.end);
         let bold_end = self.bold_from(Span::new(line.start, rest.start)).map(|bold| bold.end);
-        let end = match self.of(rest) {
+        let end = match self.untimed(rest) {
             Some(Lead::Title(title)) => title.span.end,
             Some(Lead::Label(label)) if label.name != Name::Unknown => rest.start,
             Some(Lead::Label(label)) if label.span.end == line.end => line.end,
@@ -146,7 +148,7 @@ impl Leads<'_> {
             b'(' => ')',
             _ => return None,
         };
-        let inner = &text[1..text.find(close)?];
+        let inner = &text[1..text[..text.floor_char_boundary(4 * LONGEST_LABEL)].find(close)?];
         let end = line.start + inner.len() + 2;
         let has_words_to_show =
             inner.split_once(':').is_some_and(|(_, rest)| !rest.trim().is_empty());
