@@ -10,7 +10,7 @@ use crate::operations::rewrite::{Choice, Refusal, Rewrites, Rewritten, rewrite_t
 use crate::preserve::Status;
 use crate::project::{Overrides, Resolver};
 use crate::rules::Tier;
-use crate::text::{Edit, LineIndex, apply_edits, count};
+use crate::text::{LineIndex, apply_edits, count};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,10 +61,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
         let diff = output::diff(&name, old, &rewrites.text);
         output::print_json(&rewrites.report(name, old, diff, is_written, &judge))?;
     } else {
-        let index = LineIndex::new(old);
-        for rewritten in &rewrites.results {
-            show(rewritten, &name, old, &index, args.strict)?;
-        }
+        show(&rewrites, &choice, &name, old)?;
         output::print_note(&summary(&rewrites, is_written));
     }
     let exit = |it: &Rewritten| match &it.result {
@@ -76,38 +73,38 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     Ok(rewrites.results.iter().map(exit).max().unwrap_or(Exit::Passed))
 }
 
-/// One change with its notes under it. Only the changes go to standard output, as a patch.
-fn show(
-    rewritten: &Rewritten,
-    name: &str,
-    old: &str,
-    index: &LineIndex,
-    is_strict: bool,
-) -> Result<()> {
-    let place = format!("{name}:{}", index.locate(rewritten.span.start).line);
-    let proposal = match &rewritten.result {
-        Ok(proposal) => proposal,
-        Err(refusal) => {
-            output::print_note(&format!("{place}: left as it is. {refusal}\n"));
-            return Ok(());
+/// Each change with its notes under it. Only the changes go to standard output, as patches that
+/// apply one after the other.
+fn show(rewrites: &Rewrites, choice: &Choice, name: &str, old: &str) -> Result<()> {
+    let (index, mut shown) = (LineIndex::new(old), 0);
+    for rewritten in &rewrites.results {
+        let place = format!("{name}:{}", index.locate(rewritten.span.start).line);
+        let proposal = match &rewritten.result {
+            Ok(proposal) => proposal,
+            Err(refusal) => {
+                output::print_note(&format!("{place}: left as it is. {refusal}\n"));
+                continue;
+            }
+        };
+        if choice.takes(proposal) {
+            let [before, after] =
+                [shown, shown + 1].map(|it| apply_edits(old, &rewrites.taken[..it]));
+            output::print(&output::colored_diff(&output::diff(name, &before, &after)))?;
+            shown += 1;
         }
-    };
-    if !is_strict || proposal.status() == Status::Pass {
-        let new = apply_edits(old, &[Edit::replace(proposal.span, &proposal.after)]);
-        output::print(&output::colored_diff(&output::diff(name, old, &new)))?;
+        let notes = proposal.warnings.iter().chain(&proposal.remaining);
+        let notes: String = notes.map(|it| format!("  {it}\n")).collect();
+        let repaired = if proposal.was_repaired { ", after one repair" } else { "" };
+        let (status, title) = (proposal.status().name(), &proposal.title);
+        output::print_note(&format!("{place}: {status}{repaired}. {title}\n{notes}"));
     }
-    let notes: String =
-        proposal.warnings.iter().chain(&proposal.remaining).map(|it| format!("  {it}\n")).collect();
-    let repaired = if proposal.was_repaired { ", after one repair" } else { "" };
-    let (status, title) = (proposal.status().name(), &proposal.title);
-    output::print_note(&format!("{place}: {status}{repaired}. {title}\n{notes}"));
     Ok(())
 }
 
 fn summary(rewrites: &Rewrites, is_written: bool) -> String {
     let of = rewrites.results.len() + rewrites.left_over;
-    let share = format!("{} of {}", rewrites.taken, count(of, "passage"));
-    match (of, rewrites.taken) {
+    let share = format!("{} of {}", rewrites.taken.len(), count(of, "passage"));
+    match (of, rewrites.taken.len()) {
         (0, _) => {
             "Nothing is flagged that a rewrite could mend. --lines rewrites any passage.".to_owned()
         }

@@ -81,6 +81,14 @@ impl Table {
         self.0.get(word)?.iter().find(|it| it.class == class && it.length() == 1)
     }
 
+    /// A firm entry under this label, for words that are known by their form and not listed.
+    pub fn entry(&self, class: &str, sense: &str) -> Option<&Phrase> {
+        self.0
+            .values()
+            .flatten()
+            .find(|it| (it.class, it.sense, it.is_weak) == (class, sense, false))
+    }
+
     pub fn sense(&self, word: &str, class: &str) -> Option<&'static str> {
         self.word(word, class).map(|it| it.sense)
     }

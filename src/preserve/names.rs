@@ -173,7 +173,11 @@ impl Sentence<'_> {
         Some(if stands_as_name {
             Strength::Firm
         } else if looks_ordinary {
-            if has_company { Strength::Probable } else { Strength::Soft }
+            if has_company || is_long && ends_in(&lists::FOREIGN_ENDINGS) {
+                Strength::Probable
+            } else {
+                Strength::Soft
+            }
         } else if has_company || ends_in(&lists::FOREIGN_ENDINGS) {
             Strength::Firm
         } else {

@@ -71,7 +71,11 @@ pub fn compare(
             }
             let odd = odd_one(&firm, &sides[1 - side]);
             let difference = Difference::on(side, subject, odd.span());
-            if turnover.is_rewording() && is_easily_reworded(subject, sense, side) {
+            // A sentence that is split says its "must" twice, and two that are joined say it once.
+            let is_regrouped =
+                !sides[1 - side].is_empty() && change[side].len() > change[1 - side].len();
+            if (turnover.is_rewording() || is_regrouped) && is_easily_reworded(subject, sense, side)
+            {
                 mild.push((difference.before, difference.after));
             }
             found.push(difference);
@@ -98,7 +102,7 @@ pub fn compare(
 fn is_easily_reworded(subject: Subject, sense: &str, side: usize) -> bool {
     match subject {
         Subject::Certainty => match sense {
-            "able" | "required" | "advised" | "permitted" | "intended" => true,
+            "able" | "required" | "advised" | "permitted" | "intended" | "attempted" => true,
             _ => side == AFTER && sense == "possible",
         },
         Subject::Bound => matches!(sense, "before" | "after"),

@@ -112,7 +112,10 @@ fn markers(text: &str, tokens: &[Token], is_figure: &[bool], language: Language)
             phrases.retain(|it| it.needs_figure);
         }
         if phrases.is_empty() && !is_figure[at] && is_superlative(text, tokens, at, language) {
-            phrases.extend(STANCE.word("best", "ranking"));
+            let is_shared = tokens[at.saturating_sub(3)..at]
+                .iter()
+                .any(|it| lists::SHARING_A_RANK.contains(&it.text));
+            phrases.extend(STANCE.entry("ranking", if is_shared { "among" } else { "top" }));
         }
         let end = at + phrases.first().map_or(1, |it| it.length());
         let meant = phrases.into_iter().filter(|it| it.class != "idiom");

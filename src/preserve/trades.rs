@@ -118,7 +118,7 @@ fn item_at(statement: &Statement, start: usize) -> Option<(u64, Class, Range<usi
     let name_at = |at: usize| statement.mention_at(at).filter(|it| it.subject == Subject::Name);
     let token = &statement.tokens[start];
     let is_capitalized = |at: usize| statement.written(at).starts_with(char::is_uppercase);
-    if name_at(start).is_some_and(|it| it.is_reported()) && is_capitalized(start) {
+    if name_at(start).is_some() && is_capitalized(start) {
         let words = (start..).map_while(name_at).take_while(|it| is_capitalized(it.tokens.start));
         let keys: Vec<&str> = words.map(|it| it.keys[0].as_str()).collect();
         return Some((xxh3_64(keys.join(" ").as_bytes()), Class::Name, start..start + keys.len()));

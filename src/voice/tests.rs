@@ -6,7 +6,7 @@ use super::signals::Density;
 use super::{Fingerprint, NoMatch, Profile, Sample, notes::Notes};
 use crate::analysis::{Analysis, Setup, analyze};
 use crate::document::{Document, ParseOptions};
-use crate::fixes::{fix_all, fixes};
+use crate::fixes::{fix_safely, fixes};
 use crate::rules::Tier;
 use crate::rules::testing::{analysis, listed, script, setup};
 use crate::settings::Settings;
@@ -59,7 +59,7 @@ fn no_tier_flags_or_alters_a_signature() {
 #[test]
 fn a_fix_keeps_the_pause_and_the_lower_case_start() {
     let found = analysis("sold the van.. utilized the bike. it's worth noting that nobody minded.");
-    let mended = fix_all(&found).0.unwrap();
+    let mended = fix_safely(&found).analysis.unwrap();
     assert_eq!(mended.document.text, "sold the van.. used the bike. nobody minded.");
 }
 
@@ -82,7 +82,7 @@ fn a_conflict_is_offered_a_fix_but_never_fixed_unattended() {
         with_samples(&["We utilize oak. They utilize ash. I utilized elm."], "We utilize pine.");
     let offered = fixes(&found, &found.findings[0]);
     assert_eq!(apply_edits(&found.document.text, &offered[0].edits), "We use pine.");
-    assert_eq!(fix_all(&found).1, 0);
+    assert!(fix_safely(&found).changes.is_empty());
 }
 
 #[test]

@@ -251,7 +251,7 @@ async fn whole_post(answers: &ScriptedJudge) -> Rewrites {
 async fn all_flagged_paragraphs_take_one_question_and_one_review() {
     let answers = scripted([passages(&POST_MENDED)]);
     let rewrites = whole_post(&answers).await;
-    assert_eq!((rewrites.taken, answers.names()), (2, vec!["rewrite", "semantic"]));
+    assert_eq!((rewrites.taken.len(), answers.names()), (2, vec!["rewrite", "semantic"]));
     assert!(
         rewrites
             .text

@@ -26,12 +26,18 @@ pub struct Choice<'a> {
     pub is_strict: bool,
 }
 
+impl Choice<'_> {
+    pub fn takes(&self, proposal: &Proposal) -> bool {
+        !self.is_strict || proposal.status() == Status::Pass
+    }
+}
+
 pub struct Rewrites {
     pub results: Vec<Rewritten>,
     /// Flagged paragraphs past the limit.
     pub left_over: usize,
-    /// How many of the results are in `text`.
-    pub taken: usize,
+    /// The edits of the results that are in `text`, in their order.
+    pub taken: Vec<Edit>,
     pub text: String,
 }
 
@@ -70,11 +76,9 @@ pub async fn rewrite_text(
         }
     };
     let proposals = results.iter().filter_map(|it| it.result.as_ref().ok());
-    let mut taken: Vec<&Proposal> =
-        proposals.filter(|it| !choice.is_strict || it.status() == Status::Pass).collect();
-    taken.sort_by_key(|it| it.span);
-    let edits = without_overlaps(taken.iter().map(|it| Edit::replace(it.span, &it.after)));
-    Ok(Rewrites { taken: edits.len(), text: apply_edits(old, &edits), results, left_over })
+    let taken = proposals.filter(|it| choice.takes(it));
+    let edits = without_overlaps(taken.map(|it| Edit::replace(it.span, &it.after)));
+    Ok(Rewrites { text: apply_edits(old, &edits), taken: edits, results, left_over })
 }
 
 impl Rewrites {
