@@ -179,6 +179,13 @@ impl<'a> Unit<'a> {
         matches!(self.sentence.block.kind, BlockKind::Heading(_))
     }
 
+    /// "No." says nothing but with the question before it.
+    fn answers(&self, previous: &Unit) -> bool {
+        previous.statement.is_some()
+            && previous.sentence.text().ends_with('?')
+            && !self.sentence.text().contains(' ')
+    }
+
     fn identity(&self) -> (&'a str, bool) {
         (self.sentence.text(), self.is_heading())
     }
@@ -275,6 +282,9 @@ fn group(sides: &mut [Side; 2]) -> Vec<[Vec<usize>; 2]> {
             if let Some(partner) = unit.partner {
                 let own = root(&mut parents, offsets[side] + index);
                 parents[own] = root(&mut parents, offsets[1 - side] + partner);
+            } else if index > 0 && unit.answers(&sides[side].units[index - 1]) {
+                let own = root(&mut parents, offsets[side] + index);
+                parents[own] = root(&mut parents, offsets[side] + index - 1);
             }
         }
     }
