@@ -39,6 +39,8 @@ pub fn opposites(
         if let [Some(old), None] = *own
             && let Some(&[None, Some(new)]) = places.get(&(line, 1 - half))
             && (!turnover.is_rewording() || old.stands_like(new))
+            && !old.is_turned((line, 1 - half))
+            && !new.is_turned((line, half))
             && reported.insert(old.span())
         {
             let [was, is] = [old, new].map(|it| excerpt(it.statement.written(it.at), 60));
@@ -59,6 +61,14 @@ struct Place<'a> {
 impl Place<'_> {
     fn span(self) -> Span {
         self.statement.span(&(self.at..self.at + 1))
+    }
+
+    /// Whether a neighbour turns it to the other pole already: "without change", "grew smaller".
+    fn is_turned(self, other: Pole) -> bool {
+        let Place { statement, at } = self;
+        let mut negations = statement.markers.iter().filter(|it| it.phrase.class == "negation");
+        negations.any(|it| it.tokens.end == at)
+            || poles(statement.word(at + 1), statement.language).contains(&other)
     }
 
     /// Whether the nearest word of substance on one side of them is the same.

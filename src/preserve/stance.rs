@@ -132,11 +132,15 @@ fn negated_words<'a>(
     let [own, other] = [side, 1 - side].map(|side| {
         alignment.statements(change, side).flat_map(Statement::words).collect::<HashSet<_>>()
     });
+    let is_only_in_other = |base: &str| {
+        let forms = [Some(base), base.strip_suffix('d'), base.strip_suffix("ed")];
+        forms.into_iter().flatten().any(|it| other.contains(it) && !own.contains(it))
+    };
     let is_negated = |word: &str| {
         let mut bases = NEGATING_PREFIXES.iter().filter_map(|prefix| word.strip_prefix(prefix));
         !other.contains(word)
             && !NOT_NEGATED.contains(word)
-            && (bases.any(|base| base.len() >= 4 && other.contains(base) && !own.contains(base))
+            && (bases.any(|base| base.len() >= 4 && is_only_in_other(base))
                 || word
                     .strip_suffix("less")
                     .is_some_and(|it| other.contains(format!("{it}ful").as_str())))

@@ -34,6 +34,8 @@ pub struct Marker {
 
 /// Words further than this from a figure are not its owner.
 const CLAUSE_REACH: usize = 16;
+/// "One of" may stand this many tokens before its superlative.
+const RANK_REACH: usize = 6;
 
 impl<'a> Statement<'a> {
     pub fn read(sentence: Sentence<'a>, literals: &SpanSet, language: Language) -> Statement<'a> {
@@ -111,11 +113,21 @@ fn markers(text: &str, tokens: &[Token], is_figure: &[bool], language: Language)
         if phrases.iter().any(|it| it.needs_figure && !it.is_weak) {
             phrases.retain(|it| it.needs_figure);
         }
-        if phrases.is_empty() && !is_figure[at] && is_superlative(text, tokens, at, language) {
-            let is_shared = tokens[at.saturating_sub(3)..at]
-                .iter()
-                .any(|it| lists::SHARING_A_RANK.contains(&it.text));
-            phrases.extend(STANCE.entry("ranking", if is_shared { "among" } else { "top" }));
+        let is_free = phrases.iter().all(|it| it.length() == 1) && !is_figure[at];
+        if is_free && let Some(is_firm) = superlative(text, tokens, at, language) {
+            let before = tokens[at.saturating_sub(RANK_REACH)..at].windows(2);
+            let is_shared = before.into_iter().any(|pair| {
+                lists::SHARING_A_RANK.contains(&pair[0].text)
+                    && (pair[1].text == "of" || lists::ARTICLES.contains(&pair[1].text))
+            });
+            let phrase = STANCE.entry("ranking", if is_shared { "among" } else { "top" });
+            found.extend(phrase.map(|phrase| Marker {
+                phrase,
+                tokens: at..at + 1,
+                is_weak: !is_firm,
+            }));
+            at += 1;
+            continue;
         }
         let end = at + phrases.first().map_or(1, |it| it.length());
         let meant = phrases.into_iter().filter(|it| it.class != "idiom");
@@ -134,23 +146,34 @@ fn markers(text: &str, tokens: &[Token], is_figure: &[bool], language: Language)
     found
 }
 
-fn is_superlative(text: &str, tokens: &[Token], at: usize, language: Language) -> bool {
-    let (word, previous) = (tokens[at].text.as_str(), tokens.get(at.wrapping_sub(1)));
-    let Some(previous) = previous.map(|it| it.text.as_str()) else { return false };
+/// Whether a superlative is a firm ranking, as in "the hardest", or a loose one, as in "matters
+/// most". There is no answer for any other word.
+fn superlative(text: &str, tokens: &[Token], at: usize, language: Language) -> Option<bool> {
+    let (word, previous) =
+        (tokens[at].text.as_str(), tokens.get(at.wrapping_sub(1))?.text.as_str());
     if lists::NOT_SUPERLATIVES.contains(word)
         || text[tokens[at].span].starts_with(char::is_uppercase)
     {
-        return false;
+        return None;
     }
-    match language {
-        Language::English => {
-            let mut bases = word.strip_suffix("est").into_iter().flat_map(ungraded);
-            lists::BEFORE_A_SUPERLATIVE.contains(previous)
-                && bases.any(|it| is_ordinary(&it, language))
-        }
-        Language::German => {
-            let mut bare = lists::ADJECTIVE_ENDINGS.iter().filter_map(|it| word.strip_suffix(it));
-            is_listed("determiner", previous) && bare.any(|it| it.len() > 4 && it.ends_with("st"))
-        }
+    if language == Language::German {
+        let mut bare = lists::ADJECTIVE_ENDINGS.iter().filter_map(|it| word.strip_suffix(it));
+        let is_one =
+            is_listed("determiner", previous) && bare.any(|it| it.len() > 4 && it.ends_with("st"));
+        return is_one.then_some(true);
     }
+    let is_firm = lists::BEFORE_A_SUPERLATIVE.contains(previous);
+    let is_one = match word {
+        // Anywhere else it is a share: "most cups".
+        "most" => {
+            let is_last = tokens.get(at + 1).is_none_or(|it| it.kind == TokenKind::Symbol);
+            is_firm || is_last || lists::FORMS_OF_BE.contains(previous)
+        }
+        _ => word
+            .strip_suffix("est")
+            .into_iter()
+            .flat_map(ungraded)
+            .any(|it| is_ordinary(&it, language)),
+    };
+    is_one.then_some(is_firm)
 }
