@@ -24,6 +24,7 @@ const TEXTS = [
 
 export async function startJudge() {
   const calls = [];
+  const limits = [];
   const server = createServer(async (request, response) => {
     if (request.url.endsWith("/prompt")) {
       calls.push("prompt");
@@ -34,7 +35,8 @@ export async function startJudge() {
       response.end(JSON.stringify({ data: [{ id: "mock" }] }));
       return;
     }
-    const { messages, response_format } = await json(request);
+    const { messages, response_format, max_tokens } = await json(request);
+    limits.push(max_tokens);
     const { name, schema } = response_format.json_schema;
     const material = messages.at(-1).content;
     calls.push(name);
@@ -56,7 +58,12 @@ export async function startJudge() {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const stop = () => server.close().closeAllConnections();
-  return { url: `http://127.0.0.1:${server.address().port}/v1`, calls, stop };
+  return {
+    url: `http://127.0.0.1:${server.address().port}/v1`,
+    calls,
+    limits,
+    stop,
+  };
 }
 
 /** For a model that takes no schema, which then stands in the prompt on a line of its own. */

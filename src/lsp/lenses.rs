@@ -5,27 +5,27 @@ use tower_lsp_server::ls_types::CodeLens;
 use super::commands::Name;
 use super::open_document::{OpenDocument, Snapshot};
 use super::server::Server;
-use crate::audit::State;
 use crate::document::Kind;
+use crate::operations::standing::audit_summary;
 use crate::text::{Span, line_span};
 use crate::voice::NoMatch;
 
 pub fn of(server: &Server, document: &OpenDocument, snapshot: &Snapshot) -> Vec<CodeLens> {
-    let (read, uri) = (&snapshot.analysis.document, &document.uri);
+    let (analysis, uri) = (&snapshot.analysis, &document.uri);
     let mut commands = Vec::new();
     if let Some(fault) = &snapshot.fault {
         let name = fault.file.file_name().unwrap_or_default().to_string_lossy();
         commands.push(Name::Report.on(uri, &format!("{name} cannot be read"), &[]));
     } else if server.jobs.is_running(Name::RunFull, document) {
         commands.push(Name::Report.on(uri, "Running full voice-safety…", &[]));
-    } else if read.kind == Kind::Script {
-        let title = format!("Run full voice-safety ({})", State::of(read).summary());
+    } else if analysis.document.kind == Kind::Script {
+        let title = format!("Run full voice-safety ({})", audit_summary(analysis));
         commands.push(Name::RunFull.on(uri, &title, &[]));
     }
     match snapshot.voice_match() {
         Ok(found) => commands.push(Name::Report.on(uri, &found.summary(), &[])),
         // A writer who has no profile is told in the report, and not above every text.
-        Err(NoMatch::NoFingerprint) if snapshot.analysis.setup.profile.is_none() => {}
+        Err(NoMatch::NoFingerprint) if analysis.setup.profile.is_none() => {}
         Err(NoMatch::NotADraft) => {}
         Err(why) => commands.push(Name::Report.on(uri, &why.to_string(), &[])),
     }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::analysis::Analysis;
-use crate::audit::{self, Record, Status};
+use crate::audit::{self, GateResult, Record, Status};
 use crate::document::Kind;
 use crate::rules::{Finding, Gate, Severity};
 use crate::settings::ConfigError;
@@ -69,8 +69,10 @@ impl Standing {
             _ => 0,
         };
         let counts = [(errors, "error"), (warnings, "warning")].into_iter().filter(|it| it.0 > 0);
-        let parts: Vec<String> =
-            counts.map(|it| count(it.0, it.1)).chain(audit.map(|it| it.summary())).collect();
+        let parts: Vec<String> = counts
+            .map(|it| count(it.0, it.1))
+            .chain(audit.map(|_| audit_summary(analysis)))
+            .collect();
         let fault = now.fault.map(ConfigError::to_string);
         let summary = match &fault {
             Some(fault) => fault.clone(),
@@ -114,6 +116,23 @@ impl Standing {
         }
         if parts.is_empty() { "nothing found".to_owned() } else { parts.join(", ") }
     }
+}
+
+/// A few words on a script's stored audit. A word that was banned after the run leaves the audit
+/// current, and must not leave it passed.
+pub fn audit_summary(analysis: &Analysis) -> String {
+    let state = audit::State::of(&analysis.document);
+    let audit::State::Current(record) = &state else { return state.summary() };
+    Gate::summary(|gate| {
+        let mut hits = analysis.violations(gate);
+        if !gate.is_judged()
+            && hits.any(|(it, accepted)| !accepted && it.severity == Severity::Error)
+        {
+            GateResult { shown: Status::Failed, accepted: 0 }
+        } else {
+            record.result(gate)
+        }
+    })
 }
 
 fn state_of(record: &Record) -> State {

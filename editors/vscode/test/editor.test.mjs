@@ -493,6 +493,26 @@ scenario("a word can be allowed for good", async () => {
   assert.match(code.read("voicegate.toml"), /seamless/);
 });
 
+scenario("the settings for the time-out and the answer's length reach the judge", async () => {
+  code.configure({
+    "voicegate.judge.provider": "openai",
+    "voicegate.judge.baseUrl": judge.url,
+    "voicegate.judge.model": "patient",
+    "voicegate.judge.timeout": 2,
+    "voicegate.judge.maxTokens": 1234,
+  });
+  await code.open("cancel.md");
+  await eventually("the new settings", async () => {
+    await code.command("Voicegate: Check that the judge answers");
+    await code.toast("patient").waitFor({ timeout: 5000 });
+    return true;
+  });
+  assert.equal(judge.limits.at(-1), 1234);
+  await code.command("Voicegate: Run full voice-safety");
+  await code.page.getByRole("button", { name: "Show the report" }).click();
+  await code.view.getByText("timed out after 2 s").first().waitFor();
+});
+
 scenario(
   "a bad server path gives one plain message, and mending it starts the server",
   async () => {

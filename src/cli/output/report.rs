@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use crate::document::Kind;
-use crate::operations::check::{FileError, FileReport};
-pub use crate::operations::check::{FilesReport, FindingReport};
+use crate::operations::check::{FileError, FileReport, FilesReport};
 use crate::rules::Severity;
 use crate::text::{count, plain};
 use crate::voice::NoMatch;

@@ -20,7 +20,7 @@ pub async fn fix_all(call: &Call) -> Result<Value> {
     };
     call.server.editor.apply(&call.document, build).await?;
     let Some(fixed) = applied else {
-        return Ok(call.done(true, "There is nothing that can be fixed without your eye on it."));
+        return Ok(call.done(true, "There is nothing that is safe to fix automatically."));
     };
     let (summary, page) = (summary(&fixed), page(&fixed));
     let more = More::Page(reports::about(call, "What was fixed", &page, None));

@@ -7,7 +7,6 @@ use serde_json::Value;
 use tower_lsp_server::ls_types::{MessageType, Uri};
 
 use super::{Call, Name};
-use crate::audit::State;
 use crate::document::Kind;
 use crate::lsp::editor::Editor;
 use crate::lsp::hover::list;
@@ -15,7 +14,7 @@ use crate::lsp::open_document::{OpenDocument, Snapshot};
 use crate::lsp::protocol::{Answer, Report, ShowReport};
 use crate::lsp::uris;
 use crate::operations::links::line_label;
-use crate::operations::standing::{Circumstances, Standing};
+use crate::operations::standing::{Circumstances, Standing, audit_summary};
 use crate::rules::{Finding, Severity};
 use crate::text::{LineColumn, LineIndex, excerpt, plain};
 use crate::voice::NoMatch;
@@ -54,9 +53,9 @@ pub fn page(document: &OpenDocument, snapshot: &Snapshot) -> String {
     let mut page = match &audit {
         Some(outcome) => outcome.report(analysis).markdown(text, &link),
         None if analysis.document.kind == Kind::Script => {
-            let state = State::of(&analysis.document).summary();
+            let state = audit_summary(analysis);
             format!(
-                "# Voice-safety: {state}\n\n“Run full voice-safety” has a model judge what patterns cannot see.\n"
+                "# Voice-safety – {state}\n\n“Run full voice-safety” has a model judge what patterns cannot see.\n"
             )
         }
         None => "# Voicegate report\n".to_owned(),

@@ -139,3 +139,19 @@ fn with_no_samples_the_profile_opens_as_an_interview() {
     assert_eq!(editor.seen("window/showDocument")[0]["uri"], editor.uri("Voice_Profile.md"));
     assert!(sandbox.read("Voice_Profile.md").contains('?'));
 }
+
+#[test]
+fn a_word_that_is_banned_after_the_run_does_not_stand_under_a_pass() {
+    let judge = passing_judge();
+    let sandbox = Sandbox::new().with_env(judge.env());
+    sandbox.write("voicegate.toml", "words.allowed = ['seamless']");
+    let mut editor = Editor::start(&sandbox);
+    editor.open("a.md", &format!("{}\r\n{TWO_BEAT}\r\n", SCRIPT.replace('!', ".")));
+    editor.command("runFull", "a.md", &[]);
+    let lens =
+        |editor: &mut Editor| editor.ask("codeLens", "a.md", "")[0]["command"]["title"].clone();
+    assert_eq!(lens(&mut editor), "Run full voice-safety (all gates passed)");
+    sandbox.write("voicegate.toml", "");
+    assert_eq!(editor.command("status", "a.md", &[])["summary"], "1 error, failed: banned words");
+    assert_eq!(lens(&mut editor), "Run full voice-safety (failed: banned words)");
+}
