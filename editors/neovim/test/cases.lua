@@ -221,7 +221,7 @@ test('safe fixes apply at once, and a word can be allowed', function()
 end)
 
 test('one word in a busy paragraph has a short menu', function()
-  t.open(t.SCRIPT .. '\nHere\'s the thing: a revolutionary saw — a game-changing one! It is seamless!\n')
+  t.open(t.SCRIPT .. '\nHere\'s the thing: a revolutionary ladder — a game-changing one! It is seamless!\n')
   t.underlined('gate1/', 'revolutionary')
   local titles
   vim.ui.select = function(items)
@@ -238,7 +238,7 @@ test('one word in a busy paragraph has a short menu', function()
 end)
 
 test('scaffolding is dimmed, and the writer can call it spoken', function()
-  t.open(t.replaced(t.SCRIPT, 'Saws are', '[A revolutionary saw]\n\nSaws are'))
+  t.open(t.replaced(t.SCRIPT, 'Saws are', '[A revolutionary ladder]\n\nSaws are'))
   local function is_dimmed(words)
     t.go_to(words)
     vim.cmd.redraw()

@@ -41,7 +41,7 @@ before(async () => {
     cpSync(join(FIXTURES, "demo.md"), join(code.folder, name));
   code.write("all.md", SCRIPT.replace("alone.", "alone!"));
   code.write("essay.md", STIFF.repeat(12));
-  code.write("reel.md", SCRIPT.replace("Saws are", "[A revolutionary saw]\n\nSaws are"));
+  code.write("reel.md", SCRIPT.replace("Saws are", "[A revolutionary ladder]\n\nSaws are"));
   code.write("README.md", "# My scripts\n");
   code.write("cancel.md", STALLING);
   code.write("post.md", "The orchard stands as a testament to her patience.\n");
@@ -179,7 +179,7 @@ scenario("scaffolding is dimmed, says why, and can be called spoken", async () =
   await code.quickFix(/^This is spoken/);
   await code.status("2 to fix");
   await code.command("Voicegate: Show the speech");
-  await code.view.getByText("A revolutionary saw").waitFor();
+  await code.view.getByText("A revolutionary ladder").waitFor();
   await count(code.view.getByText("Beat 1"), 0);
   await code.screenshot("speech");
 });
