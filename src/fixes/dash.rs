@@ -9,6 +9,7 @@ use crate::language::lists::grammar::{
     ADVERBS, AUXILIARIES, CONJUNCTIONS, DETERMINERS, OBJECTS, POINTERS, PREPOSITIONS, QUANTIFIERS,
     QUESTION_WORDS, SUBORDINATORS,
 };
+use crate::language::lists::words::VERBS;
 use crate::language::{Language, LanguageVotes, Token, tokens};
 use crate::rules::Fix;
 use crate::text::words::is_quote_mark;
@@ -112,7 +113,9 @@ fn for_break(before: &[Token], after: &[Token]) -> Vec<Mark> {
     let carries_on = carries_on.iter().any(|it| next.is_in(it));
     let is_sentence = opens_with_clause(after) && !next.is_in(&CONJUNCTIONS) && !next.is("which");
     let opens = [&SUBORDINATORS, &PREPOSITIONS, &ADVERBS, &CONJUNCTIONS];
-    let is_lead_in = !is_whole && (opens.iter().any(|it| first.is_in(it)) || is_adverb(first));
+    let is_call = before.len() == 1 && first.is_in(&VERBS) && !is_sentence;
+    let is_lead_in =
+        is_call || !is_whole && (opens.iter().any(|it| first.is_in(it)) || is_adverb(first));
     let names = [&DETERMINERS, &QUANTIFIERS, &POINTERS, &QUESTION_WORDS]
         .iter()
         .any(|it| next.is_in(it))

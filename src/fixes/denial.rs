@@ -42,10 +42,13 @@ fn across_paragraphs(
     let kept = answer.start + cut.end.checked_sub(denial.len() + 1)?;
     let has_markup =
         |block: &Block, span: Span| block.marks.iter().any(|it| it.span.overlaps(span));
+    // A label and quote marks go with the first half only if the second has the same.
+    let are_alike = first.text[..denial.start] == second.text[..answer.start]
+        && first.text[denial.end..] == second.text[answer.end..];
     if cut.start >= denial.len()
-        || has_markup(first, Span::new(lost.start, first.text.len()))
-        || has_markup(second, Span::new(0, kept.max(1)))
-        || denial.end < first.text.len()
+        || !are_alike
+        || has_markup(first, lost)
+        || has_markup(second, Span::new(answer.start, kept + 1))
     {
         return None;
     }

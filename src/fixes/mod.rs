@@ -13,14 +13,12 @@ mod site;
 mod tests;
 mod wording;
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
 pub use self::keys::set_value;
 use self::site::Site;
 use crate::analysis::Analysis;
-use crate::rules::{Finding, Fix, Mend, Remedy, Rule};
+use crate::rules::{Finding, Fix, Mend, Remedy};
 use crate::text::{Edit, apply_edits};
 
 /// The fixes for a finding, best first.
@@ -62,7 +60,6 @@ pub struct Fixed {
 /// One fix that was made.
 #[derive(Clone, Debug)]
 pub struct Change {
-    pub rule: Arc<Rule>,
     /// What was flagged.
     pub text: String,
     pub title: String,
@@ -81,7 +78,7 @@ pub fn fix_safely(analysis: &Analysis) -> Fixed {
             if edits.last().is_none_or(|last| last.span.end < fix.edits[0].span.start) {
                 edits.extend(fix.edits);
                 let text = current.document.text[finding.span].to_owned();
-                fixed.changes.push(Change { rule: finding.rule.clone(), text, title: fix.title });
+                fixed.changes.push(Change { text, title: fix.title });
             }
         }
         if edits.is_empty() {
@@ -93,6 +90,7 @@ pub fn fix_safely(analysis: &Analysis) -> Fixed {
 }
 
 /// The document after every safe fix, if there is one, and how many there were.
+#[cfg(any(test, feature = "fuzzing"))]
 pub fn fix_all(analysis: &Analysis) -> (Option<Analysis>, usize) {
     let Fixed { analysis, changes } = fix_safely(analysis);
     (analysis, changes.len())

@@ -74,7 +74,9 @@ fn within_sentence(site: &Site, gone: Span, before: &[Token], after: &[Token]) -
         }
         // "But HIT: it held" and "we sell HIT, cheap lamps"
         ([.., previous], [joint, next, ..])
-            if joint.is(",") || is_and(joint) || joint.is(":") && previous.is_in(&CONJUNCTIONS) =>
+            if joint.is(",")
+                || is_and(joint)
+                || joint.is(":") && (previous.is(",") || previous.is_in(&CONJUNCTIONS)) =>
         {
             up_to(next)
         }

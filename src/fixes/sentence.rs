@@ -6,6 +6,10 @@ use crate::document::{Block, BlockKind, Channel, Document, MarkKind};
 use crate::rules::Fix;
 use crate::text::{Edit, Span, excerpt, line_ending, line_span};
 
+/// A caption is looked for in this many blocks at the end of a script.
+const CAPTION_REACH: usize = 200;
+/// In bytes: more of a line than this beside a sentence tells nothing new about the line.
+const LINE_REACH: usize = 200;
 const QUOTE_MARKS: [char; 6] = ['"', '“', '”', '„', '«', '»'];
 
 pub fn remove(site: &Site) -> Option<Fix> {
@@ -49,11 +53,12 @@ fn addition(document: &Document, words: &str, gone: Span) -> Edit {
             caption.span.end == block.text.len() && block.marks_from(caption.span).next().is_none();
         is_plain.then(|| block.source(caption.span).end)
     };
-    if let Some(end) = document.blocks.iter().rev().find_map(end_of_caption) {
+    if let Some(end) = document.blocks.iter().rev().take(CAPTION_REACH).find_map(end_of_caption) {
         return Edit::insert(end, format!(" {words}"));
     }
     let (text, newline) = (&document.text, line_ending(&document.text));
-    let mut after = document.blocks.iter().rev().take_while(|it| it.extent().start >= gone.end);
+    let last_blocks = document.blocks.iter().rev().take(CAPTION_REACH);
+    let mut after = last_blocks.take_while(|it| it.extent().start >= gone.end);
     // Under a heading such as "Notes", a label would be one more note.
     let label = match after.any(|it| matches!(it.kind, BlockKind::Heading(_))) {
         true => format!("## Caption{newline}{newline}"),
@@ -98,7 +103,9 @@ fn deletion(site: &Site, sentence: Span) -> Option<Edit> {
         };
         return block.edit_source(source, &Edit::delete(span));
     };
-    let lines = Span::new(line_span(source, span.start).start, line_span(source, span.end).end);
+    let near = span.widened(LINE_REACH, source);
+    let line_at = |offset: usize| line_span(&source[near], offset - near.start).shifted(near.start);
+    let lines = Span::new(line_at(span.start).start, line_at(span.end).end);
     let (lead, rest) = (&source[lines.start..span.start], &source[span.end..lines.end]);
     let is_label = |lead: &str| {
         let is_only_passage =

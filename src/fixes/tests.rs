@@ -39,6 +39,8 @@ fn filler_goes_and_its_sentence_stays_whole() {
     check_fix("here's the thing: glue is slow.", "glue is slow.");
     check_fix("Wait. Let me break this down. Glue is slow.", "Wait. Glue is slow.");
     check_fix("But here's the thing: glue is slow.", "But glue is slow.");
+    check_fix("Okay, here's the thing: glue is slow.", "Okay, glue is slow.");
+    check_fix("Here's why that matters: glue is slow.", "Glue is slow.");
     check_fix("Here's the thing: iPads crack.", "iPads crack.");
 }
 
@@ -106,6 +108,10 @@ fn a_denial_goes_and_its_subject_stays() {
     check_fix("Glue isn't a shortcut — it's a joint.", "Glue is a joint.");
     check_fix("You're not slow. You're careful.", "You're careful.");
     check_fix("It's not a desk.\n\nIt's a habit.", "It's a habit.");
+    check_fix(
+        "**VO:** \"It's not a desk.\"\n\n**VO:** \"It's a habit.\"",
+        "**VO:** \"It's a habit.\"",
+    );
     check_fix("Not because it pays.\n\nBut because it lasts.", "Because it lasts.");
     check_fix("I stay not because it pays, but because it lasts.", "I stay because it lasts.");
     check_fix("The plane doesn't just cut. It shaves the oak.", "The plane shaves the oak.");
@@ -183,8 +189,11 @@ fn nothing_runs_unattended_outside_a_frame_that_is_known_to_be_right() {
 fn speech_in_quote_marks_is_fixed_and_each_change_is_named() {
     let fixed = fix_safely(&analysis(&script("**VO:** \"We leverage old tools!\"")));
     assert_eq!(fixed.analysis.unwrap().document.text, script("**VO:** \"We use old tools.\""));
-    let changes: Vec<_> = fixed.changes.iter().map(|it| (&*it.rule.id, &*it.text)).collect();
-    assert_eq!(changes, [("gate1/banned-word", "leverage"), ("gate1/exclamation-mark", "!")]);
+    let changes: Vec<_> = fixed.changes.iter().map(|it| (&*it.text, &*it.title)).collect();
+    assert_eq!(
+        changes,
+        [("leverage", "Replace “leverage” with “use”"), ("!", "Replace “!” with “.”")]
+    );
 }
 
 #[test]

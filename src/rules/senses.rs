@@ -6,7 +6,7 @@ use super::fold::SYMBOL;
 use crate::language::grammar::{is_function_word, is_past_tense, opens_with_clause};
 use crate::language::lists::grammar::{DETERMINERS, GERMAN_DETERMINERS, OBJECT_OPENERS};
 use crate::language::lists::senses::{
-    ANNOUNCING, GERMAN_PAST, GERMAN_PERFECT, HERE_AND_NOW, LONG_AGO, NARRATORS,
+    ANNOUNCING, GERMAN_PAST, GERMAN_PERFECT, HERE_AND_NOW, LONG_AGO, NARRATORS, RECALLING,
 };
 use crate::language::{Language, LanguageVotes, Token, tokens};
 use crate::text::Span;
@@ -63,6 +63,7 @@ fn is_memory(words: &[Token], hit: Span) -> bool {
             true => word.is_in(&GERMAN_PAST) || is_german_participle(word),
             false => is_past_tense(word) && (has_narrator || is_long_ago),
         };
+        let is_past = is_past || word.is_in(&RECALLING) && has_narrator;
         is_past && (is_hit || word.span.end <= hit.start || is_perfect || is_long_ago)
     };
     let is_news = clause.iter().any(|it| it.is_in(&ANNOUNCING));

@@ -179,14 +179,11 @@ fn redefines(denied: &[Token], asserted: &[Token]) -> bool {
     let is_event = second.text.ends_with("ed") && asserted.len() > 1 && !first.text.ends_with("ed");
     let is_time = second.text.ends_with("day") || second.has_digit() && asserted.len() == 1;
     let are_places = first.is_in(&PLACES) || second.is_in(&PLACES);
-    !first.is_in(&STATES)
-        && !second.is_in(&CONTINUATIONS)
-        && !(second.is("because") && !first.is("because"))
-        && !(are_places && !(first.is(second.text) && denied.len() > 2))
-        && !(first.is_in(&VERDICTS) && asserted.len() > 2)
-        && !is_impersonal
-        && !is_event
-        && !is_time
+    let is_whereabouts = are_places && (!first.is(second.text) || denied.len() <= 2);
+    let gives_a_reason = second.is("because") && !first.is("because");
+    let is_in_passing = first.is_in(&STATES) || first.is_in(&VERDICTS) && asserted.len() > 2;
+    let goes_on = second.is_in(&CONTINUATIONS) || gives_a_reason || is_event || is_time;
+    !(is_in_passing || is_whereabouts || is_impersonal || goes_on)
 }
 
 fn mirrors(denied: &[Token], asserted: &[Token]) -> bool {
