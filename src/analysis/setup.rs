@@ -7,7 +7,7 @@ use crate::rules::scan::Scanner;
 use crate::rules::{Finding, Rule};
 use crate::settings::Settings;
 use crate::voice::signatures::is_signature;
-use crate::voice::{Profile, conflicts};
+use crate::voice::{Profile, capitals, conflicts};
 
 #[derive(Debug, Default)]
 pub struct Setup {
@@ -46,6 +46,7 @@ impl Setup {
     pub(super) fn scan(&self, prose: &Prose, is_script: bool) -> Vec<Finding> {
         let mut found = self.scanner(is_script).scan(prose);
         self.apply_voice(prose, is_script, &mut found);
+        found.extend(capitals::find(prose));
         found
     }
 
