@@ -4,6 +4,8 @@
 docs/measurements.md says which public texts its figures come from, and how to lay them out.
 """
 
+from __future__ import annotations
+
 import argparse
 import json
 import shutil
@@ -113,7 +115,9 @@ def voice(voicegate: Voicegate, options: argparse.Namespace) -> Iterable[Row]:
         chosen = [it[1:] for it in results if part in ("all", it[0])]
         if not chosen:
             continue
-        ranking = mean(separation(*([it["score"] for it in side] for side in pair)) for pair in chosen)
+        ranking = mean(
+            separation(*([it["score"] for it in side] for side in pair)) for pair in chosen
+        )
         shares = [
             percent(it["verdict"] == verdict for pair in chosen for it in pair[side])
             for verdict in ("unlike", "like")
@@ -163,10 +167,14 @@ def scripts(voicegate: Voicegate, options: argparse.Namespace) -> Iterable[Row]:
                 lines = texts[entry["file"]].split("\n")
                 old = lines[line - 1]
                 lines[line - 1] = old[: column - 1] + word + " " + old[column - 1 :]
-                copies.append(voicegate.put(f"{label}/{len(copies)}/{entry['file']}", "\n".join(lines)))
+                copies.append(
+                    voicegate.put(f"{label}/{len(copies)}/{entry['file']}", "\n".join(lines))
+                )
                 spots.append((line, column))
         reports = voicegate.check(copies, "--as", "script") if copies else []
-        caught = (is_flagged(report, gate, spot) for report, spot in zip(reports, spots, strict=True))
+        caught = (
+            is_flagged(report, gate, spot) for report, spot in zip(reports, spots, strict=True)
+        )
         yield title, len(copies), percent(caught)
 
 
@@ -202,7 +210,10 @@ def arguments() -> argparse.Namespace:
 
     added = command(verify, "how honest edits and changes of meaning fare")
     added.add_argument(
-        "pairs", type=Path, nargs="+", help='JSON lines with id, before, after and label ("kept" or not)'
+        "pairs",
+        type=Path,
+        nargs="+",
+        help='JSON lines with id, before, after and label ("kept" or not)',
     )
 
     added = command(scripts, "how scripts are read, by planting a flagged word at labelled places")
@@ -221,10 +232,12 @@ def main() -> None:
     program = shutil.which(options.voicegate) or sys.exit(f"cannot run {options.voicegate}")
     with tempfile.TemporaryDirectory() as home:
         try:
-            header, *rows = options.measure(Voicegate(str(Path(program).resolve()), Path(home)), options)
+            header, *rows = options.measure(
+                Voicegate(str(Path(program).resolve()), Path(home)), options
+            )
         except (OSError, ValueError, KeyError) as error:
             sys.exit(f"cannot read the input: {error!r}")
-    for row in header, ["---"] * len(header), *rows:
+    for row in [header, ["---"] * len(header), *rows]:
         print("|", " | ".join(map(str, row)), "|")
 
 

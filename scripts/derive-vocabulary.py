@@ -7,6 +7,8 @@ A word is ordinary if the markdown in the folders has it mostly in lower case or
 after an article or an adjective. docs/preservation.md names the texts that were used.
 """
 
+from __future__ import annotations
+
 import re
 import sys
 from collections import Counter
