@@ -92,7 +92,7 @@ fn examples(finding: &Finding, snapshot: &Snapshot) -> String {
 fn scaffolding(snapshot: &Snapshot, offset: usize) -> Option<(Span, String)> {
     let (span, reason) = snapshot.analysis.document.scaffolding_at(offset)?;
     let advice = "If it is said aloud, choose the quick fix “This is spoken”.";
-    Some((span, format!("**Not checked.** {} {advice}", plain::markdown(&reason.explanation()))))
+    Some((span, format!("**Not checked.** {} {advice}", plain::markdown(reason.explanation()))))
 }
 
 fn audit_key(

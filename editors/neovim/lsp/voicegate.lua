@@ -39,6 +39,14 @@ return {
     ['workspace/applyEdit'] = function(...)
       return require('voicegate.buffer').apply_edit(...)
     end,
+    -- Neovim's own handler fails when the cursor is on no word, as in a new, empty buffer.
+    ['window/showDocument'] = function(_, params)
+      require('voicegate.idle')(function()
+        vim.cmd('hide drop ' .. vim.fn.fnameescape(vim.uri_to_fname(params.uri)))
+        vim.cmd.checktime('%')
+      end)
+      return { success = true }
+    end,
     ['window/showMessageRequest'] = function(...)
       local request = coroutine.running()
       require('voicegate.idle')(vim.schedule_wrap(function()

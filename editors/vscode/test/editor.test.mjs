@@ -441,7 +441,7 @@ scenario("a profile is built from samples, and takes a correction", async () => 
     /samples\/?$/.test(await code.page.locator(".quick-input-box input").inputValue()),
   );
   await code.page.getByRole("button", { name: "Learn my voice" }).click();
-  await eventually("the profile", () => code.read("Voice_Profile.md"));
+  await code.toast(/\d samples/).waitFor();
   await code.open("post.md");
   await code.squiggles("warning").waitFor();
   await code.goTo("post.md", "testament");

@@ -15,6 +15,7 @@ use crate::lsp::uris;
 use crate::operations::agents;
 use crate::operations::allow::{self, Claimed};
 use crate::operations::profile::{build, interview};
+use crate::text::count;
 use crate::voice::profile::PROFILE_FILE;
 
 pub async fn allow_word(call: &Call) -> Result<Value> {
@@ -60,7 +61,9 @@ pub async fn build_profile(server: &Server, folder: &Path, arguments: &[Value]) 
     let details =
         uris::of_file(folder).map(|uri| More::Page(Report::new(uri, "Voice profile", page)));
     if server.editor.abilities().own.reports {
-        server.editor.show_with_more(MessageType::INFO, &lines[0], details);
+        let headline =
+            format!("Learned your voice from {}.", count(built.fingerprint.samples, "sample"));
+        server.editor.show_with_more(MessageType::INFO, &headline, details);
     } else {
         server.editor.show(MessageType::INFO, &lines.join(" "));
     }
