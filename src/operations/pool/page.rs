@@ -195,8 +195,13 @@ fn timeline(beats: &[BeatTime]) -> String {
             &(clock(beat.seconds) + &of),
         );
     }
-    let key = "<i class=\"slot\"></i> its timecode <i class=\"said\"></i> time to say <i class=\"over\"></i> over";
-    let key = if beats.iter().any(|it| it.allowed_seconds.is_some()) { key } else { "" };
+    let mut key = String::new();
+    if beats.iter().any(|it| it.allowed_seconds.is_some()) {
+        key += "<i class=\"slot\"></i> planned <i class=\"said\"></i> spoken";
+    }
+    if beats.iter().any(|it| it.overruns) {
+        key += " <i class=\"over\"></i> over";
+    }
     format!(
         "{html}<div class=\"axis quiet\"><span>0</span><span>{key}</span><span>{}</span></div></div>",
         clock(end)
