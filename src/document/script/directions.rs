@@ -1,9 +1,9 @@
 //! What a block shows to be scaffolding by its form: stage directions and credit lines.
 
-use super::labels::bare;
+use super::labels::{Name, bare, name_of};
 use super::wording::Wording;
 use crate::document::prose::{MarkKind, Prose};
-use crate::language::lists::voices::BLANKS;
+use crate::language::lists::voices::{BLANK_HEADS, BLANKS};
 use crate::text::words::{count_words, is_quote_mark};
 use crate::text::{Span, SpanSet};
 
@@ -19,12 +19,10 @@ pub fn stage_directions(prose: &Prose) -> SpanSet {
         }
         if text.as_bytes()[at] == b'[' {
             open.push(at);
-        } else if let Some(start) = open.pop() {
-            // "[Your Name]" is a blank that was never filled in.
-            let first = text[start + 1..at].split(' ').next().unwrap_or("");
-            if first.len() > 5 || !BLANKS.contains(&bare(first)) || at - start > 30 {
-                found.push(Span::new(start, at + 1));
-            }
+        } else if let Some(start) = open.pop()
+            && !is_blank(&text[..start], &text[start + 1..at])
+        {
+            found.push(Span::new(start, at + 1));
         }
     }
     if memchr::memchr2(b'(', b'<', text.as_bytes()).is_some() {
@@ -45,6 +43,23 @@ pub fn stage_directions(prose: &Prose) -> SpanSet {
         found.extend(prose.lines().filter_map(|line| trailing_aside(text, line)));
     }
     found.into_iter().collect()
+}
+
+/// "I'm [Your Name]", "we built [project name]": a blank to fill in, which the sentence needs.
+fn is_blank(before: &str, inner: &str) -> bool {
+    if inner.len() > 30 || inner.contains(':') {
+        return false;
+    }
+    let words = bare(inner);
+    let words: Vec<&str> = words.split(' ').collect();
+    let is_in_sentence =
+        before.strip_suffix(' ').is_some_and(|it| it.ends_with(char::is_alphabetic));
+    let is_choice = inner.contains('/') && !inner.contains(' ') && name_of(inner) == Name::Unknown;
+    BLANKS.contains(words[0])
+        || is_in_sentence
+            && words.len() <= 2
+            && (is_choice || BLANK_HEADS.contains(words[words.len() - 1]))
+            && !Wording::of(inner).describes()
 }
 
 fn is_enclosed(text: &str) -> bool {
@@ -99,7 +114,7 @@ pub fn credited_name(credit: &str) -> Option<&str> {
         && name.rsplit(' ').next().is_some_and(is_capitalized)
         && is_capitalized(name)
         && !name.ends_with(['!', '?'])
-        && super::name_of(name) == super::Name::Unknown;
+        && name_of(name) == Name::Unknown;
     (is_byline(credit) && is_name).then_some(name)
 }
 

@@ -264,3 +264,12 @@ fn scaffolding_says_why() {
     );
     assert_eq!(reason("ne."), None);
 }
+
+#[test]
+fn a_blank_to_fill_in_stays_in_its_sentence() {
+    let text = "Good [morning/evening], we built [project name] to [pause] help [show link] you.";
+    assert_eq!(
+        heard(&script(text)).replace(['|', ' '], ""),
+        "Good[morning/evening],webuilt[projectname]tohelpyou."
+    );
+}
