@@ -1,7 +1,6 @@
 //! Runs the patterns over a document, and keeps each block's hits for as long as the block stays.
 
 use std::cell::LazyCell;
-use std::sync::Arc;
 
 use super::{Setup, script_keys};
 use crate::document::{Block, BlockKind, Document, Kind};
@@ -18,8 +17,8 @@ const FEWEST_SENTENCES: usize = 6;
 
 #[derive(Default)]
 pub struct Scans {
-    blocks: Memo<Arc<Scanned>>,
-    pairs: Memo<Arc<[Finding]>>,
+    blocks: Memo<Scanned>,
+    pairs: Memo<Vec<Finding>>,
 }
 
 struct Scanned {
@@ -61,7 +60,7 @@ impl Scans {
             let key = if is_script { !block.id } else { block.id };
             let scanned = self.blocks.get(key, || {
                 let may_be_answered = block.text.len() <= LONGEST_HALF && has_negation(&block.text);
-                Arc::new(Scanned { hits: setup.scan(block, is_script), may_be_answered })
+                Scanned { hits: setup.scan(block, is_script), may_be_answered }
             });
             for hit in &scanned.hits {
                 let span = block.source(hit.span);
@@ -96,8 +95,8 @@ impl Scans {
         }
         let hits = self.pairs.get(hasher.digest128(), || {
             match halves.iter().all(|half| sentences(half).len() == 1) {
-                true => setup.scan_pair(halves, is_script).into(),
-                false => Arc::default(),
+                true => setup.scan_pair(halves, is_script),
+                false => Vec::new(),
             }
         });
         let placed = |hit: &Finding| {

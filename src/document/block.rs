@@ -40,8 +40,7 @@ impl Block {
 
     /// The source from the block's first character to its last.
     pub fn extent(&self) -> Span {
-        let (first, last) = (self.pieces[0], self.pieces[self.pieces.len() - 1]);
-        Span::new(first.source.start, last.source.end).shifted(self.base)
+        self.extent_in_chunk.shifted(self.base)
     }
 
     /// What the audience of a script gets of this block.

@@ -54,7 +54,8 @@ pub fn split(
         loop {
             let text = &body[start..end.offset];
             let chunk = parsed
-                .get(xxh3_128(text.as_bytes()), || Arc::new(markdown::parse(text, beat_names)));
+                .get(xxh3_128(text.as_bytes()), || Arc::new(markdown::parse(text, beat_names)))
+                .clone();
             // Doubling keeps the total work linear, however often the guess is too short.
             let doubled = |cut: &Cut| cut.offset - start >= 2 * text.len();
             let closes_at = chunk.awaits.iter().find_map(|&closer| {

@@ -4,6 +4,7 @@ use memchr::memmem;
 
 use crate::language::lists::markup::NOT_ENDINGS;
 use crate::text::Span;
+use crate::text::search::{find_byte, is_among};
 
 /// A closer further away than this belongs to something else.
 const REACH: usize = 600;
@@ -11,29 +12,23 @@ const REACH: usize = 600;
 const ENCLOSED: &[(&str, &str)] = &[("![[", "]]"), ("[[", "]]"), ("[!", "]"), ("{{", "}}")];
 
 pub fn find(text: &str) -> Vec<Span> {
-    let bytes = text.as_bytes();
+    let is_sign =
+        |byte, next| is_among(byte, b"![{$#") | is_among(byte, b"./@") & !is_among(next, b" \0");
     let mut found = Vec::new();
-    let (mut at, mut word_start, mut checked) = (0, 0, 0);
-    while at < bytes.len() {
-        match bytes[at] {
-            b' ' => word_start = at + 1,
-            b'!' | b'[' | b'{' | b'$' | b'#' => {
-                if let Some(end) =
-                    enclosed(text, at, &mut found).or_else(|| unspoken(text, at, &mut found))
-                {
-                    (at, word_start) = (end, end);
-                    continue;
-                }
-            }
-            b'.' | b'/' | b'@'
-                if at >= checked && bytes.get(at + 1).is_some_and(|&next| next != b' ') =>
+    let (mut from, mut hidden_end, mut checked) = (0, 0, 0);
+    while let Some(at) = find_byte(text, from, is_sign) {
+        from = at + 1;
+        if !is_among(text.as_bytes()[at], b"./@") {
+            if let Some(end) =
+                enclosed(text, at, &mut found).or_else(|| unspoken(text, at, &mut found))
             {
-                checked = text[at..].find(' ').map_or(text.len(), |length| at + length);
-                found.extend(address(text, Span::new(word_start, checked)));
+                (from, hidden_end) = (end, end);
             }
-            _ => {}
+        } else if at >= checked {
+            let start = hidden_end + text[hidden_end..at].rfind(' ').map_or(0, |space| space + 1);
+            checked = text[at..].find(' ').map_or(text.len(), |length| at + length);
+            found.extend(address(text, Span::new(start, checked)));
         }
-        at += 1;
     }
     found
 }

@@ -107,7 +107,7 @@ impl Parser {
     pub fn parse(&mut self, text: String, options: ParseOptions) -> Document {
         let frontmatter = Fences::find(&text).and_then(|fences| {
             let key = xxhash_rust::xxh3::xxh3_128(&text.as_bytes()[..fences.end]);
-            self.frontmatter.get(key, || Frontmatter::parse(&text).map(Arc::new))
+            self.frontmatter.get(key, || Frontmatter::parse(&text).map(Arc::new)).clone()
         });
         self.frontmatter.forget_unused();
         let mark = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
@@ -267,7 +267,8 @@ impl Document {
     /// The blocks that `span` of the source overlaps or touches.
     pub fn blocks_at(&self, span: Span) -> &[Block] {
         let first = self.blocks.partition_point(|block| block.extent().end < span.start);
-        let count = self.blocks[first..].partition_point(|block| block.extent().start <= span.end);
+        let count =
+            self.blocks[first..].iter().take_while(|it| it.extent().start <= span.end).count();
         &self.blocks[first..first + count]
     }
 

@@ -58,10 +58,12 @@ impl Searches {
             .iter()
             .map(|&(id, span)| {
                 let taken = taken_in(span).fold(0, |sum, it| sum ^ hash(&it));
-                self.shared.get(id ^ all ^ taken, || {
-                    let index = index(span);
-                    keys.iter().map(|it| index.candidates(&index.ids_of(it))[0].0).collect()
-                })
+                self.shared
+                    .get(id ^ all ^ taken, || {
+                        let index = index(span);
+                        keys.iter().map(|it| index.candidates(&index.ids_of(it))[0].0).collect()
+                    })
+                    .clone()
             })
             .collect();
         let mut found = vec![None; excerpts.len()];

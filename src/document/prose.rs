@@ -7,6 +7,7 @@ use std::hash::Hash;
 use super::quotations::Quotations;
 use super::script::{Correction, Cues, Name, Timecode};
 use crate::language::lists::markup::AFTER_OPEN_HYPHEN;
+use crate::text::search::find_byte;
 use crate::text::words::is_invisible;
 
 /// A paragraph, heading, list item or table cell. Its own spans index [`Prose::text`]; its source
@@ -42,6 +43,8 @@ pub struct Prose {
     pub cues: Cues,
     pub quotations: Quotations,
     pub(super) pieces: Vec<Piece>,
+    /// The source from its first character to its last.
+    pub(super) extent_in_chunk: Span,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -182,14 +185,15 @@ impl ProseBuilder {
     /// Adds `text`, which stands unchanged at `offset` in the source.
     pub fn verbatim(&mut self, text: &str, offset: usize) {
         let bytes = text.as_bytes();
+        let is_plain =
+            |byte: u8, next: u8| byte.is_ascii_graphic() | (byte == b' ') & next.is_ascii_graphic();
         let (mut start, mut at) = (0, 0);
         while at < bytes.len() {
-            let is_lone_space = bytes[at] == b' '
-                && at > start
-                && bytes.get(at + 1).is_some_and(u8::is_ascii_graphic);
-            if bytes[at].is_ascii_graphic() || is_lone_space {
-                at += 1;
-                continue;
+            if at > start || bytes[at] != b' ' {
+                at = find_byte(text, at, |it, next| !is_plain(it, next)).unwrap_or(bytes.len());
+            }
+            if at == bytes.len() {
+                break;
             }
             let c = text[at..].chars().next().expect("inside the text");
             let end = at + c.len_utf8();
@@ -280,6 +284,8 @@ impl ProseBuilder {
         }
         self.hidden.extend(super::hidden::find(&self.prose.text));
         self.prose.hidden = self.hidden.into_iter().collect();
+        let (first, last) = (self.prose.pieces.first()?, self.prose.pieces.last()?);
+        self.prose.extent_in_chunk = Span::new(first.source.start, last.source.end);
         self.prose.text.shrink_to_fit();
         self.prose.pieces.shrink_to_fit();
         Some(self.prose)

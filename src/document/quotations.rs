@@ -2,6 +2,7 @@
 
 use super::attribution::{self, Attribution};
 use super::prose::{MarkKind, Prose};
+use crate::text::search::{find_byte, is_among};
 use crate::text::words::is_quote_mark;
 use crate::text::{Span, SpanSet};
 
@@ -91,9 +92,12 @@ fn pairs(prose: &Prose) -> Vec<Span> {
     let text = prose.text.as_str();
     let mut found = Vec::new();
     let (mut double, mut single) = (None, None);
-    for (at, mark) in text.match_indices(is_quote_mark) {
-        let end = at + mark.len();
-        if prose.hidden.overlaps(Span::new(at, end)) {
+    let mut end = 0;
+    // Each quote mark starts with one of these bytes.
+    while let Some(at) = find_byte(text, end, |byte, _| is_among(byte, b"\"'\xc2\xe2")) {
+        end = text.ceil_char_boundary(at + 1);
+        let mark = &text[at..end];
+        if !mark.starts_with(is_quote_mark) || prose.hidden.overlaps(Span::new(at, end)) {
             continue;
         }
         let (previous, next) = (text[..at].chars().next_back(), text[end..].chars().next());

@@ -27,6 +27,9 @@ pub fn normalized(text: &str) -> Cow<'_, str> {
     if text.bytes().all(|byte| matches!(byte, b' '..=b'@' | b'['..=b'~')) {
         return Cow::Borrowed(text);
     }
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return Cow::Owned(text.to_ascii_lowercase());
+    }
     text.chars().filter_map(plain_character).nfc().flat_map(char::to_lowercase).collect()
 }
 

@@ -5,6 +5,7 @@ use super::lists::sentences::{
     AFTER_INITIALS, AFTER_ORDINALS, BEFORE_ORDINALS, LEADING_ABBREVIATIONS, TRAILING_ABBREVIATIONS,
 };
 use crate::text::Span;
+use crate::text::search::{find_byte, is_among};
 use crate::text::words::{is_quote_mark, words};
 
 /// The sentences of one paragraph. A sentence may start in lower case, and `..` is only a pause.
@@ -12,8 +13,9 @@ pub fn sentences(text: &str) -> Vec<Span> {
     let bytes = text.as_bytes();
     let mut found = Vec::new();
     let (mut start, mut at) = (0, 0);
-    while at < bytes.len() {
-        if !matches!(bytes[at], b'.' | b'!' | b'?' | b'\n') && !bytes[at..].starts_with(ELLIPSIS) {
+    while let Some(next) = find_byte(text, at, |byte, _| is_among(byte, b".!?\n\xe2")) {
+        at = next;
+        if !bytes[at].is_ascii() && !bytes[at..].starts_with(ELLIPSIS) {
             at += 1;
             continue;
         }

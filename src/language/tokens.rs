@@ -8,12 +8,14 @@ use crate::text::words::is_word_character;
 pub struct Token<'a> {
     pub text: &'a str,
     pub span: Span,
+    is_ascii: bool,
 }
 
 /// The words and marks of `span`. "isn't" is "is" and "n't", and "it's" is "it" and "'s". A figure
 /// such as "4.50" or "9:30" is one token, and so are a hyphenated word and a run of one mark.
 pub fn tokens(text: &str, span: Span) -> Vec<Token<'_>> {
     let (mut found, mut at) = (Vec::with_capacity(span.len() / 4), span.start);
+    let is_ascii = text[span].is_ascii();
     while let Some(first) = text[at..span.end].chars().next() {
         let rest = &text[at..span.end];
         if first != '\n' && first.is_whitespace() {
@@ -26,7 +28,8 @@ pub fn tokens(text: &str, span: Span) -> Vec<Token<'_>> {
             None if is_word_character(first) || is_clitic => word_length(rest, first.len_utf8()),
             None => rest.len() - rest.trim_start_matches(first).len(),
         };
-        found.push(Token { text: &rest[..length], span: Span::new(at, at + length) });
+        let (text, span) = (&rest[..length], Span::new(at, at + length));
+        found.push(Token { text, span, is_ascii: is_ascii || text.is_ascii() });
         at += length;
     }
     found
@@ -41,7 +44,13 @@ fn negation_length(text: &str) -> Option<usize> {
 }
 
 fn word_length(text: &str, from: usize) -> usize {
-    let mut end = from;
+    // Most of a word is plain letters, of which only the last can start "n't".
+    let plain = text.as_bytes()[from..].iter().take_while(|it| it.is_ascii_alphanumeric()).count();
+    let mut end = from + plain;
+    if text.as_bytes().get(end) == Some(&b' ') {
+        return end;
+    }
+    end -= plain.min(1);
     while let Some(character) = text[end..].chars().next() {
         let after = &text[end + character.len_utf8()..];
         let goes_on = match character {
@@ -64,14 +73,18 @@ impl Token<'_> {
         Span::new(self.span.start, last.span.end)
     }
 
+    #[inline]
     pub fn is(&self, word: &str) -> bool {
         self.text.eq_ignore_ascii_case(word)
-            || !self.text.is_ascii() && normalized(self.text) == normalized(word)
+            || !self.is_ascii && normalized(self.text) == normalized(word)
     }
 
     pub fn is_in(&self, list: &WordList) -> bool {
+        if self.is_ascii && !self.text.bytes().any(|it| it.is_ascii_uppercase()) {
+            return list.contains(self.text);
+        }
         let mut lower = [0; 24];
-        match lower.get_mut(..self.text.len()).filter(|_| self.text.is_ascii()) {
+        match lower.get_mut(..self.text.len()).filter(|_| self.is_ascii) {
             Some(lower) => {
                 lower.copy_from_slice(self.text.as_bytes());
                 lower.make_ascii_lowercase();

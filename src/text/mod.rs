@@ -4,6 +4,7 @@ mod edit;
 mod lines;
 mod memo;
 pub mod plain;
+pub mod search;
 mod span;
 pub mod words;
 

@@ -27,7 +27,14 @@ pub fn is_word_character(c: char) -> bool {
 
 /// Counts words as a word processor does: by spaces, leaving out lone punctuation.
 pub fn count_words(text: &str) -> usize {
-    text.split_ascii_whitespace().filter(|word| word.chars().any(char::is_alphanumeric)).count()
+    // A branch at each space would be mispredicted, and this runs on every block.
+    let (mut count, mut is_counted) = (0, false);
+    for c in text.chars() {
+        let is_letter = if c.is_ascii() { c.is_ascii_alphanumeric() } else { c.is_alphanumeric() };
+        count += usize::from(is_letter & !is_counted);
+        is_counted = (is_counted | is_letter) & !c.is_ascii_whitespace();
+    }
+    count
 }
 
 /// Soft hyphens and zero-width characters, which word processors leave behind.

@@ -1,9 +1,9 @@
 //! Works out, once for a whole script, where its speech stands and where it starts and ends.
 
-use super::Correction;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use super::Correction;
 use super::labels::Name;
 use super::leads::LINE_LEVEL;
 use super::outline::{Claim, Form, Line, Opening, Outline, Section};
@@ -217,8 +217,9 @@ impl Convention {
                             tally.set_apart += words;
                             tally.marked_lines += 1;
                         }
-                        Form::Paragraph
+                        Form::Paragraph | Form::List
                             if line.text.is_sentence
+                                && (line.form == Form::Paragraph || wording.says_i)
                                 && !wording.describes()
                                 && line.claim == Claim::Unmarked =>
                         {

@@ -273,3 +273,10 @@ fn a_blank_to_fill_in_stays_in_its_sentence() {
         "Good[morning/evening],webuilt[projectname]tohelpyou."
     );
 }
+
+#[test]
+fn a_few_quoted_lines_do_not_silence_a_list_of_speech() {
+    let said = "- I sharpen each morning, and I have never once regretted the ten minutes.\n";
+    let text = format!("## Beat 1\n\n- \"Is it sharp?\"\n{}- \"It is now.\"\n", said.repeat(3));
+    assert_eq!(heard(&script(&text)).matches("I sharpen").count(), 3);
+}
