@@ -90,7 +90,7 @@ impl Gate {
         }
     }
 
-    /// "failed: banned words; not judged: two-beat and no bait", or "all gates passed, 1 accepted".
+    /// "failed: banned words; not judged: two-beat and bait", or "all gates passed, 1 accepted".
     pub fn summary(result_of: impl Fn(Gate) -> GateResult) -> String {
         const MOST_NAMED: usize = 3;
         let mut parts = Vec::new();

@@ -8,6 +8,7 @@ use tower_lsp_server::ls_types::request::Request;
 use tower_lsp_server::ls_types::{MessageType, Uri};
 
 use crate::judge::{ModelAnswer, ModelRequest};
+use crate::operations::verify::baseline::Baseline;
 use crate::voice::HabitRange;
 
 /// What a client does itself, under `capabilities.experimental.voicegate`.
@@ -50,6 +51,14 @@ pub struct Answer {
     pub proposal: Option<ProposalSummary>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub models: Option<Vec<String>>,
+    /// The verdict of `verify`, and the version that it compared with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub against: Option<Baseline>,
+    /// Where a new draft was saved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uri: Option<Uri>,
 }
 
 impl Answer {

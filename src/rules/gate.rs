@@ -64,7 +64,7 @@ impl Gate {
             Gate::Close => "promise close",
             Gate::Pillar => "pillar declared",
             Gate::Tools => "tools named",
-            Gate::Bait => "no bait",
+            Gate::Bait => "bait",
             Gate::Stake => "own stake",
             Gate::StockPatterns => "stock patterns",
             Gate::Style => "smoothed-over style",
@@ -75,7 +75,7 @@ impl Gate {
         Gate::JUDGED.contains(&self)
     }
 
-    /// "Gate 3 (two-beat)" or "Gates 3 (two-beat) and 7 (no bait)".
+    /// "Gate 3 (two-beat)" or "Gates 3 (two-beat) and 7 (bait)".
     pub fn list(gates: &[Gate]) -> String {
         let named = |gate: &Gate| format!("{} ({})", gate.number(), gate.title());
         let numbers: Vec<String> = gates.iter().map(named).collect();

@@ -1,7 +1,6 @@
 //! The commands that mend the text with no model.
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
 use tower_lsp_server::ls_types::{MessageType, TextEdit};
 
 use super::{Call, reports};
@@ -12,7 +11,7 @@ use crate::text::{Edit, count, plain};
 
 const MOST_NAMED: usize = 3;
 
-pub async fn fix_all(call: &Call) -> Result<Value> {
+pub async fn fix_all(call: &Call) -> Result<Answer> {
     let mut applied = None;
     let build = |latest: &Snapshot| {
         let Some(fixed) = fix_document(&latest.analysis) else { return Ok(Vec::new()) };
@@ -25,7 +24,7 @@ pub async fn fix_all(call: &Call) -> Result<Value> {
     let (summary, page) = (summary(&fixed), page(&fixed));
     let more = More::Page(reports::about(call, "What was fixed", &page, None));
     call.server.editor.show_with_more(MessageType::INFO, &summary, Some(more));
-    Ok(Answer { report: Some(page), ..Answer::saying(summary) }.into())
+    Ok(Answer { report: Some(page), ..Answer::saying(summary) })
 }
 
 /// "Fixed “seamless”, “!” and 2 more."
@@ -57,7 +56,7 @@ fn page(fixed: &FixedDocument) -> String {
 }
 
 /// Carries out a quick fix, in an editor that takes no edit inside a code action.
-pub async fn apply_edits(call: &Call) -> Result<Value> {
+pub async fn apply_edits(call: &Call) -> Result<Answer> {
     const WHAT: &str = "a version and a list of edits";
     let (version, edits): (Option<i32>, Option<Vec<TextEdit>>) =
         (call.argument(0, WHAT)?, call.argument(1, WHAT)?);
@@ -75,5 +74,5 @@ pub async fn apply_edits(call: &Call) -> Result<Value> {
     let build =
         |latest: &Snapshot| Ok(if latest.version == version { edits.clone() } else { Vec::new() });
     call.server.editor.apply(&call.document, build).await?;
-    Ok(Answer::saying("The fix was made.").into())
+    Ok(Answer::saying("The fix was made."))
 }

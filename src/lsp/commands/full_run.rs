@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use tower_lsp_server::ls_types::MessageType;
 
 use super::{Call, Job, Jobs, Name, chosen_judge, proposals, reports};
@@ -34,7 +34,7 @@ struct Flags {
     redraft: bool,
 }
 
-pub async fn run(call: &Call, job: &Job) -> Result<Value> {
+pub async fn run(call: &Call, job: &Job) -> Result<Answer> {
     let Call { server, document, .. } = call;
     let Flags { force, fresh, redraft } =
         call.argument(0, r#"{"force", "fresh", "redraft"}"#)?.unwrap_or_default();
@@ -58,7 +58,7 @@ pub async fn run(call: &Call, job: &Job) -> Result<Value> {
         call.conclude(report.result(Severity::Warning) == RunResult::Passed, &report.headline());
     }
     let (page, needs_judge) = (Some(reports::page(document, &latest)), Some(judge.is_none()));
-    Ok(Answer { report: page, needs_judge, ..Answer::saying(report.summary()) }.into())
+    Ok(Answer { report: page, needs_judge, ..Answer::saying(report.summary()) })
 }
 
 /// After a failed Gate 0 the writer chooses what comes next. The run has answered by then.
@@ -101,7 +101,7 @@ async fn follow_up(call: Call, outcome: Arc<Outcome>, headline: String) {
     }
 }
 
-async fn start_reflection(call: &Call, question: &str) -> Result<Value> {
+async fn start_reflection(call: &Call, question: &str) -> Result<Answer> {
     let Call { server, document, .. } = call;
     let script = document.path.as_deref().context("Save the script first.")?;
     let (file, name) = Reflection::start(script, question)?;

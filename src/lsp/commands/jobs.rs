@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use serde_json::Value;
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 use tower_lsp_server::ls_types::notification::Progress;
@@ -63,8 +62,8 @@ impl Jobs {
         name: Name,
         document: Option<Arc<OpenDocument>>,
         token: Option<ProgressToken>,
-        work: impl AsyncFnOnce(&Job) -> Result<Value> + Send + 'static,
-    ) -> Value {
+        work: impl AsyncFnOnce(&Job) -> Result<Answer> + Send + 'static,
+    ) -> Answer {
         let (jobs, editor) = (&server.jobs, server.editor.clone());
         let number = jobs.started.fetch_add(1, Ordering::Relaxed);
         let is_offered = token.is_some();
@@ -110,8 +109,8 @@ impl Jobs {
         }
         match answer {
             Some(Ok(answer)) => answer,
-            Some(Err(error)) => failed(&server.editor, name, &error).into(),
-            None => Answer { cancelled: Some(true), ..Answer::saying("Cancelled.") }.into(),
+            Some(Err(error)) => failed(&server.editor, name, &error),
+            None => Answer { cancelled: Some(true), ..Answer::saying("Cancelled.") },
         }
     }
 

@@ -69,7 +69,7 @@ pub async fn execute(server: &Arc<Server>, params: ExecuteCommandParams) -> json
             Name::CheckJudge => setup::check_judge(&owner, job).await,
             _ => setup::list_models(&arguments).await,
         };
-        return Ok(Jobs::run(server, name, None, token, work).await);
+        return Ok(Jobs::run(server, name, None, token, work).await.into());
     }
     let uri = (!arguments.is_empty()).then(|| arguments.remove(0));
     let uri = uri.and_then(|uri| serde_json::from_value::<Uri>(uri).ok());
@@ -86,7 +86,7 @@ pub async fn execute(server: &Arc<Server>, params: ExecuteCommandParams) -> json
                 _ => setup::guidance(&owner, &place),
             }
         };
-        return Ok(Jobs::run(server, name, None, token, work).await);
+        return Ok(Jobs::run(server, name, None, token, work).await.into());
     }
     let document =
         server.document(&uri).ok_or_else(|| invalid(format!("{} is not open", uri.as_str())))?;
@@ -96,11 +96,11 @@ pub async fn execute(server: &Arc<Server>, params: ExecuteCommandParams) -> json
             tokio::task::spawn_blocking(move || serde_json::json!(reports::standing(&call)));
         return standing.await.map_err(|_| jsonrpc::Error::internal_error());
     }
-    Ok(call.run(name, token).await)
+    Ok(call.run(name, token).await.into())
 }
 
 impl Call {
-    async fn run(self, name: Name, token: Option<ProgressToken>) -> Value {
+    async fn run(self, name: Name, token: Option<ProgressToken>) -> Answer {
         let (server, document) = (self.server.clone(), self.document.clone());
         Jobs::run(&server, name, Some(document), token, async move |job| {
             self.dispatch(name, job).await
@@ -108,7 +108,7 @@ impl Call {
         .await
     }
 
-    async fn dispatch(&self, name: Name, job: &Job) -> Result<Value> {
+    async fn dispatch(&self, name: Name, job: &Job) -> Result<Answer> {
         self.snapshot.analysis.ensure_checked()?;
         if let Some(fault) = &self.snapshot.fault
             && !name.runs_on_broken_settings()
@@ -157,9 +157,9 @@ impl Call {
     }
 
     /// Tells the writer how it went, and makes the answer.
-    fn done(&self, is_good: bool, summary: &str) -> Value {
+    fn done(&self, is_good: bool, summary: &str) -> Answer {
         self.server.editor.show(message_type(is_good), summary);
-        Answer::saying(summary).into()
+        Answer::saying(summary)
     }
 
     /// Tells the writer the outcome in one sentence, with a way to the document's report.

@@ -18,7 +18,7 @@ use crate::project::Resolver;
 use crate::project::file::write_atomically;
 use crate::text::{LineColumn, count, plain};
 
-pub async fn show(server: &Server, folder: &Path) -> Result<Value> {
+pub async fn show(server: &Server, folder: &Path) -> Result<Answer> {
     let (inputs, resolver) = files_in(server, folder)?;
     let pool = pool(&inputs, &resolver);
     let overview = Overview::of(&pool);
@@ -27,10 +27,10 @@ pub async fn show(server: &Server, folder: &Path) -> Result<Value> {
     let renew = Some(Name::Overview.id().to_owned());
     let report = Report { renew, ..Report::new(uri, "Scripts", markdown.clone()) };
     reports::show(&server.editor, report).await;
-    Ok(Answer { report: Some(markdown), ..Answer::saying(overview.summary) }.into())
+    Ok(Answer { report: Some(markdown), ..Answer::saying(overview.summary) })
 }
 
-pub fn save(server: &Server, folder: &Path, arguments: &[Value]) -> Result<Value> {
+pub fn save(server: &Server, folder: &Path, arguments: &[Value]) -> Result<Answer> {
     let file: Uri = serde_json::from_value(arguments.first().cloned().unwrap_or_default())
         .context("This command takes the URI of the file to write")?;
     let file = on_disk(&file)?;
@@ -51,7 +51,7 @@ pub fn save(server: &Server, folder: &Path, arguments: &[Value]) -> Result<Value
         }
     }
     server.editor.show(MessageType::INFO, &summary);
-    Ok(Answer::saying(summary).into())
+    Ok(Answer::saying(summary))
 }
 
 /// With a resolver of their own, as the server's would go on watching every folder.

@@ -3,7 +3,6 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, Result};
-use serde_json::Value;
 use tokio::time::timeout;
 use tower_lsp_server::ls_types::MessageType;
 
@@ -38,7 +37,7 @@ enum Decision {
     Waiting,
 }
 
-pub async fn offer(call: &Call, proposal: &Proposal) -> Result<Value> {
+pub async fn offer(call: &Call, proposal: &Proposal) -> Result<Answer> {
     let decision = tokio::select! {
         biased;
         () = outdated(call, proposal) => Decision::Withdrawn,
@@ -54,7 +53,7 @@ pub async fn offer(call: &Call, proposal: &Proposal) -> Result<Value> {
         Decision::Waiting => keep(call, proposal).await,
     };
     let accepted = Some(matches!(decision, Decision::Accepted));
-    Ok(Answer { accepted, proposal: Some(described(proposal)), ..answer }.into())
+    Ok(Answer { accepted, proposal: Some(described(proposal)), ..answer })
 }
 
 /// Opens the proposal as a report, and leaves it to be accepted by a code action.
@@ -68,9 +67,9 @@ pub async fn keep(call: &Call, proposal: &Proposal) -> Answer {
     Answer { report: Some(page), ..Answer::saying(summary) }
 }
 
-pub async fn accept_kept(call: &Call) -> Result<Value> {
+pub async fn accept_kept(call: &Call) -> Result<Answer> {
     let proposal = locked(&call.document.proposal).take().context("No proposal is waiting.")?;
-    Ok(apply(call, &proposal).await?.into())
+    apply(call, &proposal).await
 }
 
 fn verdict(proposal: &Proposal) -> String {

@@ -1,7 +1,6 @@
 //! The commands that show and settle how a document is read.
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
 
 use super::{Call, Name, reports};
 use crate::analysis::clock;
@@ -12,7 +11,7 @@ use crate::lsp::protocol::{Answer, Report};
 use crate::operations::speech;
 use crate::text::{count, plain};
 
-pub async fn speech(call: &Call) -> Result<Value> {
+pub async fn speech(call: &Call) -> Result<Answer> {
     let speech = speech::speech(&call.snapshot.analysis)?;
     let (text, timing) = (speech.text(), &speech.timing);
     let summary =
@@ -25,10 +24,10 @@ pub async fn speech(call: &Call) -> Result<Value> {
         Report { renew: Some(Name::Speech.id().to_owned()), ..report },
     )
     .await;
-    Ok(Answer { report: Some(page), text: Some(text), ..Answer::saying(summary) }.into())
+    Ok(Answer { report: Some(page), text: Some(text), ..Answer::saying(summary) })
 }
 
-pub async fn read_as(call: &Call) -> Result<Value> {
+pub async fn read_as(call: &Call) -> Result<Answer> {
     const WHAT: &str = "\"script\" or \"prose\"";
     let kind: String = call.argument(0, WHAT)?.unwrap_or_default();
     ensure!(["script", "prose"].contains(&kind.as_str()), "This command takes {WHAT}");
@@ -43,5 +42,5 @@ pub async fn read_as(call: &Call) -> Result<Value> {
         ])
     };
     call.server.editor.apply(&call.document, build).await?;
-    Ok(Answer::saying(format!("`{KIND_KEY}: {kind}` is in the frontmatter.")).into())
+    Ok(Answer::saying(format!("`{KIND_KEY}: {kind}` is in the frontmatter.")))
 }

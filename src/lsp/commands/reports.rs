@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
 use tower_lsp_server::ls_types::{MessageType, Uri};
 
 use super::{Call, Name};
@@ -35,13 +34,13 @@ pub fn standing(call: &Call) -> Standing {
     Standing::of(&snapshot.analysis, &now)
 }
 
-pub async fn report(call: &Call) -> Value {
+pub async fn report(call: &Call) -> Answer {
     let markdown = page(&call.document, &call.snapshot);
     let report = about(call, "Voicegate report", &markdown, Some(call.snapshot.version));
     let habits = call.snapshot.voice_match().map(|it| it.habits.iter().map(Into::into).collect());
     let renew = Some(Name::Report.id().to_owned());
     show(&call.server.editor, Report { renew, habits: habits.unwrap_or_default(), ..report }).await;
-    Answer { report: Some(markdown), ..Answer::saying(standing(call).summary) }.into()
+    Answer { report: Some(markdown), ..Answer::saying(standing(call).summary) }
 }
 
 /// The gates of the last run or the stored audit, then every other finding.
@@ -112,12 +111,12 @@ pub async fn present(
     is_good: bool,
     summary: &str,
     markdown: String,
-) -> Value {
+) -> Answer {
     call.done(is_good, summary);
     let report = about(call, title, &markdown, Some(call.snapshot.version));
     let markdown = report.markdown.clone();
     show(&call.server.editor, report).await;
-    Answer { report: Some(markdown), ..Answer::saying(summary) }.into()
+    Answer { report: Some(markdown), ..Answer::saying(summary) }
 }
 
 /// A report that names the call's document under its heading.

@@ -3,29 +3,28 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use serde_json::{Value, json};
 
 use super::{Call, Job, chosen_judge, reports};
 use crate::judge::CacheUse;
 use crate::lsp::notes::Notes;
+use crate::lsp::protocol::Answer;
 use crate::operations::Progress;
 use crate::operations::persona::{self, Panel};
 use crate::operations::review::{self, ReviewVerdict};
 
-pub async fn review(call: &Call, job: &Job) -> Result<Value> {
+pub async fn review(call: &Call, job: &Job) -> Result<Answer> {
     let judge = chosen_judge(&call.server).await?;
     let reviewing = review::review(call.script(), judge.as_ref(), CacheUse::Reuse);
     let review = Arc::new(job.showing("Voice review", reviewing).await?);
     call.set_notes(|notes| notes.review = Some(review.clone())).await;
     let markdown = review.markdown(call.snapshot.text(), &reports::line_link(&call.document.uri));
     let is_good = review.verdict == Some(ReviewVerdict::Pass);
-    let mut answer =
+    let answer =
         reports::present(call, "Voice review", is_good, &review.headline(), markdown).await;
-    answer["needsJudge"] = judge.is_none().into();
-    Ok(answer)
+    Ok(Answer { needs_judge: Some(judge.is_none()), ..answer })
 }
 
-pub async fn persona_review(call: &Call, job: &Job) -> Result<Value> {
+pub async fn persona_review(call: &Call, job: &Job) -> Result<Answer> {
     let analysis = &call.snapshot.analysis;
     let names: Vec<String> = call.argument(0, "a list of personas' names")?.unwrap_or_default();
     let (panel, judge) = (Panel::choose(analysis.settings(), &names)?, call.judge().await?);
@@ -46,7 +45,7 @@ pub async fn persona_review(call: &Call, job: &Job) -> Result<Value> {
     .await)
 }
 
-pub async fn clear_notes(call: &Call) -> Value {
+pub async fn clear_notes(call: &Call) -> Answer {
     call.set_notes(|notes| *notes = Notes { audit: notes.audit.take(), ..Notes::default() }).await;
-    json!({"summary": "The notes are cleared."})
+    Answer::saying("The notes are cleared.")
 }

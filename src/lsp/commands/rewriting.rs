@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
-use serde_json::Value;
 use tower_lsp_server::ls_types::Range;
 
 use super::{Call, Job, proposals, reports};
 use crate::judge::CacheUse;
+use crate::lsp::protocol::Answer;
 use crate::lsp::uris;
 use crate::operations::rewrite::{self, Proposal, Target};
 use crate::text::{Span, count, plain};
@@ -16,7 +16,7 @@ struct Choice {
     rule: Option<String>,
 }
 
-pub async fn rewrite(call: &Call, job: &Job) -> Result<Value> {
+pub async fn rewrite(call: &Call, job: &Job) -> Result<Answer> {
     let snapshot = &call.snapshot;
     let span = call.argument::<Range>(0, "a range")?.map(|range| snapshot.span(range));
     let Choice { rule } = call.argument(1, "{\"rule\"}")?.unwrap_or_default();
@@ -29,7 +29,7 @@ pub async fn rewrite(call: &Call, job: &Job) -> Result<Value> {
     proposals::offer(call, &proposal).await
 }
 
-pub async fn draft(call: &Call, job: &Job) -> Result<Value> {
+pub async fn draft(call: &Call, job: &Job) -> Result<Answer> {
     let (snapshot, text) = (&call.snapshot, call.snapshot.text());
     let selection = call.argument::<Range>(0, "a range")?.map(|range| snapshot.span(range));
     let brief = selection.filter(|span| !span.is_empty()).unwrap_or(Span::new(0, text.len()));
@@ -45,7 +45,7 @@ pub async fn draft(call: &Call, job: &Job) -> Result<Value> {
     };
     let path = draft.save_beside(path).context("The draft cannot be saved")?;
     let name = path.file_name().unwrap_or_default().display();
-    let mut answer = if draft.warnings.is_empty() {
+    let answer = if draft.warnings.is_empty() {
         call.done(true, &format!("The draft is in {name}: PASS."))
     } else {
         let points = count(draft.warnings.len(), "point");
@@ -56,7 +56,6 @@ pub async fn draft(call: &Call, job: &Job) -> Result<Value> {
         reports::present(call, "New draft", false, &summary, page).await
     };
     let uri = uris::of_file(&path).context("The draft has no URI")?;
-    answer["uri"] = uri.as_str().into();
-    call.server.editor.show_file(uri).await;
-    Ok(answer)
+    call.server.editor.show_file(uri.clone()).await;
+    Ok(Answer { uri: Some(uri), ..answer })
 }

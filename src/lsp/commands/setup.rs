@@ -18,18 +18,18 @@ use crate::operations::profile::{build, interview};
 use crate::text::count;
 use crate::voice::profile::PROFILE_FILE;
 
-pub async fn allow_word(call: &Call) -> Result<Value> {
+pub async fn allow_word(call: &Call) -> Result<Answer> {
     let word: String = call.argument(0, "a word")?.context("This command takes a word")?;
     let file = allow::allow_word(call.snapshot.analysis.settings(), home(call).as_deref(), &word)?;
     Ok(stored(call, &format!("“{word}” is allowed from now on"), &file).await)
 }
 
-pub async fn no_pillars(call: &Call) -> Result<Value> {
+pub async fn no_pillars(call: &Call) -> Result<Answer> {
     let file = allow::do_without_pillars(call.snapshot.analysis.settings(), home(call).as_deref())?;
     Ok(stored(call, "Scripts need no pillar from now on", &file).await)
 }
 
-pub async fn that_is_me(call: &Call) -> Result<Value> {
+pub async fn that_is_me(call: &Call) -> Result<Answer> {
     let range: Range = call.argument(0, "a range")?.context("This command takes a range")?;
     let rule: Option<String> = call.argument(1, "a rule id")?;
     let (analysis, span) = (&call.snapshot.analysis, call.snapshot.span(range));
@@ -42,12 +42,12 @@ fn home(call: &Call) -> Option<PathBuf> {
     call.server.home_folder(call.document.path.as_deref())
 }
 
-async fn stored(call: &Call, what: &str, file: &Path) -> Value {
+async fn stored(call: &Call, what: &str, file: &Path) -> Answer {
     call.server.reload().await;
     call.done(true, &format!("{what}, in {}.", file.file_name().unwrap_or_default().display()))
 }
 
-pub async fn build_profile(server: &Server, folder: &Path, arguments: &[Value]) -> Result<Value> {
+pub async fn build_profile(server: &Server, folder: &Path, arguments: &[Value]) -> Result<Answer> {
     let samples: Vec<Uri> = serde_json::from_value(arguments.first().cloned().unwrap_or_default())
         .context("This command takes a list of samples")?;
     if samples.is_empty() {
@@ -67,36 +67,36 @@ pub async fn build_profile(server: &Server, folder: &Path, arguments: &[Value]) 
     } else {
         server.editor.show(MessageType::INFO, &lines.join(" "));
     }
-    Ok(Answer::saying(lines.join(" ")).into())
+    Ok(Answer::saying(lines.join(" ")))
 }
 
-async fn start_interview(server: &Server, folder: &Path) -> Result<Value> {
+async fn start_interview(server: &Server, folder: &Path) -> Result<Answer> {
     let file = interview::start(folder)?;
     let summary = format!("Answer the questions in {PROFILE_FILE}, and save it.");
     server.editor.show(MessageType::INFO, &summary);
     server.editor.show_file(uris::of_file(&file).context("The profile has no URI.")?).await;
-    Ok(Answer::saying(summary).into())
+    Ok(Answer::saying(summary))
 }
 
 /// What a drafter should know first, for the writer to paste into a chat.
-pub fn guidance(server: &Server, place: &Path) -> Result<Value> {
+pub fn guidance(server: &Server, place: &Path) -> Result<Answer> {
     let setup =
         server.resolver.for_folder(if place.is_dir() { Some(place) } else { place.parent() })?;
-    Ok(Answer { report: Some(agents::guidance(&setup)?.text), ..Answer::default() }.into())
+    Ok(Answer { report: Some(agents::guidance(&setup)?.text), ..Answer::default() })
 }
 
-pub async fn check_judge(server: &Server, job: &Job) -> Result<Value> {
+pub async fn check_judge(server: &Server, job: &Job) -> Result<Answer> {
     let judge = chosen_judge(server).await?.context(NoJudge)?;
     let (is_ok, summary) = match job.showing("Asking the judge", judge.probe()).await {
         Ok(answered) => (true, format!("The judge works: {answered}.")),
         Err(cause) => (false, format!("The judge, {}, does not answer: {cause}", judge.name())),
     };
-    Ok(Answer { ok: Some(is_ok), ..Answer::saying(summary) }.into())
+    Ok(Answer { ok: Some(is_ok), ..Answer::saying(summary) })
 }
 
 /// The models of a service that the writer is about to choose.
-pub async fn list_models(arguments: &[Value]) -> Result<Value> {
+pub async fn list_models(arguments: &[Value]) -> Result<Answer> {
     let layer = serde_json::from_value(arguments.first().cloned().unwrap_or_default())
         .context("This command takes a judge's settings")?;
-    Ok(Answer { models: Some(Judge::list_models(&layer).await?), ..Answer::default() }.into())
+    Ok(Answer { models: Some(Judge::list_models(&layer).await?), ..Answer::default() })
 }

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use serde::Deserialize;
-use serde_json::Value;
 
 use super::{Call, reports};
 use crate::lsp::notes::Pinned;
 use crate::lsp::open_document::locked;
+use crate::lsp::protocol::Answer;
 use crate::operations::verify::baseline::{self, Baseline, Versions};
 use crate::preserve::Status;
 
@@ -15,7 +15,7 @@ struct Choice {
     against: Option<Baseline>,
 }
 
-pub fn pin_baseline(call: &Call) -> Value {
+pub fn pin_baseline(call: &Call) -> Answer {
     let stored = call.document.path.as_deref().map(|it| baseline::pin(it, call.snapshot.text()));
     let is_stored = matches!(stored, Some(Ok(())));
     *locked(&call.document.baseline) = (!is_stored).then(|| call.snapshot.rope.clone());
@@ -28,7 +28,7 @@ pub fn pin_baseline(call: &Call) -> Value {
     }
 }
 
-pub async fn verify(call: &Call) -> Result<Value> {
+pub async fn verify(call: &Call) -> Result<Answer> {
     let what = "{\"against\": \"pinned\", \"saved\", \"opened\" or \"git\"}";
     let Choice { against } = call.argument(0, what)?.unwrap_or_default();
     let versions = Versions {
@@ -52,8 +52,6 @@ pub async fn verify(call: &Call) -> Result<Value> {
     );
     call.set_notes(|notes| notes.verify = Pinned::new(findings, &after.document)).await;
     let is_good = found.status() == Status::Pass;
-    let mut answer = reports::present(call, "Facts compared", is_good, &summary, page).await;
-    answer["status"] = found.status().name().into();
-    answer["against"] = serde_json::to_value(baseline)?;
-    Ok(answer)
+    let answer = reports::present(call, "Facts compared", is_good, &summary, page).await;
+    Ok(Answer { status: Some(found.status().name()), against: Some(baseline), ..answer })
 }

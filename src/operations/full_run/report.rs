@@ -104,7 +104,7 @@ impl AuditReport {
         }
     }
 
-    /// "failed: banned words; not judged: no bait", or "all gates passed".
+    /// "failed: banned words; not judged: bait", or "all gates passed".
     pub fn verdict(&self) -> String {
         Gate::summary(|gate| self.gate(gate).result())
     }

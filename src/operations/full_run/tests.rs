@@ -163,7 +163,7 @@ async fn a_second_run_or_a_reopening_makes_no_call_and_no_edit() {
     let (script, judge) = (analysis(SCRIPT), answers.judge_caching_in(cache.path()));
     assert!(recall(DraftFile { analysis: &script, path: None }, &judge).await.is_none());
     let first = stored(&judged(&script, &judge).await, &script);
-    assert_eq!(State::of(&first.document).summary(), "failed: no bait");
+    assert_eq!(State::of(&first.document).summary(), "failed: bait");
     let earlier = analysis(&first.document.text.replace("time: \"2", "time: \"1"));
 
     assert_eq!(judged(&earlier, &judge).await.edits(&earlier).unwrap(), []);
