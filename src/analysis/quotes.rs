@@ -49,8 +49,8 @@ pub fn check(document: &Document, findings: &mut Vec<Finding>) {
             findings.extend(misattributed(document, quote));
             continue;
         }
-        let words: String = quote.words.trim_matches(['.', ',', '…', ' ']).nfc().collect();
-        if quote.needs_source && !excerpts.contains(&words) {
+        let words = || quote.words.trim_matches(['.', ',', '…', ' ']).nfc().collect::<String>();
+        if quote.needs_source && (excerpts.is_empty() || !excerpts.contains(&words())) {
             let found = "This quotation is in no source.";
             findings.push(Finding::new(RuleId::GATE2_UNSOURCED_QUOTE, quote.span, found));
         }

@@ -399,8 +399,9 @@ fn is_above_rule(heading: &str) -> bool {
 
 /// What a blockquote that starts with `[!note]` or the like holds.
 fn callout(blockquote: &str) -> Option<Container> {
-    let (kind, _) =
-        blockquote.trim_start_matches(['>', ' ']).strip_prefix("[!")?.split_once(']')?;
+    // Each level of a nested blockquote comes here, so only its start is read.
+    let start = &blockquote[..blockquote.floor_char_boundary(80)];
+    let (kind, _) = start.trim_start_matches(['>', ' ']).strip_prefix("[!")?.split_once(']')?;
     match name_of(kind) {
         _ if QUOTE_CALLOUTS.contains(&kind.to_lowercase()) => Some(Container::Quote),
         Name::Speech | Name::Script | Name::Shown | Name::Caption => None,

@@ -238,3 +238,9 @@ fn a_quotation_is_someone_elses_by_a_verb_a_credit_or_a_link() {
         assert_eq!(borrowed(own), None, "{own}");
     }
 }
+
+#[test]
+fn a_callout_is_known_inside_deep_blockquotes() {
+    let text = format!("## Beat 1\n\nSaid.\n\n{}[!note] Unsaid.\n", "> ".repeat(20_000));
+    assert_eq!(Document::parse(text, ParseOptions::default()).words(), 1);
+}

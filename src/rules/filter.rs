@@ -4,10 +4,14 @@
 //! automaton for this many keywords takes longer to build than a short file takes to check, and is
 //! several times slower on a long one.
 
+use memchr::memmem::Finder;
+
 use super::pattern::Pattern;
 
-/// A keyword is filed under the longest of these starts that it has, in bytes.
-const WIDTHS: [usize; 3] = [8, 4, 1];
+/// A keyword is filed under the longer of these starts that it has, in bytes.
+const WIDTHS: [usize; 2] = [8, 4];
+/// How much of a keyword is compared.
+const COMPARED: usize = size_of::<u128>();
 const SLOT_BITS: u32 = 15;
 
 #[derive(Debug)]
@@ -15,65 +19,101 @@ pub struct KeywordFilter {
     /// For each slot, the number of its last keyword, from 1.
     slots: Vec<u16>,
     keywords: Vec<Keyword>,
-    /// For each pattern, a bit for each of its lists of keywords.
-    lists: Vec<u8>,
+    patterns: Vec<Needs>,
 }
 
 #[derive(Debug)]
 struct Keyword {
-    text: &'static [u8],
-    pattern: usize,
+    start: u128,
+    length: u8,
+    pattern: u16,
     /// The bit of the pattern's list that holds it.
     list: u8,
     /// The number of the keyword before it in its slot.
     previous: u16,
 }
 
+#[derive(Debug, Default)]
+struct Needs {
+    /// A bit for each of the pattern's lists of keywords.
+    lists: u8,
+    /// Keywords too short for the table, each with its list's bit. They start at almost every place,
+    /// so they are looked for only when nothing else is missing.
+    short: Vec<(u8, Finder<'static>)>,
+    lists_with_short: u8,
+}
+
 impl KeywordFilter {
     pub fn new(patterns: impl Iterator<Item = &'static Pattern>) -> KeywordFilter {
-        let (mut slots, mut keywords, mut lists) =
-            (vec![0; 1 << SLOT_BITS], Vec::new(), Vec::new());
-        for (pattern, Pattern { keywords: needed, .. }) in patterns.enumerate() {
-            lists.push((1 << needed.len()) - 1);
-            for (list, choices) in needed.iter().enumerate() {
-                for text in choices.iter().map(|it| it.as_bytes()) {
-                    let width = WIDTHS.into_iter().find(|&it| it <= text.len()).unwrap_or(1);
-                    let mut start = [0; 8];
-                    start[..width].copy_from_slice(&text[..width]);
-                    let last = &mut slots[slot(u64::from_le_bytes(start), width)];
-                    keywords.push(Keyword { text, pattern, list: 1 << list, previous: *last });
-                    *last = u16::try_from(keywords.len()).expect("a few thousand keywords");
+        let slots = vec![0; 1 << SLOT_BITS];
+        let mut filter = KeywordFilter { slots, keywords: Vec::new(), patterns: Vec::new() };
+        for Pattern { keywords, .. } in patterns {
+            let mut needs = Needs { lists: (1 << keywords.len()) - 1, ..Needs::default() };
+            for (list, choices) in keywords.iter().enumerate() {
+                for text in choices {
+                    if let Some(width) = WIDTHS.into_iter().find(|&it| it <= text.len()) {
+                        filter.file(text.as_bytes(), width, 1 << list);
+                    } else {
+                        needs.short.push((1 << list, Finder::new(text)));
+                        needs.lists_with_short |= 1 << list;
+                    }
                 }
             }
+            filter.patterns.push(needs);
         }
-        KeywordFilter { slots, keywords, lists }
+        filter
+    }
+
+    /// Files a keyword of the next pattern.
+    fn file(&mut self, text: &[u8], width: usize, list: u8) {
+        let (mut start, length) = ([0; COMPARED], text.len().min(COMPARED));
+        start[..length].copy_from_slice(&text[..length]);
+        let start = u128::from_le_bytes(start);
+        let number = |count: usize| u16::try_from(count).expect("a few thousand at most");
+        let (last, pattern) = (&mut self.slots[slot(start, width)], number(self.patterns.len()));
+        self.keywords.push(Keyword { start, length: length as u8, pattern, list, previous: *last });
+        *last = number(self.keywords.len());
     }
 
     /// The index of each pattern whose keywords a folded text has.
-    pub fn due(&self, text: &str) -> impl Iterator<Item = usize> + use<> {
-        let mut missing = self.lists.clone();
-        let mut lower = [text.as_bytes(), &[0; 7]].concat();
+    pub fn due(&self, text: &str) -> impl Iterator<Item = usize> {
+        let mut found = vec![0; self.patterns.len()];
+        let mut lower = [text.as_bytes(), &[0; COMPARED - 1]].concat();
         lower.make_ascii_lowercase();
-        for at in 0..text.len() {
-            let rest = &lower[at..];
-            let next = rest.first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes));
+        for next in lower.array_windows().map(|bytes| u128::from_le_bytes(*bytes)) {
             for width in WIDTHS {
                 let mut number = self.slots[slot(next, width)];
                 while number != 0 {
                     let keyword = &self.keywords[usize::from(number) - 1];
-                    if rest.starts_with(keyword.text) {
-                        missing[keyword.pattern] &= !keyword.list;
+                    if (next ^ keyword.start).trailing_zeros() / 8 >= u32::from(keyword.length) {
+                        found[usize::from(keyword.pattern)] |= keyword.list;
                     }
                     number = keyword.previous;
                 }
             }
         }
-        missing.into_iter().enumerate().filter(|it| it.1 == 0).map(|it| it.0)
+        let is_due = move |&index: &usize| self.patterns[index].are_met(found[index], &lower);
+        (0..self.patterns.len()).filter(is_due)
     }
 }
 
-/// Hashes the first `width` of eight bytes.
-fn slot(bytes: u64, width: usize) -> usize {
-    let start = bytes & (u64::MAX >> (64 - 8 * width));
+impl Needs {
+    /// `found` has a bit for each list of which the table has found a keyword.
+    fn are_met(&self, mut found: u8, text: &[u8]) -> bool {
+        if found | self.lists_with_short != self.lists {
+            return false;
+        }
+        for (list, keyword) in &self.short {
+            if found & list == 0 && keyword.find(text).is_some() {
+                found |= list;
+            }
+        }
+        found == self.lists
+    }
+}
+
+/// Hashes the first `width` bytes, of eight at most.
+fn slot(bytes: u128, width: usize) -> usize {
+    let start = bytes as u64 & (u64::MAX >> (64 - 8 * width));
     (start.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as usize
 }

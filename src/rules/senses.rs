@@ -67,7 +67,21 @@ fn is_memory(words: &[Token], hit: Span) -> bool {
         is_past && (is_hit || word.span.end <= hit.start || is_perfect || is_long_ago)
     };
     let is_news = clause.iter().any(|it| it.is_in(&ANNOUNCING));
-    !clause.iter().any(|it| it.is_in(&HERE_AND_NOW))
+    // A bare verb that nothing leads up to is an order: "I learned a lot here sign up".
+    let is_led = |(back, it): (usize, &Token)| {
+        it.is_in(&DETERMINERS) || back == 0 && (is_function_word(it) || is_past_tense(it))
+    };
+    let is_inflected = rest
+        .iter()
+        .take_while(|it| it.span.overlaps(hit))
+        .any(|it| it.is_gerund() || is_past_tense(it));
+    let is_german = is_perfect || clause.iter().any(|it| it.is_in(&GERMAN_PAST));
+    let is_embedded = is_inflected
+        || is_german
+        || is_long_ago
+        || lead.iter().rev().take(3).enumerate().any(is_led);
+    is_embedded
+        && !clause.iter().any(|it| it.is_in(&HERE_AND_NOW))
         && (is_long_ago || !is_news)
         && clause.iter().enumerate().any(tells)
 }

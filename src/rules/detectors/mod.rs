@@ -84,3 +84,8 @@ impl<'a> Inspected<'a> {
         })
     }
 }
+
+/// The offset of each full stop that a space follows.
+fn full_stops(text: &str) -> impl DoubleEndedIterator<Item = usize> {
+    memchr::memchr_iter(b'.', text.as_bytes()).filter(|at| text[at + 1..].starts_with(' '))
+}

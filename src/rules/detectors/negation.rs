@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
+use super::full_stops;
 use crate::language::Token;
 use crate::language::lists::denials::{DENYING, INTENSIFIERS, MINIMIZERS, NEGATION_SIGNS};
 use crate::text::Span;
@@ -33,10 +34,10 @@ pub fn stretches(text: &str) -> Vec<Span> {
         let near =
             Span::new(sign.start().saturating_sub(BEFORE), text.len().min(sign.end() + AFTER));
         let lead = &text[near.start..sign.start()];
-        let gap = lead.rfind(". ").or(lead.find(' ').filter(|_| near.start > 0));
+        let gap = full_stops(lead).next_back().or(lead.find(' ').filter(|_| near.start > 0));
         let start = near.start + gap.unwrap_or(0);
-        let mut stops = text[sign.end()..near.end].match_indices(". ").skip(1);
-        let end = stops.next().map_or(near.end, |(at, _)| sign.end() + at + 1);
+        let second_stop = full_stops(&text[sign.end()..near.end]).nth(1);
+        let end = second_stop.map_or(near.end, |at| sign.end() + at + 1);
         match found.last_mut().filter(|last| start <= last.end) {
             Some(last) => last.end = last.end.max(end),
             None => found.push(Span::new(start, end)),

@@ -1,6 +1,6 @@
 //! Lists of exactly three short items, in English and German.
 
-use super::Inspected;
+use super::{Inspected, full_stops};
 use crate::document::BlockKind;
 use crate::language::lists::figures_of_speech::{
     ASIDES, GERMAN_LEADS, GERMAN_LINKS, GERMAN_LIST_CONJUNCTIONS, LIST_CONJUNCTIONS, NO_ITEM,
@@ -38,9 +38,9 @@ fn stretches(text: &str) -> impl Iterator<Item = Span> {
         })
     };
     let mut start = 0;
-    text.split_inclusive(". ").filter_map(move |part| {
-        let span = Span::new(0, part.len()).shifted(start);
-        start = span.end;
+    full_stops(text).map(|at| at + 2).chain([text.len()]).filter_map(move |end| {
+        let span = Span::new(std::mem::replace(&mut start, end), end);
+        let part = &text[span];
         let mut commas = memchr::memchr_iter(b',', part.as_bytes());
         commas.any(|at| part[at + 1..].strip_prefix(' ').is_some_and(goes_on)).then_some(span)
     })
