@@ -50,5 +50,8 @@ export async function reveal(uri: string, selection?: vscode.Range): Promise<voi
     input instanceof vscode.TabInputText && input.uri.toString() === uri;
   const group = vscode.window.tabGroups.all.find(({ tabs }) => tabs.some(holds));
   const viewColumn = group?.viewColumn ?? vscode.ViewColumn.One;
-  await vscode.window.showTextDocument(vscode.Uri.parse(uri), { viewColumn, selection });
+  const [target, options] = [vscode.Uri.parse(uri), { viewColumn, selection }];
+  // A file that the extension opens itself keeps its problems for minutes after its tab has closed.
+  if (openDocument(uri)) await vscode.window.showTextDocument(target, options);
+  else await vscode.commands.executeCommand("vscode.openWith", target, "default", options);
 }

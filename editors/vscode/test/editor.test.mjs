@@ -195,6 +195,8 @@ scenario("the overview opens each script by its link, and can be saved as a page
   await code.saveAs("scripts.html");
   await code.toast("scripts.html").waitFor();
   assert.match(code.read("scripts.html"), /Why I still sharpen by hand/);
+  await code.command("View: Close All Editor Groups");
+  await code.page.locator('[id="status.problems"]').getByLabel("No Problems").first().waitFor();
 });
 
 scenario("a README gets no shield", async () => {
