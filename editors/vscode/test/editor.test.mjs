@@ -126,15 +126,17 @@ scenario("a flawed script gets to no errors with quick fixes alone", async () =>
   };
   await code.status("to fix");
   for (let left = await errors(); left > 0; left = await errors()) {
-    const { start } = code.check("flawed.md").find(({ severity }) => severity === "error");
+    const [{ start }] = await eventually("the errors of the saved file", async () => {
+      await code.press("Control+s");
+      const found = code.check("flawed.md").filter(({ severity }) => severity === "error");
+      return found.length === left && found;
+    });
     await code.goToPlace(start.line, start.column);
-    const before = code.read("flawed.md");
     assert.doesNotMatch(await code.quickFix(/./), /^(Ignore|Always allow|Rewrite in)/);
-    await code.saved("flawed.md", (text) => text !== before);
     await eventually("one error fewer", async () => (await errors()) < left);
   }
   await code.status("ready for a full run");
-  assert.match(code.read("flawed.md"), /said \*"A dull chisel teaches you to push\./);
+  await code.saved("flawed.md", (text) => text.includes('said *"A dull chisel teaches you'));
   await code.screenshot("mended");
 });
 

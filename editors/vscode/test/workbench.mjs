@@ -100,8 +100,12 @@ export class Workbench {
     writeFileSync(join(this.folder, name), text, options);
   }
 
+  /** VS Code empties a file before it writes it, so an empty one is read again for a moment. */
   read(name) {
-    return readFileSync(join(this.folder, name), "utf8");
+    for (const end = Date.now() + 2000; ; ) {
+      const text = readFileSync(join(this.folder, name), "utf8");
+      if (text || Date.now() > end) return text;
+    }
   }
 
   /** The findings of a saved file, by the program that came in the package. */
