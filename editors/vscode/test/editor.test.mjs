@@ -534,12 +534,12 @@ scenario(
 
 scenario("the chat is offered the server for agents, which starts in the folder", async () => {
   await code.useChat();
-  await code.command("MCP: List Servers");
-  await code.row("Voicegate").click();
-  await code.row("Start Server").click();
-  await code.command("MCP: List Servers");
-  await code.page
-    .locator(".quick-input-list .monaco-list-row", { hasText: /Voicegate.*Running/s })
-    .waitFor();
-  await code.press("Escape");
+  // The list shows the servers that are known when it opens.
+  await eventually("the server in the list", async () => {
+    await code.command("MCP: List Servers");
+    await code.row("Voicegate").click({ timeout: 5000 });
+    await code.row("Start Server").click({ timeout: 5000 });
+    return true;
+  });
+  await code.page.locator(".view-line", { hasText: /Discovered\s6\stools/ }).waitFor();
 });
