@@ -79,12 +79,17 @@ pub enum Likeness {
 impl VoiceMatch {
     /// One line, for a report or a code lens.
     pub fn summary(&self) -> String {
-        let verdict = match self.verdict {
+        format!("Voice match: {} ({:.2} of 1)", self.verdict.wording(), self.score)
+    }
+}
+
+impl Likeness {
+    pub fn wording(self) -> &'static str {
+        match self {
             Likeness::Like => "like you",
             Likeness::Unsure => "unsure",
             Likeness::Unlike => "unlike you",
-        };
-        format!("Voice match: {verdict} ({:.2} of 1)", self.score)
+        }
     }
 }
 

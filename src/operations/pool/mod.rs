@@ -207,12 +207,7 @@ impl Row {
     /// "like you, 0.91 of 1", or nothing.
     pub fn voice_cell(&self) -> String {
         let Some(Voice { score, verdict }) = &self.voice_match else { return String::new() };
-        let verdict = match verdict {
-            Likeness::Like => "like you",
-            Likeness::Unsure => "unsure",
-            Likeness::Unlike => "unlike you",
-        };
-        format!("{verdict}, {score:.2} of 1")
+        format!("{}, {score:.2} of 1", verdict.wording())
     }
 }
 
