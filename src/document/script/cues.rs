@@ -110,6 +110,18 @@ impl Cues {
         self.cues.iter().any(|cue| matches!(cue, Cue::Title(title, _) if title.name == Name::Beat))
     }
 
+    /// Whether the label that is cue number `at` has text of its own on its line.
+    pub(super) fn has_text_after(&self, at: usize) -> bool {
+        let start = self.cues[at].span().start;
+        let line = self.lines[self.lines.partition_point(|line| line.end <= start)];
+        self.cues[at + 1..]
+            .iter()
+            .take_while(|cue| {
+                matches!(cue, Cue::Text(_) | Cue::Aside(..)) && line.covers(cue.span())
+            })
+            .any(|cue| matches!(cue, Cue::Text(text) if text.bracketed.is_none()))
+    }
+
     /// Where the text around `offset` starts, after any label.
     pub(in crate::document) fn text_start(&self, offset: usize) -> usize {
         let before = self.cues.partition_point(|cue| cue.span().start < offset);

@@ -56,7 +56,7 @@ pub struct Line<'a> {
     pub section: usize,
     pub is_title: bool,
     pub label: Option<&'a Label>,
-    /// It follows its label directly.
+    /// It follows its label directly, in the same block.
     pub is_first: bool,
     /// It stands under a slide's `notes:`.
     pub is_under_slide: bool,
@@ -184,7 +184,7 @@ impl<'a> Reader<'a> {
             return self.outline.asides.push((block.extent(), Reason::Credit));
         }
         let mut title = None;
-        for cue in &block.cues.cues {
+        for (at, cue) in block.cues.cues.iter().enumerate() {
             match cue {
                 // The rows of a table are its sections.
                 Cue::Title(it, _) if matches!(block.container, Container::Cell { .. }) => {
@@ -204,7 +204,10 @@ impl<'a> Reader<'a> {
                     );
                     title = Some(it.span);
                 }
-                Cue::Label(label, is_alone) => self.label(index, block, label, *is_alone),
+                Cue::Label(label, is_alone) => {
+                    let is_spent = !is_alone && !block.cues.has_text_after(at);
+                    self.label(index, block, label, *is_alone, is_spent)
+                }
                 Cue::Text(text) => self.text(index, block, text, title == Some(text.span)),
                 Cue::Aside(span, reason) => {
                     self.outline.directions += usize::from(
@@ -305,10 +308,18 @@ impl<'a> Reader<'a> {
         (self.inner, self.in_quote) = (None, false);
     }
 
-    fn label(&mut self, index: usize, block: &'a Block, label: &'a Label, is_alone: bool) {
+    /// A label is spent if only a direction or a credit follows it, as in "Due: [Date]".
+    fn label(
+        &mut self,
+        index: usize,
+        block: &'a Block,
+        label: &'a Label,
+        is_alone: bool,
+        is_spent: bool,
+    ) {
         self.outline.directions +=
             usize::from(matches!(label.name, Name::Direction | Name::Shown | Name::Screen));
-        if is_alone {
+        if is_alone || is_spent {
             self.outline.asides.push((block.source(label.span), Reason::Label));
         }
         self.is_under_slide |= label.is_slide_notes;
@@ -317,7 +328,7 @@ impl<'a> Reader<'a> {
             block: index,
             list_depth: block.list_depth,
             is_alone,
-            last: None,
+            last: is_spent.then_some((Form::Paragraph, index)),
             announces: false,
         };
         let is_nested = self.outer.is_some_and(|outer| match outer.label.name {

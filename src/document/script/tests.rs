@@ -280,3 +280,10 @@ fn a_few_quoted_lines_do_not_silence_a_list_of_speech() {
     let text = format!("## Beat 1\n\n- \"Is it sharp?\"\n{}- \"It is now.\"\n", said.repeat(3));
     assert_eq!(heard(&script(&text)).matches("I sharpen").count(), 3);
 }
+
+#[test]
+fn a_label_with_only_a_blank_after_it_takes_no_later_paragraph() {
+    assert_eq!(heard(&script("```\nTO BRING:\nDeadline: [Day]\n\n---\n```\n")), "");
+    let text = "## Beat 1\n\n**Visual:** [the bench]\n\nGo.\n\n**Lens:** [wide]\n\nOn.";
+    assert_eq!(heard(&script(text)), "Go.|On.");
+}
