@@ -5,6 +5,8 @@ mod audit;
 mod cli;
 mod document;
 mod fixes;
+#[cfg_attr(not(test), expect(dead_code, reason = "the readers of sources have no caller yet"))]
+mod formats;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;

@@ -75,6 +75,18 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
 }
 
+/// A Word document as markdown.
+pub fn read_word(path: &Path) -> Result<String> {
+    /// Pictures make up most of a large one.
+    const MOST_BYTES: u64 = 200 * 1024 * 1024;
+    let read = || {
+        ensure!(path.is_file(), "it is not a regular file");
+        ensure!(path.metadata()?.len() <= MOST_BYTES, "it is larger than the limit of 200 MB");
+        crate::formats::word::markdown(&fs::read(path)?)
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
 pub fn read_stdin() -> Result<String> {
     Ok(TextFile::stdin()?.text)
 }

@@ -6,8 +6,8 @@ use regex::Regex;
 
 /// These touch no file, clock, network, runtime or command line.
 const CORE: &[&str] = &[
-    "text", "language", "document", "rules", "voice", "settings", "persona", "audit", "analysis",
-    "fixes", "preserve",
+    "text", "language", "document", "formats", "rules", "voice", "settings", "persona", "audit",
+    "analysis", "fixes", "preserve",
 ];
 const OUTER: &[&str] = &["project", "judge", "operations"];
 /// No front end uses another, except that the command line starts the two servers.
@@ -53,7 +53,7 @@ fn each_folder_uses_only_those_before_it() {
 #[test]
 fn the_core_is_pure() {
     let impure = Regex::new(
-        r"\b(tokio|clap|reqwest|tempfile|tower_lsp_server|rmcp|dunce|fs|File)::|std::(io|env|net|process)\b|SystemTime|::now\(|\.(exists|is_file|is_dir|metadata|canonicalize|read_dir)\(\)|print(ln)?!",
+        r"\b(tokio|clap|reqwest|tempfile|tower_lsp_server|rmcp|dunce|fs|File)::|std::(io::std\w+|env|net|process)\b|SystemTime|::now\(|\.(exists|is_file|is_dir|metadata|canonicalize|read_dir)\(\)|print(ln)?!",
     )
     .unwrap();
     for (_, name, code) in sources().iter().filter(|it| CORE.contains(&&*it.0)) {

@@ -274,3 +274,22 @@ fn samples_on_one_topic_do_not_disown_the_writers_text_on_another() {
     assert_eq!(sandbox.run(&["profile", "build", "me"]).code, 0);
     assert_ne!(voice_match(&sandbox, &fixture("own.md"))["verdict"], "unlike");
 }
+
+#[test]
+fn of_a_whole_export_only_the_writers_posts_are_samples() {
+    let sandbox = Sandbox::new();
+    let post = |name: &str| fixture(&format!("samples/{name}.md")).replace(['"', '\n'], " ");
+    let private = "Between us, the PRIVATE client never pays on time.";
+    sandbox
+        .write("me/in/Shares.csv", format!("Date,ShareCommentary\n1,\"{}\"\n", post("oven")))
+        .write("me/in/messages.csv", format!("FROM,TO,CONTENT\nTom,Mara,\"{private}\"\n"))
+        .write("me/in/Learning.csv", format!("Title,Description\nCourse,\"{private}\"\n"))
+        .write("me/inbox/message_1.html", format!("<p>{private}</p>"))
+        .write("me/posts/1.html", format!("<p>{}</p>", post("market")));
+    let report = sandbox.run(&["profile", "build", "me", "--format", "json"]).json();
+    assert_eq!(report["samples"], 2, "{report}");
+    for name in ["messages.csv", "Learning.csv", "message_1.html"] {
+        assert!(report["skipped"].to_string().contains(name), "{report}");
+    }
+    assert!(!sandbox.read("Voice_Profile.md").contains("PRIVATE"));
+}

@@ -1,16 +1,24 @@
 //! An export of posts as CSV: the column that holds the posts, one sample a row.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail};
-use csv::{ReaderBuilder, StringRecord};
+use csv::StringRecord;
 
-use crate::language::lists::profile::POST_COLUMNS;
+use super::table::{self, FEWEST_WORDS};
+use super::{html, letters};
+use crate::language::WordList;
+use crate::language::lists::formats::{
+    OTHERS_COLUMNS, OTHERS_FILES, POST_COLUMNS, STATISTICS_COLUMNS, WRITER_COLUMNS,
+};
 use crate::text::plain;
 use crate::text::words::count_words;
 
-/// A cell with fewer words is a column's name, a number or a bare link.
-const FEWEST_WORDS: usize = 3;
+pub enum Export {
+    Posts(Posts),
+    /// Why it holds none of the writer's.
+    Other(&'static str),
+}
 
 pub struct Posts {
     /// "the column “Text”"
@@ -20,22 +28,46 @@ pub struct Posts {
     pub rows: usize,
 }
 
-pub fn posts(text: &str) -> Result<Posts> {
-    let (rows, width) = table(text)?;
+/// `name` is the file's.
+pub fn read(text: &str, name: &str) -> Result<Export> {
+    let (rows, width) = table::rows(text)?;
     // A title above the table fills one cell.
     let filled = |row: &StringRecord| row.iter().filter(|it| !it.is_empty()).count();
     let start = rows.iter().position(|row| filled(row) >= width.min(2)).unwrap_or(0);
     let rows = &rows[start..];
+    match why_no_posts(rows, name) {
+        Some(reason) => Ok(Export::Other(reason)),
+        None => posts(rows, width).map(Export::Posts),
+    }
+}
+
+fn why_no_posts(rows: &[StringRecord], name: &str) -> Option<&'static str> {
+    let (header, rows) = rows.split_first()?;
+    let column = |names: &WordList| header.iter().position(|it| names.contains(&letters(it)));
+    let is_named_so = OTHERS_FILES.iter().any(|it| letters(name).starts_with(it));
+    let writers: HashSet<&str> = column(&WRITER_COLUMNS)
+        .into_iter()
+        .flat_map(|at| rows.iter().filter_map(move |it| it.get(at)))
+        .collect();
+    if is_named_so || column(&OTHERS_COLUMNS).is_some() {
+        Some("it holds messages or other people's words")
+    } else if column(&STATISTICS_COLUMNS).is_some() {
+        Some("it holds statistics, not posts")
+    } else if writers.iter().filter(|it| !it.is_empty()).count() > 1 {
+        Some("its rows are by several people")
+    } else {
+        None
+    }
+}
+
+fn posts(rows: &[StringRecord], width: usize) -> Result<Posts> {
     if let Some(row) = rows.iter().find(|row| row.iter().skip(width).any(|it| !it.is_empty())) {
         let line = row.position().map_or(0, |it| it.line());
         bail!("line {line} has more cells than the others; put its text in double quotes");
     }
     let cells = |column: usize| rows.iter().filter_map(move |row| row.get(column));
     let name = |column: usize| cells(column).next().unwrap_or_default();
-    let is_named = |column: usize| {
-        let letters = name(column).to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
-        POST_COLUMNS.contains(&letters)
-    };
+    let is_named = |column: usize| POST_COLUMNS.contains(&letters(name(column)));
     // A column's name tips the scale, unless another column has far more to say.
     let weight = |column: usize| {
         let words: usize = cells(column).map(count_words).filter(|&it| it >= FEWEST_WORDS).sum();
@@ -45,8 +77,8 @@ pub fn posts(text: &str) -> Result<Posts> {
     let best = best.context("no column holds sentences")?;
     let has_header =
         count_words(name(best)) <= FEWEST_WORDS && !name(best).ends_with(['.', '!', '?']);
-    let posts =
-        cells(best).skip(usize::from(has_header)).filter(|it| count_words(it) >= FEWEST_WORDS);
+    let is_own = |post: &&str| count_words(post) >= FEWEST_WORDS && !post.starts_with("RT @");
+    let posts = cells(best).skip(usize::from(has_header)).filter(is_own);
     Ok(Posts {
         column: match has_header {
             true => format!("the column “{}”", plain::shortened(name(best), 40)),
@@ -57,37 +89,11 @@ pub fn posts(text: &str) -> Result<Posts> {
     })
 }
 
-/// The rows that hold anything, and how many cells most of them have. Spreadsheets choose the
-/// separator by their language, so it is the one under which most rows agree.
-fn table(text: &str) -> Result<(Vec<StringRecord>, usize)> {
-    let text = text.strip_prefix("sep=").and_then(|it| it.get(1..)).unwrap_or(text);
-    let mut readings = Vec::new();
-    for separator in *b",;\t|" {
-        let mut reader = ReaderBuilder::new();
-        reader.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
-        let mut rows: Vec<StringRecord> =
-            reader.from_reader(text.as_bytes()).into_records().collect::<Result<_, _>>()?;
-        rows.retain(|row| row.iter().any(|it| !it.is_empty()));
-        let mut widths: BTreeMap<usize, usize> = BTreeMap::new();
-        rows.iter().for_each(|row| *widths.entry(row.len()).or_default() += 1);
-        let (width, agreeing) = widths.into_iter().max_by_key(|it| it.1).unwrap_or((1, 0));
-        // Commas in sentences part them into cells too, but give no row of short names or figures.
-        let is_short = |row: &StringRecord| {
-            row.len() == width && row.iter().any(|it| count_words(it) < FEWEST_WORDS)
-        };
-        let is_table = width > 1 && rows.iter().filter(|it| is_short(it)).count() * 2 > rows.len();
-        let has_header = width > 1
-            && rows.iter().take(5).any(|row| {
-                row.len() == width && row.iter().all(|it| count_words(it) <= FEWEST_WORDS)
-            });
-        readings.push(((is_table || has_header, agreeing * 100 / rows.len().max(1)), rows, width));
-    }
-    let best = readings.into_iter().rev().max_by_key(|it| it.0).context("it has no rows")?;
-    Ok((best.1, best.2))
-}
-
 /// In a post, each line is a paragraph.
 fn paragraphs(post: &str, column: &str) -> String {
+    if html::has_blocks(post) {
+        return html::markdown(post);
+    }
     let lines = crate::text::lines(post).map(|it| post[it].trim());
     // LinkedIn puts quote marks round each line.
     let lines = lines.map(|it| if column == "ShareCommentary" { it.trim_matches('"') } else { it });
@@ -97,6 +103,33 @@ fn paragraphs(post: &str, column: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn posts(text: &str) -> Result<Posts> {
+        match read(text, "export")? {
+            Export::Posts(posts) => Ok(posts),
+            Export::Other(reason) => bail!(reason),
+        }
+    }
+
+    #[test]
+    fn other_peoples_words_are_no_posts() {
+        for header in ["FROM,TO,CONTENT", "First Name,Company,Text", "Date,Username,Comment"] {
+            let text = format!("{header}\nTom,Tom,I am being fired.\nAda,Ada,So am I, sadly.\n");
+            assert!(matches!(read(&text, "export").unwrap(), Export::Other(_)), "{header}");
+        }
+        let text = "Date,Text\n1,RT @tom: Rye is a fad.\n2,The oven broke again.\n";
+        assert_eq!(posts(text).unwrap().texts, ["The oven broke again."]);
+        assert!(matches!(read(text, "Recommendations_Received").unwrap(), Export::Other(_)));
+    }
+
+    #[test]
+    fn escaped_quote_marks_and_html_are_read() {
+        let text = "Date,Message\n1,\"He said \\\"sell it\\\", and \\\"now\\\".\"\n";
+        assert_eq!(posts(text).unwrap().texts, ["He said \"sell it\", and \"now\"."]);
+        let text =
+            "Title,Content\nT,<p>We sold out.</p><blockquote><p>Not mine.</p></blockquote>\n";
+        assert_eq!(posts(text).unwrap().texts, ["We sold out.\n\n> Not mine.\n\n"]);
+    }
 
     #[test]
     fn the_posts_are_found_however_the_table_is_saved() {
