@@ -2,7 +2,9 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::text::LineIndex;
 
 /// What writers take for text, and how it starts.
 const OTHER_FORMATS: [(&[u8], &str); 4] = [
@@ -22,6 +24,20 @@ pub fn decode(bytes: Vec<u8>) -> Result<(String, &'static Encoding)> {
         Ok(text) => (text, UTF_8),
         Err(error) => {
             let bytes = error.as_bytes();
+            let is_utf8_in_part = match Encoding::for_bom(bytes) {
+                Some((marked, _)) => marked == UTF_8,
+                None => holds_utf8(bytes),
+            };
+            if is_utf8_in_part {
+                let before = String::from_utf8_lossy(&bytes[..error.utf8_error().valid_up_to()]);
+                let place = LineIndex::new(&before).locate(before.len());
+                bail!(
+                    "it mixes UTF-8 with another encoding, first in line {}, column {}; type that \
+                     character again, and save the file as UTF-8",
+                    place.line,
+                    place.column
+                );
+            }
             let encoding = Encoding::for_bom(bytes).map_or_else(|| detected(bytes), |it| it.0);
             let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
             let damaged = || format!("it is {} that is damaged or cut off", encoding.name());
@@ -30,6 +46,22 @@ pub fn decode(bytes: Vec<u8>) -> Result<(String, &'static Encoding)> {
     };
     ensure!(!text.contains('\0'), "it holds NUL bytes, so it is not a text file; {ADVICE}");
     Ok((text, encoding))
+}
+
+/// Whether any character beyond ASCII is in UTF-8. A word's last letter and the marks after it,
+/// as in „Fuß“ or « café », spell such a character in Windows-1252 too, and so show nothing.
+fn holds_utf8(bytes: &[u8]) -> bool {
+    const AFTER_A_WORD: &str = "‘’“”‹›«»…–—•®™°¹²³´·\u{a0}\u{ad}";
+    // These start the UTF-8 of umlauts, accents and punctuation, and end hardly any word.
+    const LEADS: &str = "ÂÃâ";
+    let ends_a_word = |character: char| {
+        let utf8 = character.to_string();
+        let legacy = WINDOWS_1252.decode_without_bom_handling(utf8.as_bytes()).0;
+        !legacy.starts_with(|it| LEADS.contains(it))
+            && legacy.chars().skip(1).all(|it| AFTER_A_WORD.contains(it))
+    };
+    let mut characters = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars());
+    characters.any(|it| !it.is_ascii() && !ends_a_word(it))
 }
 
 fn detected(bytes: &[u8]) -> &'static Encoding {
@@ -57,8 +89,6 @@ pub fn encode(text: &str, encoding: &'static Encoding) -> Result<Vec<u8>> {
 
 #[cfg(test)]
 mod tests {
-    use encoding_rs::WINDOWS_1252;
-
     use super::*;
 
     #[test]
@@ -69,12 +99,33 @@ mod tests {
             ("\u{feff}", UTF_16LE),
             ("", WINDOWS_1252),
         ] {
-            for words in ["Grüße aus Köln – für 5 €\r\n", "It’s a “naïve” café…"]
-            {
+            for words in [
+                "Grüße aus Köln – für 5 €\r\n",
+                "It’s a “naïve” café…",
+                "Er sagte: „Das macht\nSpaß“ und „zu Fuß“. Sie war »weiß«, ich weiß…",
+                "„Gruß“",
+                "Il a dit «\u{a0}un café\u{a0}», et “CAFÉ” à côté.",
+            ] {
                 let text = format!("{mark}{words}");
                 assert_eq!(decode(encode(&text, encoding).unwrap()).unwrap(), (text, encoding));
             }
         }
+    }
+
+    #[test]
+    fn utf8_beside_another_encoding_is_refused_with_the_line() {
+        for utf8 in ["schön", "Öl", "a — b", "€5", "🙂", "Łukasz", "хлеб", "\u{feff}plain"]
+        {
+            for legacy in
+                [&b"Caf\xe9."[..], b"\x84Gr\xfc\xdfe\x93 f\xfcr M\xfcller", b"cut \xe2\x80"]
+            {
+                let bytes = [utf8.as_bytes(), b"\r\n\n", legacy].concat();
+                let cause = decode(bytes).unwrap_err().to_string();
+                assert!(cause.contains("mixes UTF-8") && cause.contains("line 3,"), "{cause}");
+            }
+        }
+        let cause = decode(b"it\x92s sch\xc3\xb6n".to_vec()).unwrap_err().to_string();
+        assert!(cause.contains("line 1, column 3"), "{cause}");
     }
 
     #[test]
