@@ -8,6 +8,7 @@ mod fingerprint;
 mod grams;
 mod habits;
 mod likeness;
+pub mod listing;
 mod notes;
 pub mod portrait;
 pub mod profile;

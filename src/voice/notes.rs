@@ -2,15 +2,19 @@
 //! habits that it calls deliberate, and wordings that it bans.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::corrections::Correction;
+use super::listing::{Line, has_word, is_wording};
 use super::portrait::PASSAGES_HEADING;
 use super::sections::typed_by_the_writer;
 use crate::language::lists::profile as lists;
 use crate::language::{Phrases, WordList, normalized, wording_key};
 use crate::rules::Rule;
-use crate::text::Span;
 use crate::text::words::words;
+use crate::text::{Span, lines};
 
 #[derive(Debug, Default)]
 pub struct Notes {
@@ -26,6 +30,18 @@ enum Stance {
     Bans,
 }
 
+/// What a heading, or a line that ends in a colon, says of the lines below it.
+#[derive(Clone, Copy)]
+struct Section {
+    stance: Stance,
+    /// "Banned words" lists wordings even without quote marks. "What I avoid" may list anything.
+    is_of_wordings: bool,
+}
+
+/// The interview leaves its questions in comments.
+static COMMENT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("(?s)<!--.*?-->").expect("the pattern is valid"));
+
 static FAMILY_NAMES: [(&WordList, &str); 3] =
     [(&lists::DASHES, "dash"), (&lists::TRIPLETS, "triplet"), (&lists::ANTITHESES, "antithesis")];
 
@@ -33,17 +49,7 @@ impl Notes {
     pub fn read(markers: &str, rules: &str) -> Notes {
         let (mut notes, mut bans) = (Notes::default(), Vec::new());
         for text in [&typed_by_the_writer(markers), rules] {
-            let (mut of_section, mut is_in_passages) = (None, false);
-            for line in text.split(['\n', '\r']).map(str::trim) {
-                if let Some(correction) = Correction::read(line) {
-                    notes.own(&correction.wording, correction.rule);
-                } else if line.starts_with('#') {
-                    of_section = stance(line);
-                    is_in_passages = line == PASSAGES_HEADING;
-                } else if !(is_in_passages && line.starts_with('>')) {
-                    notes.read_line(line, of_section, &mut bans);
-                }
-            }
+            notes.read_text(&COMMENT.replace_all(text, ""), &mut bans);
         }
         notes.bans = Phrases::new(bans.iter().map(String::as_str));
         notes
@@ -68,10 +74,63 @@ impl Notes {
         self.own_wordings.entry(key(wording)).or_default().push(rule);
     }
 
-    fn read_line(&mut self, line: &str, of_section: Option<Stance>, bans: &mut Vec<String>) {
-        let line = normalized(line).replace('`', "\"");
-        let item = line.strip_prefix(['-', '*', '+']).filter(|it| it.starts_with(' '));
-        let mut parts = item.unwrap_or(&line).split('"');
+    fn read_text(&mut self, text: &str, bans: &mut Vec<String>) {
+        let (mut of_heading, mut section) = (None, None);
+        let (mut is_in_passages, mut is_in_sentence, mut follows_lead) = (false, false, false);
+        for source in lines(text).map(|line| text[line].trim()) {
+            let line = Line::new(source);
+            let is_lead = line.text.ends_with(':');
+            let goes_on_a_sentence = std::mem::take(&mut is_in_sentence) && !line.is_item;
+            if source.is_empty() {
+                section = if follows_lead { section } else { of_heading };
+                continue;
+            }
+            follows_lead = is_lead;
+            if let Some(correction) = Correction::read(source) {
+                self.own(&correction.wording, correction.rule);
+            } else if source.starts_with('#') {
+                of_heading = Section::under(source);
+                section = of_heading;
+                is_in_passages = source == PASSAGES_HEADING;
+            } else if is_in_passages && source.starts_with('>') {
+                continue;
+            } else if is_lead && !line.text.contains('"') {
+                let turns_away = has_word(source, &lists::TURNS);
+                section = Section::under(source).or(of_heading).filter(|_| !turns_away);
+                self.read_sentence(&line, None, bans);
+            } else if goes_on_a_sentence || !self.read_list(&line, section, bans) {
+                self.read_sentence(&line, section.map(|it| it.stance), bans);
+                is_in_sentence = !line.is_item
+                    && line.text.split(' ').count() > 7
+                    && !line.text.ends_with(['.', '!', '?', '"']);
+            }
+        }
+    }
+
+    /// Whether the line was a list of wordings.
+    fn read_list(&mut self, line: &Line, section: Option<Section>, bans: &mut Vec<String>) -> bool {
+        let Some(section) = section else { return false };
+        let Some(wordings) = line.wordings(section.is_of_wordings) else { return false };
+        match section.stance {
+            Stance::Bans => bans.extend(wordings.iter().map(|it| normalized(it).into_owned())),
+            Stance::Owns => {
+                wordings.iter().for_each(|wording| self.own(wording, None));
+                let unquoted: String = line.text.split('"').step_by(2).collect();
+                self.own_families_in(&normalized(&unquoted));
+            }
+        }
+        true
+    }
+
+    fn own_families_in(&mut self, text: &str) {
+        let named =
+            FAMILY_NAMES.iter().filter(|(names, _)| names.iter().any(|it| text.contains(it)));
+        self.own_families.extend(named.map(|it| it.1));
+    }
+
+    fn read_sentence(&mut self, line: &Line, of_section: Option<Stance>, bans: &mut Vec<String>) {
+        let text = normalized(&line.text);
+        let mut parts = text.split('"');
         let (mut frame, mut quoted) = (String::new(), Vec::new());
         while let Some(outside) = parts.next() {
             let turn = turn_in(outside);
@@ -82,23 +141,32 @@ impl Notes {
                 None => break,
             }
         }
-        quoted.retain(|it| it.contains(char::is_alphabetic) && it.split(' ').count() <= 6);
-        let is_bare =
-            item.is_some() && words(&frame).all(|word| lists::LINKS.contains(&frame[word]));
-        match stance(&frame).or(of_section.filter(|_| item.is_some())) {
+        quoted.retain(|it| is_wording(it));
+        match stance(&frame).or(of_section.filter(|_| line.is_item || !quoted.is_empty())) {
             Some(Stance::Owns) => {
                 quoted.iter().for_each(|wording| self.own(wording, None));
-                let named = FAMILY_NAMES
-                    .iter()
-                    .filter(|(names, _)| names.iter().any(|it| frame.contains(it)));
-                self.own_families.extend(named.map(|it| it.1));
+                self.own_families_in(&frame);
             }
-            Some(Stance::Bans) if is_bare || is_about_wording(&frame) => {
+            Some(Stance::Bans) if is_about_wording(&frame) && !is_advice(&frame, line) => {
                 bans.extend(quoted.into_iter().map(str::to_owned));
             }
             Some(Stance::Bans) | None => {}
         }
     }
+}
+
+impl Section {
+    fn under(heading: &str) -> Option<Section> {
+        let title = normalized(heading.trim_matches(|it: char| !it.is_alphabetic()));
+        let is_of_wordings =
+            has_word(&title, &lists::OF_WORDING) || lists::OF_WORDING_ALONE.contains(&title);
+        Some(Section { stance: stance(heading)?, is_of_wordings })
+    }
+}
+
+/// Among bans, a line such as `I say "people".` gives the better word.
+fn is_advice(frame: &str, line: &Line) -> bool {
+    !line.is_item && !has_word(frame, &lists::BANNING) && !line.text.starts_with('"')
 }
 
 /// Where a line goes on to what the writer prefers, or to an exception.
@@ -113,8 +181,7 @@ fn turn_in(text: &str) -> Option<usize> {
 }
 
 fn stance(text: &str) -> Option<Stance> {
-    let text = normalized(text);
-    let has = |list: &WordList| words(&text).any(|word| list.contains(&text[word]));
+    let has = |list: &WordList| has_word(text, list);
     let is_protective = has(&lists::INTERFERING);
     match (has(&lists::BANNING), has(&lists::OWNING)) {
         (true, _) if is_protective => Some(Stance::Owns),

@@ -159,6 +159,75 @@ fn a_hand_written_profile_owns_habits_and_bans_wordings() {
     );
 }
 
+const BANNABLE: &str = "Honestly, folks, it was super nice. Let me be clear: people love synergy, \
+    jargon and politics at the end of the day. First, none of it is marketing. Note: die Leute sind \
+    mega gut. These make me wince. I hate jargon.";
+
+fn banned_by(profile: &str) -> Vec<String> {
+    let spans = super::notes::Notes::read(profile, "").banned(BANNABLE);
+    spans.into_iter().map(|span| BANNABLE[span].to_lowercase()).collect()
+}
+
+#[test]
+fn wordings_are_banned_however_they_are_listed() {
+    for list in [
+        "\"folks\", \"super nice\"",
+        "“folks,” and “super nice.”",
+        "'folks' 'super nice'",
+        "‚folks‘; ‚super nice‘",
+        "»folks« oder »super nice«",
+        "`folks` / `super nice`",
+        "folks, super nice",
+        "Folks, super nice.",
+        "folks, \"super nice\", etc.",
+        "ping, folks and super nice",
+        "folks\r\nsuper nice",
+        "1. folks\n2) **super nice**",
+        "• Folks (too American)\n• super nice – says nothing",
+        "\"folks\": say \"people\"\nsuper nice -> love",
+        "<!-- List them,\npeople -->\nThese make me wince:\n\nfolks\nsuper nice\n\nInstead:\n- people",
+        "Words I hate: folks, super nice",
+        "I hate jargon.\nfolks, super nice, first and foremost",
+    ] {
+        assert_eq!(
+            banned_by(&format!("### Banned wordings\n\n{list}\n")),
+            ["folks", "super nice"],
+            "{list}"
+        );
+    }
+    assert_eq!(banned_by("## Verbotene Wörter\n\n„Leute“, mega gut"), ["leute", "mega gut"]);
+    assert_eq!(banned_by("Words I never use:\n- folks\n\npeople"), ["folks"]);
+    assert_eq!(
+        banned_by("## Banned\nlet me be clear\nAt the end of the day"),
+        ["let me be clear", "at the end of the day"]
+    );
+    assert_eq!(
+        with_notes("### Wordings that are mine\n\ndelve, myriad", "", "We delve into it."),
+        [""; 0]
+    );
+}
+
+#[test]
+fn an_explanation_bans_nothing() {
+    for remark in [
+        "These make me wince.",
+        "I hate jargon",
+        "Honestly, I hate jargon.",
+        "Honestly, anything from marketing",
+        "Jargon, mostly, because it hides things.",
+        "Note: keep the list short",
+        "Note - ask my editor",
+        "None.",
+        "I say \"people\".",
+        "My editor likes \"synergy\", sadly.",
+        "Leute, die so reden, nerven mich.",
+        "What I cannot stand is the kind of talk that comes from\nmarketing, politics",
+    ] {
+        assert_eq!(banned_by(&format!("## Banned wordings\n\n{remark}\n")), [""; 0], "{remark}");
+    }
+    assert_eq!(banned_by("## Topics I avoid\n\n- politics\n\n## Tone\n\n\"folks\""), [""; 0]);
+}
+
 #[test]
 fn a_section_is_replaced_only_while_it_is_as_written() {
     let first = with_section("Mine.\r\n", "measured", "old\nfigures") + "Also mine.";

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use crate::project::file::read_text;
 use crate::project::profile::append;
 use crate::text::plain;
-use crate::text::words::is_quote_mark;
+use crate::voice::listing::Line;
 use crate::voice::profile::PROFILE_FILE;
 
 pub const ADVICE: &str = "Reviews and rewrites will go by your answers. The voice match needs samples: build the profile again when you have some.";
@@ -92,13 +92,11 @@ fn add(folder: &Path, sections: &str) -> Result<PathBuf> {
 impl Prompt {
     fn section(&self, answer: &str) -> String {
         let answer = plain::line(answer);
-        if !self.is_list {
-            return format!("\n### {}\n\n{}\n", self.topic, plain::markdown(&answer));
-        }
-        let wordings =
-            answer.split([',', ';']).map(|it| it.trim_matches(|c| is_quote_mark(c) || c == ' '));
-        let items: String =
-            wordings.filter(|it| !it.is_empty()).map(|it| format!("- \"{it}\"\n")).collect();
-        format!("\n### {}\n\n{items}", self.topic)
+        let listed = Line::new(&answer).wordings(true).filter(|it| self.is_list && !it.is_empty());
+        let body = match listed {
+            Some(wordings) => wordings.iter().map(|it| format!("- \"{it}\"\n")).collect(),
+            None => plain::markdown(&answer) + "\n",
+        };
+        format!("\n### {}\n\n{body}", self.topic)
     }
 }
