@@ -45,7 +45,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let judge = Judge::choose(&JudgeLayer::default())?;
     let (mut report, mut exit) = (FilesReport::default(), Exit::Passed);
     for input in find_inputs(&args.paths, &resolver, false) {
-        match audit(&input, args, &resolver, judge.as_ref(), &mut report) {
+        match input.attempt(|it| audit(it, args, &resolver, judge.as_ref(), &mut report)) {
             Ok(file_exit) => exit = exit.max(file_exit),
             Err(error) => report.add_error(input.name(), &error),
         }

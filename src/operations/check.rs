@@ -112,7 +112,7 @@ impl<File> Default for FilesReport<File> {
 impl<File: Send> FilesReport<File> {
     /// Does `work` for all inputs at once. One that fails does not stop the others.
     pub fn of_each(inputs: &[Input], work: impl Fn(&Input) -> Result<File> + Sync) -> Self {
-        let results: Vec<Result<File>> = inputs.par_iter().map(&work).collect();
+        let results: Vec<Result<File>> = inputs.par_iter().map(|it| it.attempt(&work)).collect();
         let mut report = FilesReport::default();
         for (input, result) in inputs.iter().zip(results) {
             match result {
@@ -192,4 +192,21 @@ impl FixReport {
 
 fn rule_id<S: Serializer>(rule: &Arc<Rule>, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&rule.id)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_one_files_error() {
+        let inputs = ["a.md", "b.md", "c.md"].map(|name| Input::File(name.into()));
+        let report = FilesReport::of_each(&inputs, |input| match input.name() {
+            name if name == "b.md" => panic!("words of the draft"),
+            name => Ok(name),
+        });
+        assert_eq!(report.files, ["a.md", "c.md"]);
+        let [FileError { path, message }] = &report.errors[..] else { panic!("one error") };
+        assert!(path == "b.md" && message.contains("b.md") && !message.contains("words"));
+    }
 }

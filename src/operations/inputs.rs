@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use crate::analysis::{Analysis, Analyzer};
 use crate::project::Resolver;
 use crate::project::file::TextFile;
+use crate::project::panics::contained;
 use crate::project::personas::check_neighbours;
 use crate::project::walk::{self, Found};
 use crate::voice::profile::is_profile_file;
@@ -80,6 +81,12 @@ impl Input {
             Input::File(path) => path.to_string_lossy().into_owned(),
             Input::Unreadable(cause) => cause.clone(),
         }
+    }
+
+    /// All that a command does with one of several inputs goes through here, so that a panic is
+    /// this input's error and the others go on.
+    pub fn attempt<T>(&self, work: impl FnOnce(&Input) -> Result<T>) -> Result<T> {
+        contained(&self.name(), || work(self))
     }
 
     /// The text as it is stored, and its analysis.

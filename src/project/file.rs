@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 pub use super::encoding::decode;
 use super::encoding::encode;
+use super::ending::uninterrupted;
 use crate::text::MAX_FILE_BYTES;
 
 /// A file as it was read. A byte order mark stays in the text, so it is written back.
@@ -99,6 +100,10 @@ pub fn write_atomically(path: &Path, text: &str) -> Result<()> {
 }
 
 fn write_if(path: &Path, bytes: &[u8], last_check: impl Fn(&Path) -> Result<()>) -> Result<()> {
+    uninterrupted(|| write_whole(path, bytes, last_check))
+}
+
+fn write_whole(path: &Path, bytes: &[u8], last_check: impl Fn(&Path) -> Result<()>) -> Result<()> {
     let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let mut builder = tempfile::Builder::new();
     // The temporary file would otherwise be private. The umask applies to this mode.

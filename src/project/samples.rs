@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::file::{read_text, read_word};
+use super::panics::contained;
 use super::walk::{self, Found};
 use crate::document::{Document, Kind, ParseOptions};
 use crate::formats::posts::{self, Export, Posts};
@@ -79,7 +80,7 @@ fn format_in_folder(path: &Path) -> Result<Format, &'static str> {
 impl Samples {
     fn add_file(&mut self, path: &Path, format: Format) {
         if !is_profile_file(path)
-            && let Err(failure) = self.read_file(path, format)
+            && let Err(failure) = contained(&path.to_string_lossy(), || self.read_file(path, format))
         {
             self.failures.push(failure);
         }

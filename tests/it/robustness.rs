@@ -90,3 +90,49 @@ fn files_as_windows_saves_them_give_the_same_findings() {
         ["gate1/banned-word|nahtlos", "gate1/banned-word|üppig", "gate1/exclamation-mark|!"];
     assert_eq!(sandbox.run(&["check", "--format", "json"]).findings(), expected.repeat(3));
 }
+
+/// The signal is sent when the file is first touched, which is in the middle of a long write.
+#[cfg(unix)]
+#[test]
+fn a_signal_leaves_a_hard_linked_draft_old_or_new() {
+    let sandbox = Sandbox::new();
+    let old = format!(
+        "{HEAD}Here's the thing: glue is slow.\n\n```\n{}```\n",
+        "padding ".repeat(100_000) + "\n"
+    );
+    sandbox.write("a.md", &old).run(&["fix", "a.md"]);
+    let (path, new) = (sandbox.path("a.md"), sandbox.read("a.md"));
+    assert!(new.len() < old.len());
+    std::fs::hard_link(&path, sandbox.path("twin.txt")).unwrap();
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP].repeat(2) {
+        sandbox.write("a.md", &old);
+        let file = std::fs::File::options().write(true).open(&path).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+        let is_untouched = || file.metadata().unwrap().modified().unwrap() == std::time::UNIX_EPOCH;
+        let mut fix = sandbox.command(&["fix", "a.md"]).spawn().unwrap();
+        while fix.try_wait().unwrap().is_none() {
+            if !is_untouched() {
+                // SAFETY: `kill` takes no pointers, and the child is not yet reaped.
+                unsafe { libc::kill(fix.id() as i32, signal) };
+                break;
+            }
+        }
+        fix.wait().unwrap();
+        assert!(sandbox.read("twin.txt") == new, "signal {signal} tore the draft");
+        assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 2);
+    }
+}
+
+#[test]
+fn a_stray_byte_in_a_draft_a_config_or_a_profile_is_refused_with_its_line() {
+    for name in ["a.md", "voicegate.toml", "Voice_Profile.md"] {
+        let (sandbox, mixed) = (Sandbox::new(), b"# Br\xc3\xb6tchen\n\n# Caf\xe9\n");
+        sandbox.write("a.md", "We bake.\n").write(name, mixed);
+        for command in ["check", "fix"] {
+            let output = sandbox.run(&[command, "a.md"]);
+            let is_named = output.stderr.contains(name) && output.stderr.contains("line 3");
+            assert!(output.code == 2 && is_named, "{output:?}");
+        }
+        assert_eq!(std::fs::read(sandbox.path(name)).unwrap(), mixed);
+    }
+}

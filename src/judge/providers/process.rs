@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
-use std::sync::{LazyLock, Once};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
-use dashmap::DashSet;
+use dashmap::DashMap;
 use tempfile::TempDir;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, Command};
 
 use super::{LONGEST_REPLY, oversize, timed_out};
 use crate::judge::JudgeSettings;
+use crate::project::ending;
 
 pub struct Program {
     pub command: Command,
@@ -29,7 +30,10 @@ impl Program {
     /// The program and arguments in `words`, or `None` if it is not installed.
     pub fn new(words: &[String]) -> Result<Option<Program>> {
         let Some(path) = find(&words[0]) else { return Ok(None) };
-        let folder = tempfile::tempdir().context("cannot make a folder to run the command in")?;
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.tempdir().context("cannot make a folder to run the command in")?;
         let mut command = Command::new(path);
         command
             .args(&words[1..])
@@ -50,12 +54,32 @@ impl Program {
         Ok(path)
     }
 
+    pub fn hand_folder(&self, name: &str) -> Result<PathBuf> {
+        let path = self.folder.path().join(name);
+        std::fs::create_dir(&path).with_context(|| format!("cannot make {}", path.display()))?;
+        Ok(path)
+    }
+
+    /// Lets the program read and write `target` under this name, if there is such a file.
+    pub fn hand_link(&self, name: &str, target: &Path) -> Result<()> {
+        // A symbolic link needs a privilege on Windows.
+        #[cfg(not(unix))]
+        use std::fs::hard_link as link;
+        #[cfg(unix)]
+        use std::os::unix::fs::symlink as link;
+
+        let Ok(target) = target.canonicalize() else { return Ok(()) };
+        link(&target, self.folder.path().join(name))
+            .with_context(|| format!("cannot link to {}", target.display()))
+    }
+
     pub async fn run(mut self, prompt: String, settings: &JudgeSettings) -> Result<Ended> {
-        end_commands_on_interrupt();
+        // A signal reaches only this process or its group, and each command has a group of its own.
+        ending::on_signal(end_commands);
         let name = self.command.as_std().get_program().display().to_string();
         let child = self.command.spawn().with_context(|| format!("cannot start `{name}`"))?;
         let group = child.id().context("the command has no process id")?;
-        GROUPS.insert(group);
+        GROUPS.insert(group, self.folder.path().to_owned());
         tokio::time::timeout(settings.timeout, Running { child, group }.converse(prompt))
             .await
             .map_err(|_| timed_out(settings))?
@@ -130,63 +154,14 @@ impl Drop for Running {
     }
 }
 
-/// The process group of each running command.
-static GROUPS: LazyLock<DashSet<u32>> = LazyLock::new(DashSet::new);
+/// The process group of each running command, and its folder.
+static GROUPS: LazyLock<DashMap<u32, PathBuf>> = LazyLock::new(DashMap::new);
 
-/// Ends every running command, for an exit that drops nothing.
+/// Ends every running command, for an exit that drops nothing. Its folder may hold the draft.
 pub fn end_commands() {
-    GROUPS.iter().for_each(|group| end_group(*group));
-}
-
-/// A signal reaches only this process or its group, and each command has a group of its own.
-/// The handlers stand by the time that this returns.
-fn end_commands_on_interrupt() {
-    static WATCHER: Once = Once::new();
-    WATCHER.call_once(|| {
-        let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_all().build() else {
-            return;
-        };
-        let _entered = runtime.enter();
-        let signal = ending_signal();
-        std::thread::spawn(move || {
-            let number = runtime.block_on(signal);
-            end_commands();
-            std::process::exit(128 + number);
-        });
-    });
-}
-
-/// The number of the first signal that asks us to end. One that is ignored, as under `nohup`,
-/// stays so.
-#[cfg(unix)]
-fn ending_signal() -> impl Future<Output = i32> {
-    use tokio::signal::unix::{SignalKind, signal};
-
-    // SAFETY: a zeroed `sigaction` is valid, and with no new action the call only fills it in.
-    let is_ignored = |number| unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(number, std::ptr::null(), &mut action);
-        action.sa_sigaction == libc::SIG_IGN
-    };
-    let mut signals = vec![Box::pin(std::future::pending()) as futures::future::BoxFuture<i32>];
-    for number in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT] {
-        if !is_ignored(number)
-            && let Ok(mut stream) = signal(SignalKind::from_raw(number))
-        {
-            signals.push(Box::pin(async move {
-                stream.recv().await;
-                number
-            }));
-        }
-    }
-    async { futures::future::select_all(signals).await.0 }
-}
-
-#[cfg(not(unix))]
-async fn ending_signal() -> i32 {
-    match tokio::signal::ctrl_c().await {
-        Ok(()) => 2,
-        Err(_) => std::future::pending().await,
+    for command in GROUPS.iter() {
+        end_group(*command.key());
+        std::fs::remove_dir_all(command.value()).ok();
     }
 }
 
