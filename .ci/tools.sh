@@ -8,7 +8,7 @@ declare -A debian_packages=([chromium]=chromium [luacheck]=lua-check [shellcheck
 need_editor_tools() {
   need_debian_packages
   need_conda_packages
-  need_node_modules
+  need_node_modules editors/vscode
 }
 
 need_debian_packages() {
@@ -32,10 +32,11 @@ need_conda_packages() {
   PATH=$tools/bin:$PATH
 }
 
+# usage: need_node_modules FOLDER [NPM_FLAG...]
 need_node_modules() {
-  local lock=editors/vscode/package-lock.json installed=editors/vscode/node_modules/.installed
+  local lock=$1/package-lock.json installed=$1/node_modules/.installed
   if ! cmp --silent "$lock" "$installed"; then
-    npm --prefix editors/vscode ci
+    npm --prefix "$1" ci "${@:2}"
     cp "$lock" "$installed"
   fi
 }

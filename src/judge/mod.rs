@@ -45,7 +45,7 @@ use crate::text::plain;
 /// The one line that a writer with no judge is shown.
 pub const HOW_TO_CHOOSE: &str = "No judge is chosen: set `provider` under [judge] in your user \
     config (`voicegate doctor` shows where), or VOICEGATE_PROVIDER. With a subscription and no \
-    key, it is claude-cli, codex-cli or gemini-cli.";
+    key, it is claude-cli or codex-cli.";
 
 /// For a `voicegate.toml` that tries to.
 pub const NOT_BY_A_PROJECT: &str = "[judge] in voicegate.toml is ignored, as a project cannot choose \

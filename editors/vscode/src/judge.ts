@@ -39,7 +39,8 @@ const OFFERS: Offer[] = [
   },
   {
     label: "Gemini CLI",
-    detail: "Uses your Google account. Needs the gemini program, logged in.",
+    detail:
+      "For a Gemini Code Assist enterprise licence or a paid key only. Needs the gemini program, logged in.",
     provider: "gemini-cli",
   },
   {

@@ -38,8 +38,8 @@ fn printing(value: Value) -> String {
 #[test]
 fn each_subscription_program_judges_with_no_tools() {
     let claude = "[-p][--safe-mode][--tools][][--no-session-persistence][--output-format][json][--json-schema][{";
-    let codex = "[exec][--skip-git-repo-check][--ephemeral][--ignore-user-config][--sandbox][read-only][-c][features.shell_tool=false]";
-    let gemini = "[--skip-trust][--output-format][json][--extensions][none][--policy]";
+    let codex = "[exec][--skip-git-repo-check][--ephemeral][--ignore-user-config][--sandbox][read-only][--output-schema]";
+    let gemini = "[--skip-trust][--output-format][json][--extensions][none][--allowed-mcp-server-names][none][--policy]";
     let warning = "echo 'Loaded cached credentials.'\n";
     for (name, reply, arguments, handed) in [
         (
@@ -51,6 +51,14 @@ fn each_subscription_program_judges_with_no_tools() {
         (
             "claude",
             printing(json!({"is_error": false, "result": answer().to_string()})),
+            claude,
+            "",
+        ),
+        (
+            "claude",
+            printing(
+                json!([{"type": "system"}, {"type": "result", "structured_output": answer()}]),
+            ),
             claude,
             "",
         ),
@@ -105,6 +113,11 @@ fn a_failure_is_no_pass_and_doctor_names_it() {
             "echo 'Invalid API key · Please run /login'; exit 1".into(),
             "`claude` is not logged in",
         ),
+        (
+            "claude",
+            printing(json!([{"type": "assistant", "structured_output": answer()}])),
+            "gave no answer",
+        ),
         ("claude", claude_error("You have hit your limit"), "hit your limit"),
         (
             "claude",
@@ -120,7 +133,7 @@ fn a_failure_is_no_pass_and_doctor_names_it() {
         (
             "gemini",
             "echo 'Please set one in your settings' >&2; exit 41".into(),
-            "`gemini` is not logged in",
+            "an enterprise licence or a paid key",
         ),
         ("gemini", gemini_error, "Quota exceeded"),
     ] {
@@ -147,7 +160,10 @@ fn the_editors_models_are_not_to_be_had_in_a_terminal() {
 
 #[test]
 fn ending_voicegate_ends_the_program_and_its_children() {
-    let sandbox = with_stand_in("codex", "(echo up; sleep 20; echo survived) > ~/pipe & wait");
+    let sandbox = with_stand_in(
+        "codex",
+        "pwd > ~/folder; (echo up; sleep 20; echo survived) > ~/pipe & wait",
+    );
     let pipe = sandbox.home().join("pipe");
     assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
     let mut voicegate = sandbox.command(&["audit", "a.md"]).spawn().unwrap();
@@ -157,4 +173,5 @@ fn ending_voicegate_ends_the_program_and_its_children() {
     unsafe { libc::kill(voicegate.id() as i32, libc::SIGTERM) };
     assert_eq!(voicegate.wait().unwrap().code(), Some(143));
     assert_eq!(std::io::read_to_string(pipe).unwrap(), "");
+    assert!(!std::path::Path::new(sandbox.read("../home/folder").trim()).exists());
 }

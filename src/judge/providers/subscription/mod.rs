@@ -1,6 +1,10 @@
 //! The vendors' own programs, which answer on a subscription and need no key.
 //!
-//! They are agents, and a draft is untrusted, so each is started with no tools.
+//! They are agents, and a draft is untrusted, so each gets no tools and none of the user's files.
+//! `tests/subscriptions` holds the real Codex and Gemini CLI to that.
+
+mod codex;
+mod gemini;
 
 use std::sync::LazyLock;
 
@@ -12,7 +16,6 @@ use super::process::{Ended, Program};
 use super::{Reply, cut_off, tokens};
 use crate::judge::{JudgeSettings, Question};
 
-const GEMINI_DENIES_ALL: &str = "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n";
 /// Gemini's exit code for a missing login.
 const GEMINI_NOT_LOGGED_IN: i32 = 41;
 
@@ -60,42 +63,51 @@ impl Subscription {
                 words[0]
             )
         })?;
-        self.add_arguments(&mut program, &question.schema.to_json().to_string())?;
+        self.confine(&mut program, &question.schema.to_json().to_string())?;
         if let Some(model) = settings.named_model() {
             program.command.args(["--model", model]);
         }
-        let ended = program.run(without_mentions(&question.as_one_prompt()), settings).await?;
+        let ended = program.run(self.without_mentions(&question.as_one_prompt()), settings).await?;
         let report = json_of(&ended.stdout);
         let usage = tokens(&report["usage"]["input_tokens"], &report["usage"]["output_tokens"]);
-        Ok(Reply { text: self.answer(&ended, &report).map(|it| with_mentions(&it)), usage })
+        Ok(Reply { text: self.answer(&ended, &report).map(|it| self.with_mentions(&it)), usage })
     }
 
-    #[rustfmt::skip]
-    fn add_arguments(self, program: &mut Program, schema: &str) -> Result<()> {
+    fn confine(self, program: &mut Program, schema: &str) -> Result<()> {
         match self {
-            // Without `--safe-mode` it would load the user's plugins, ours among them.
-            Self::Claude => program.command.args([
-                "-p", "--safe-mode", "--tools", "", "--no-session-persistence",
-                "--output-format", "json", "--json-schema", schema,
-            ]),
-            // The user's config is where its MCP servers are named.
-            Self::Codex => {
-                let schema = program.hand_file("schema.json", schema)?;
-                program.command.args([
-                    "exec", "--skip-git-repo-check", "--ephemeral", "--ignore-user-config",
-                    "--sandbox", "read-only", "-c", "features.shell_tool=false",
-                    "-c", "features.view_image=false", "-c", "web_search=disabled",
-                    "--output-schema",
-                ]).arg(schema)
+            Self::Claude => {
+                // Without `--safe-mode` it would load the user's plugins, ours among them.
+                program
+                    .command
+                    .args(["-p", "--safe-mode", "--tools", "", "--no-session-persistence"])
+                    .args(["--output-format", "json", "--json-schema", schema]);
+                Ok(())
             }
-            Self::Gemini => {
-                let policy = program.hand_file("policy.toml", GEMINI_DENIES_ALL)?;
-                program.command.args([
-                    "--skip-trust", "--output-format", "json", "--extensions", "none", "--policy",
-                ]).arg(policy)
+            Self::Codex => codex::confine(program, schema),
+            Self::Gemini => gemini::confine(program),
+        }
+    }
+
+    /// In a prompt, `@path` attaches that file, and for Codex `$name` that skill.
+    fn mention_signs(self) -> &'static [&'static str] {
+        if self == Self::Codex { &["@", "$"] } else { &["@"] }
+    }
+
+    /// A zero-width space spoils the name after each sign.
+    fn without_mentions(self, prompt: &str) -> String {
+        let spoil = |text: String, sign: &&str| text.replace(sign, &format!("{sign}\u{200b}"));
+        self.mention_signs().iter().fold(prompt.to_owned(), spoil)
+    }
+
+    /// Takes those spaces out of an answer that copied them.
+    fn with_mentions(self, answer: &str) -> String {
+        let mut answer = answer.to_owned();
+        for sign in self.mention_signs() {
+            for space in ["\u{200b}", "\\u200b", "\\u200B"] {
+                answer = answer.replace(&format!("{sign}{space}"), sign);
             }
-        };
-        Ok(())
+        }
+        answer
     }
 
     /// `report` is the standard output as JSON.
@@ -135,10 +147,15 @@ impl Subscription {
         let has_login_code =
             self == Self::Gemini && ended.status.code() == Some(GEMINI_NOT_LOGGED_IN);
         if has_login_code || ABOUT_LOGIN.is_match(said) {
-            let login = if self == Self::Codex { "codex login" } else { name };
-            anyhow!(
-                "`{name}` is not logged in; run `{login}` in a terminal and log in. It said: {said}"
-            )
+            let how = match self {
+                Self::Claude => "run `claude` in a terminal and log in",
+                Self::Codex => "run `codex login` in a terminal",
+                Self::Gemini => {
+                    "run `gemini` in a terminal and log in with an enterprise licence or a paid \
+                     key, as it serves no personal Google account"
+                }
+            };
+            anyhow!("`{name}` is not logged in; {how}. It said: {said}")
         } else {
             anyhow!("`{name}` gave no answer ({}): {said}", ended.status)
         }
@@ -147,17 +164,16 @@ impl Subscription {
 
 /// The JSON that an output ends in, after any lines of warnings, or null.
 fn json_of(output: &str) -> Value {
-    let start = if output.starts_with('{') { 0 } else { output.find("\n{").unwrap_or(0) };
-    serde_json::from_str(&output[start..]).unwrap_or_default()
-}
-
-/// These programs read `@path` in a prompt as an order to attach that file. A zero-width space
-/// spoils the path.
-fn without_mentions(prompt: &str) -> String {
-    prompt.replace('@', "@\u{200b}")
-}
-
-/// Takes the spaces of [`without_mentions`] out of an answer that copied them.
-fn with_mentions(answer: &str) -> String {
-    answer.replace("@\u{200b}", "@").replace("@\\u200b", "@")
+    let mut line_starts = std::iter::once(0).chain(output.match_indices('\n').map(|it| it.0 + 1));
+    let json = line_starts.find_map(|start| {
+        let rest = Some(&output[start..]).filter(|it| it.starts_with(['{', '[']))?;
+        serde_json::from_str(rest).ok()
+    });
+    match json.unwrap_or_default() {
+        // With `verbose` in its settings, Claude Code lists every message.
+        Value::Array(messages) => {
+            messages.into_iter().rfind(|it| it["type"] == "result").unwrap_or_default()
+        }
+        report => report,
+    }
 }

@@ -1,0 +1,5 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import globals from "globals";
+
+export default defineConfig(js.configs.recommended, { languageOptions: { globals: globals.node } });
