@@ -80,7 +80,8 @@ fn format_in_folder(path: &Path) -> Result<Format, &'static str> {
 impl Samples {
     fn add_file(&mut self, path: &Path, format: Format) {
         if !is_profile_file(path)
-            && let Err(failure) = contained(&path.to_string_lossy(), || self.read_file(path, format))
+            && let Err(failure) =
+                contained(&path.to_string_lossy(), || self.read_file(path, format))
         {
             self.failures.push(failure);
         }
