@@ -10,8 +10,7 @@ use crate::analysis::suppression::ignore_here;
 use crate::analysis::{Analysis, Setup, analyze};
 use crate::fixes::{fix_all, fixes};
 use crate::judge::scripted::ScriptedJudge;
-use crate::operations::DraftFile;
-use crate::operations::full_run::{self, Options};
+use crate::operations::audit::{self, Options};
 use crate::settings::Settings;
 use crate::text::{LineIndex, Span, apply_edits, words};
 use crate::voice::{Fingerprint, Profile, sections};
@@ -120,11 +119,11 @@ fn checked(text: &str) -> Analysis {
 /// An audit is refused or written, and once it is written a second run changes nothing.
 fn audit(analysis: &Analysis, judge: Option<&crate::judge::Judge>) {
     let options = Options { force: true, ..Options::default() };
-    let running = full_run::run(DraftFile { analysis, path: None }, judge, options, |_| {});
+    let running = audit::run(analysis, judge, options, |_| {});
     let Ok(outcome) = block_on(running) else { return };
     let Ok(edits) = outcome.edits(analysis) else { return };
     let after = checked(&apply_edits(&analysis.document.text, &edits));
     assert_eq!(after.document.words(), analysis.document.words());
-    assert!(crate::audit::stale(&after.document).is_none());
+    assert_eq!(crate::analysis::Standing::of(&after).audit, crate::analysis::AuditState::Current);
     assert_eq!(outcome.edits(&after).expect("an audit that was written can be written again"), []);
 }

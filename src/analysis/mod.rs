@@ -1,11 +1,15 @@
 //! Text and settings in, findings out. A pure function, shared by the server and the command line.
 
+mod backing;
 pub mod keys;
 pub mod quotes;
 mod reading;
+pub mod reflection;
 mod scanning;
 pub mod script_keys;
 mod setup;
+mod standing;
+mod stored;
 pub mod suppression;
 #[cfg(test)]
 mod tests;
@@ -14,14 +18,17 @@ mod timing;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use self::backing::{Canon, CanonFile, Reflected, Shelf};
 use self::scanning::Scans;
 pub use self::setup::Setup;
+pub use self::standing::{GateStanding, Objection, Standing, Verdict, Verdicts};
+pub use self::stored::AuditState;
 use self::suppression::Suppressions;
 pub use self::timing::{BeatTime, Timing, clock};
 use crate::document::{
     Block, BlockKind, Channel, Document, Kind, MAX_BLOCKS, ParseOptions, Parser,
 };
-use crate::rules::{Finding, Gate, MAX_FINDINGS, Rule, RuleId, Severity};
+use crate::rules::{Finding, MAX_FINDINGS, Rule, RuleId, Severity};
 use crate::settings::Settings;
 use crate::text::{MAX_FILE_BYTES, Span, SpanSet};
 use crate::voice::VoiceMatch;
@@ -41,12 +48,13 @@ pub struct Analysis {
     origin: Origin,
 }
 
-/// What decides a file's kind beside its text.
+/// Where a file lies, and what decides its kind beside its text.
 #[derive(Clone, Debug, Default)]
 struct Origin {
     chosen_kind: Option<Kind>,
     is_listed_script: bool,
     file_name: Arc<str>,
+    path: Option<Arc<Path>>,
 }
 
 impl Origin {
@@ -60,7 +68,7 @@ impl Origin {
     }
 }
 
-/// Analyses a text once. `path` only helps to tell whether it is a script.
+/// Analyses a text once. `path` helps to tell whether it is a script, and what stands behind it.
 pub fn analyze(text: impl Into<String>, setup: &Arc<Setup>, path: Option<&Path>) -> Analysis {
     Analyzer::new(setup.clone(), path).analyze(text.into())
 }
@@ -75,12 +83,21 @@ impl Analysis {
         &self.setup.settings
     }
 
-    /// Adds the error of `check --require-audit`, which no comment or config silences.
-    pub fn require_audit(&mut self) {
-        let Some(error) = crate::audit::required(&self.document) else { return };
-        self.findings.retain(|finding| finding.rule.id != error.rule.id);
-        let at = self.findings.partition_point(|finding| finding.span < error.span);
-        self.findings.insert(at, error);
+    /// An untitled document has none.
+    pub fn path(&self) -> Option<&Path> {
+        self.origin.path.as_deref()
+    }
+
+    /// Shows a finding that was made after the others, unless it is silenced.
+    pub fn add(&mut self, finding: Finding) {
+        if let (finding, false) = self.sifted(finding) {
+            self.insert(finding);
+        }
+    }
+
+    fn insert(&mut self, finding: Finding) {
+        let at = self.findings.partition_point(|it| it.span < finding.span);
+        self.findings.insert(at, finding);
     }
 
     /// An analyzer for other versions of the same file.
@@ -99,30 +116,6 @@ impl Analysis {
         let severity = self.settings().severity(&finding);
         let accepted = severity.is_none() || self.suppressions.covers(&finding.rule, finding.span);
         (Finding { severity: severity.unwrap_or(finding.severity), ..finding }, accepted)
-    }
-
-    /// Everything that fails a deterministic gate, each with whether the writer accepted it.
-    pub fn violations(&self, gate: Gate) -> impl Iterator<Item = (&Finding, bool)> {
-        let shown = self.findings.iter().map(|finding| (finding, false));
-        shown
-            .chain(self.accepted.iter().map(|it| (it, true)))
-            .filter(move |it| it.0.fails_gate(gate))
-    }
-
-    /// Whether a gate that needs no model could not see all that it has to, and so has not passed.
-    pub fn is_unchecked(&self, gate: Gate) -> bool {
-        let is_among = |ids: &[RuleId]| {
-            self.findings
-                .iter()
-                .chain(&self.accepted)
-                .any(|it| ids.iter().any(|&id| it.rule.is(id)))
-        };
-        let is_broken = self.document.frontmatter_problem().is_some();
-        match gate {
-            Gate::Pillar => is_broken,
-            Gate::Quotes if is_broken || is_among(&[RuleId::FRONTMATTER_MISSPELLED_KEY]) => true,
-            _ => self.document.unclosed.is_some() || !reading::has_speech(&self.document),
-        }
     }
 
     pub fn timing(&self) -> Timing {
@@ -160,7 +153,8 @@ impl Analyzer {
     pub fn new(setup: Arc<Setup>, path: Option<&Path>) -> Analyzer {
         let is_listed_script = path.is_some_and(|path| setup.settings.lists_as_script(path));
         let file_name = path.and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into();
-        let origin = Origin { chosen_kind: None, is_listed_script, file_name };
+        let origin =
+            Origin { chosen_kind: None, is_listed_script, file_name, path: path.map(Arc::from) };
         Analyzer { setup, origin, parser: Parser::default(), scans: Scans::default() }
     }
 
@@ -212,7 +206,6 @@ impl Analyzer {
         if document.kind == Kind::Script {
             quotes::check(&document, &mut found);
             found.extend(Timing::of(&document, settings).overruns(&document));
-            found.extend(crate::audit::stale(&document));
             found.extend(one_sentence_runs(&document));
         }
         let suppressions = Suppressions::read(&document, settings, &mut found);
@@ -224,7 +217,7 @@ impl Analyzer {
         );
         found.extend(signals.findings(&document));
         let (findings, accepted) = sift(&document.text, found, settings, &suppressions);
-        Ok(Analysis {
+        let mut analysis = Analysis {
             document,
             setup,
             findings,
@@ -232,7 +225,11 @@ impl Analyzer {
             suppressions,
             signals,
             origin: self.origin.clone(),
-        })
+        };
+        if let Some(stale) = analysis.stale_audit() {
+            analysis.add(stale);
+        }
+        Ok(analysis)
     }
 }
 

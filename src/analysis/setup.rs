@@ -1,7 +1,8 @@
-//! The settings and the voice profile in force for a file, with the patterns that they turn on.
+//! The settings, the voice profile and the canon in force for a file, with the patterns that they turn on.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use super::{Canon, Shelf};
 use crate::document::Prose;
 use crate::rules::scan::Scanner;
 use crate::rules::{Finding, Rule};
@@ -13,13 +14,27 @@ use crate::voice::{Profile, capitals, conflicts};
 pub struct Setup {
     pub settings: Settings,
     pub profile: Option<Profile>,
+    /// A profile would apply, but lies outside the folder that may be read.
+    pub is_profile_withheld: bool,
+    pub canon: Canon,
+    /// There is none for a draft with no files round it.
+    pub shelf: Option<Arc<dyn Shelf>>,
     /// For prose and for scripts, each built on first need.
     scanners: [OnceLock<Scanner>; 2],
 }
 
 impl Setup {
     pub fn new(settings: Settings, profile: Option<Profile>) -> Setup {
-        Setup { settings, profile, scanners: Default::default() }
+        Setup { settings, profile, ..Setup::default() }
+    }
+
+    pub fn backed_by(self, canon: Canon, shelf: Arc<dyn Shelf>) -> Setup {
+        Setup { canon, shelf: Some(shelf), ..self }
+    }
+
+    /// The folder of the profile in force, as reports name it.
+    pub fn profile_name(&self) -> Option<String> {
+        self.profile.as_ref().map(|profile| profile.folder.display().to_string())
     }
 
     pub fn scanner(&self, is_script: bool) -> &Scanner {

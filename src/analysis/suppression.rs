@@ -76,6 +76,18 @@ impl Suppressions {
         Suppressions { switches, lines: lines.collect() }
     }
 
+    /// Each place at which a selector's silence begins (`true`) or ends, in no order.
+    pub fn edges(&self) -> impl Iterator<Item = (&str, usize, bool)> {
+        let switches = self.switches.iter().flat_map(|(selector, switches)| {
+            switches.iter().map(move |&(at, is_off)| (selector.as_str(), at, is_off))
+        });
+        let lines = self.lines.iter().flat_map(|(selector, lines)| {
+            let selector = selector.as_str();
+            lines.iter().flat_map(move |it| [(selector, it.start, true), (selector, it.end, false)])
+        });
+        switches.chain(lines)
+    }
+
     pub fn covers(&self, rule: &Rule, span: Span) -> bool {
         if self.switches.is_empty() && self.lines.is_empty() {
             return false;

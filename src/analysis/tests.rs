@@ -13,9 +13,12 @@ fn no_gate_passes_on_text_that_was_not_read() {
     ] {
         let found = analysis(&script(body));
         assert_eq!((found.findings.len(), found.findings[0].rule.id.as_str()), (1, rule));
-        assert!(found.is_unchecked(Gate::BannedWords) && !found.is_unchecked(Gate::Pillar));
+        assert!(
+            found.why_unchecked(Gate::BannedWords).is_some()
+                && found.why_unchecked(Gate::Pillar).is_none()
+        );
     }
-    assert!(!analysis(&script("Calm.")).is_unchecked(Gate::BannedWords));
+    assert!(analysis(&script("Calm.")).why_unchecked(Gate::BannedWords).is_none());
 }
 
 #[test]
@@ -31,7 +34,7 @@ fn an_excerpt_is_compared_or_reported_wherever_it_stands() {
     let swallowed =
         with("sources:\n  - note: |\n      From the talk.\n      text_excerpt: Wood moves.");
     assert_eq!(listed(&swallowed), ["gate2/unread-excerpt|text_excerpt"]);
-    assert!(with("sources:\n  - excerpt: Wood moves.").is_unchecked(Gate::Quotes));
+    assert!(with("sources:\n  - excerpt: Wood moves.").why_unchecked(Gate::Quotes).is_some());
 }
 
 #[test]

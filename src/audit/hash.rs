@@ -1,5 +1,4 @@
-//! The hash of what an audit judged. It runs on each keystroke once a script has an audit, so it
-//! is one pass with no copy.
+//! The hashes of a script's text and keys. Stored audits are held to them, so none may change.
 
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -16,26 +15,20 @@ const JUDGED_KEYS: [&str; 6] =
 /// Comments that change no verdict.
 const OWN_COMMENTS: [&str; 3] = [BAIT_COMMENT, "voicegate-disable", "voicegate-enable"];
 
-/// A hash of the body and of the values that a gate reads. Other keys, the spelling of the YAML,
-/// line ends, a byte order mark, blank lines at the ends of the body and voicegate's own comments
-/// make no difference to it.
-pub fn fingerprint(document: &Document) -> u64 {
+/// The hash of audit version 2: of the body and of the values that a gate reads. Other keys, the
+/// spelling of the YAML, line ends, a byte order mark, blank lines at the ends of the body and
+/// voicegate's own comments make no difference to it.
+pub fn hash_of_text(document: &Document) -> u64 {
     let mut hasher = Xxh3Default::new();
-    let entries = document.frontmatter.iter().flat_map(|it| it.entries.iter().flatten());
-    let is_judged = |entry: &&Entry| JUDGED_KEYS.contains(&&*entry.key) || holds_excerpt(entry);
-    update_with_entries(&mut hasher, entries.filter(is_judged));
-    for source in &document.sources {
-        hasher.update(source.author.as_deref().unwrap_or_default().as_bytes());
-        hasher.update(b"\0");
-    }
+    update_with_keys(&mut hasher, document);
     let comments = OWN_COMMENTS.into_iter().flat_map(|start| comments_starting(document, start));
     let own = comments.map(|comment| with_its_space(&document.text, comment)).collect();
     update_with_spans(&mut hasher, &document.text, body(document, &own));
     hasher.digest()
 }
 
-/// The hash of audit version 1, which covers the frontmatter as text. It must never change.
-pub fn fingerprint_of_version_1(document: &Document) -> u64 {
+/// The hash of audit version 1, which covers the frontmatter as text.
+pub fn hash_of_version_1(document: &Document) -> u64 {
     let text = &document.text;
     let keys = document.frontmatter.iter().flat_map(|frontmatter| {
         [RESULTS_KEY, RUN_KEY].into_iter().filter_map(|key| key_lines(text, frontmatter, key))
@@ -51,6 +44,16 @@ pub fn fingerprint_of_version_1(document: &Document) -> u64 {
     update_with_spans(&mut hasher, text, own.gaps(yaml));
     update_with_spans(&mut hasher, text, body(document, &own));
     hasher.digest()
+}
+
+pub fn update_with_keys(hasher: &mut Xxh3Default, document: &Document) {
+    let entries = document.frontmatter.iter().flat_map(|it| it.entries.iter().flatten());
+    let is_judged = |entry: &&Entry| JUDGED_KEYS.contains(&&*entry.key) || holds_excerpt(entry);
+    update_with_entries(hasher, entries.filter(is_judged));
+    for source in &document.sources {
+        hasher.update(source.author.as_deref().unwrap_or_default().as_bytes());
+        hasher.update(b"\0");
+    }
 }
 
 /// Gate 2 reads an excerpt under any key, and does not pass beside a misspelled one.

@@ -1,34 +1,38 @@
 //! The stored audit, and its two YAML blocks.
 
-use super::hash::{fingerprint, fingerprint_of_version_1};
-use super::{GateResult, RESULTS_KEY, RUN_KEY, Status};
+use super::{RESULTS_KEY, RUN_KEY, Seal, Status};
 use crate::document::Document;
 use crate::document::frontmatter::Node;
 use crate::rules::Gate;
-use crate::text::plain;
+use crate::text::{Span, plain};
 
-/// The versions differ only in what their hash covers.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Version {
-    One = 1,
-    Two = 2,
-}
+/// Stands between the names of the judges whose verdicts one audit holds.
+const BETWEEN_JUDGES: &str = " + ";
 
 /// A key of the audit and its value in YAML, which starts with a space or a line feed.
 pub(super) type Field = (&'static str, String);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
-    pub version: Version,
+    pub seal: Seal,
     /// By gate number.
     pub statuses: [Status; 11],
     /// Whether Gate 7 has a key of its own.
     pub lists_bait: bool,
-    /// The [`fingerprint`] of what was judged.
-    pub hash: u64,
+    pub reflection: Trace,
     pub model: Option<String>,
     pub time: String,
     pub violations: Vec<Violation>,
+}
+
+/// What the judge had of the writer's reflection.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Trace {
+    None,
+    /// One was meant, and could not be read.
+    Missing,
+    /// By its file's name.
+    Read(String),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,32 +73,24 @@ impl Record {
                 Status::Passed
             };
         }
-        let (version, hash) = read_hash(document)?;
+        let reflection = match text(run, "reflection") {
+            Some(name) if name == "missing" => Trace::Missing,
+            Some(name) if name != "none" => Trace::Read(name),
+            _ => Trace::None,
+        };
         Some(Record {
-            version,
+            seal: Seal::read(document)?,
             statuses,
             lists_bait,
-            hash,
+            reflection,
             model: text(run, "model"),
             time: text(run, "time").unwrap_or_default(),
             violations,
         })
     }
 
-    pub fn is_current(&self, document: &Document) -> bool {
-        self.hash == self.version.fingerprint(document)
-    }
-
-    pub fn result(&self, gate: Gate) -> GateResult {
-        GateResult::new(self.status(gate), self.violations_of(gate).map(|it| it.accepted))
-    }
-
     pub fn status(&self, gate: Gate) -> Status {
         self.statuses[usize::from(gate.number())]
-    }
-
-    pub fn gates_with(&self, status: Status) -> Vec<Gate> {
-        Gate::all().filter(|&gate| self.status(gate) == status).collect()
     }
 
     pub fn violations_of(&self, gate: Gate) -> impl Iterator<Item = &Violation> {
@@ -108,43 +104,58 @@ impl Record {
     }
 
     pub(super) fn run_fields(&self) -> Vec<Field> {
-        let not_judged = self.gates_with(Status::NotJudged).into_iter();
+        let not_judged = Gate::all().filter(|&gate| self.status(gate) == Status::NotJudged);
         let not_judged: Vec<String> = not_judged.map(|it| format!("gate{}", it.number())).collect();
         let violations: String = self.violations.iter().map(Violation::yaml).collect();
         let model = self.model.as_deref().map_or("null".to_owned(), plain::yaml);
-        vec![
-            ("version", format!(" {}", self.version as u8)),
-            ("hash", format!(" xxh3-{:016x}", self.hash)),
+        let mut fields = self.seal.fields();
+        if matches!(self.seal, Seal::Version3(_)) {
+            fields.push(("reflection", format!(" {}", self.reflection.yaml())));
+        }
+        fields.extend([
             ("model", format!(" {model}")),
             ("time", format!(" {}", plain::yaml(&self.time))),
             ("not_judged", format!(" [{}]", not_judged.join(", "))),
             ("violations", if violations.is_empty() { " []".to_owned() } else { violations }),
-        ]
+        ]);
+        fields
     }
 }
 
-impl Version {
-    pub(super) fn fingerprint(self, document: &Document) -> u64 {
+/// Whether the verdicts under this name come from the drafting agent alone.
+pub fn is_drafter(judge: &str) -> bool {
+    judge.split(BETWEEN_JUDGES).all(|it| it.starts_with("agent/"))
+}
+
+/// The value of `model` for the `earlier` judges and one more.
+pub fn judges_with(earlier: &str, judge: Option<&str>) -> String {
+    match judge.filter(|&judge| earlier.split(BETWEEN_JUDGES).all(|it| it != judge)) {
+        Some(judge) => [earlier, judge].join(BETWEEN_JUDGES),
+        None => earlier.to_owned(),
+    }
+}
+
+impl Trace {
+    fn yaml(&self) -> String {
         match self {
-            Version::One => fingerprint_of_version_1(document),
-            Version::Two => fingerprint(document),
+            Trace::None => "none".to_owned(),
+            Trace::Missing => "missing".to_owned(),
+            Trace::Read(name) => plain::yaml(name),
         }
     }
 }
 
-pub(super) fn read_hash(document: &Document) -> Option<(Version, u64)> {
-    let run = document.value(RUN_KEY)?;
-    let version = match run.get("version")?.text()? {
-        "1" => Version::One,
-        "2" => Version::Two,
-        _ => return None,
-    };
-    let hash = run.get("hash")?.text()?.strip_prefix("xxh3-")?;
-    Some((version, u64::from_str_radix(hash, 16).ok()?))
-}
-
 impl Violation {
     pub(super) const KEYS: [&str; 4] = ["rule", "text", "why", "accepted"];
+
+    /// The first place outside a comment at which its words stand in the body.
+    pub fn passage(&self, document: &Document) -> Option<Span> {
+        let words = Some(self.text.trim_end_matches('…')).filter(|it| !it.is_empty())?;
+        let starts = document.text[document.body_start..].match_indices(words);
+        let mut spans =
+            starts.map(|(at, _)| Span::new(at, at + words.len()).shifted(document.body_start));
+        spans.find(|&span| !document.comments.iter().any(|comment| comment.overlaps(span)))
+    }
 
     fn yaml(&self) -> String {
         let mut fields = vec![format!("rule: {}", plain::yaml(&self.rule))];

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::own_text::{BAIT_COMMENT, comments_starting, with_its_space};
-use super::{RESULTS_KEY, RUN_KEY, Record, fingerprint, keys};
+use super::{Fingerprint, Grounds, RESULTS_KEY, RUN_KEY, Record, hash_of_text, keys};
 use crate::document::frontmatter::{Entry, Node, Value};
 use crate::document::{Document, Draft, ParseOptions};
 use crate::text::{Edit, Span, apply_edits, line_ending, line_span, plain};
@@ -121,7 +121,8 @@ fn changes_only_the_audit(before: &Document, after: &Document, record: &Record) 
     let fields = |record: &Record| (record.result_fields(), record.run_fields());
     Record::read(after).is_some_and(|stored| fields(&stored) == fields(record))
         && other_keys(before) == other_keys(after)
-        && fingerprint(before) == fingerprint(after)
+        && hash_of_text(before) == hash_of_text(after)
+        && Fingerprint::of(before, Grounds::default()) == Fingerprint::of(after, Grounds::default())
         && Draft::new(before).text() == Draft::new(after).text()
 }
 

@@ -1,7 +1,5 @@
 //! How the frontmatter spells the gates' results.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -17,38 +15,6 @@ pub enum Status {
     /// Its condition does not hold for this script.
     Skipped,
     NotJudged,
-}
-
-/// A gate as the writer is told of it. The audit records an ignored hit as a violation, but a gate
-/// with no other hits stands in nobody's way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct GateResult {
-    pub shown: Status,
-    pub accepted: usize,
-}
-
-impl GateResult {
-    /// `hits` says of each violation whether the writer has accepted it.
-    pub fn new(status: Status, hits: impl Iterator<Item = bool>) -> GateResult {
-        let (accepted, open): (Vec<bool>, Vec<bool>) = hits.partition(|&is_accepted| is_accepted);
-        let is_settled = matches!(status, Status::Failed | Status::Warned)
-            && open.is_empty()
-            && !accepted.is_empty();
-        GateResult {
-            shown: if is_settled { Status::Passed } else { status },
-            accepted: accepted.len(),
-        }
-    }
-}
-
-/// "passed, 1 accepted"
-impl fmt::Display for GateResult {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.accepted {
-            0 => formatter.write_str(self.shown.label()),
-            accepted => write!(formatter, "{}, {accepted} accepted", self.shown.label()),
-        }
-    }
 }
 
 impl Gate {
@@ -87,28 +53,6 @@ impl Gate {
             Gate::Stake => "credibility_skin_in_game",
             Gate::StockPatterns => "anti_patterns_l1_blocking",
             Gate::Style => "anti_patterns_l2_warning",
-        }
-    }
-
-    /// "failed: banned words; not judged: two-beat and bait", or "all gates passed, 1 accepted".
-    pub fn summary(result_of: impl Fn(Gate) -> GateResult) -> String {
-        const MOST_NAMED: usize = 3;
-        let mut parts = Vec::new();
-        for status in [Status::Failed, Status::NotJudged, Status::Warned] {
-            let gates = Gate::all().filter(|&gate| result_of(gate).shown == status);
-            let titles: Vec<&str> = gates.map(Gate::title).collect();
-            let names = match titles.split_last() {
-                None => continue,
-                Some((only, [])) => (*only).to_owned(),
-                Some(_) if titles.len() > MOST_NAMED => format!("{} gates", titles.len()),
-                Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
-            };
-            parts.push(format!("{}: {names}", status.label()));
-        }
-        match Gate::all().map(|gate| result_of(gate).accepted).sum() {
-            _ if !parts.is_empty() => parts.join("; "),
-            0usize => "all gates passed".to_owned(),
-            accepted => format!("all gates passed, {accepted} accepted"),
         }
     }
 

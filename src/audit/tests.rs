@@ -2,7 +2,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::analysis::{AuditState, Standing};
 use crate::document::ParseOptions;
+use crate::rules::Finding;
+use crate::rules::testing::analysis;
 use crate::text::apply_edits;
 
 const BODY: &str = "\n## Beat 1\n\nStay for the twist.\n\n## Beat 2\n\nWe went home.\n";
@@ -13,10 +16,10 @@ fn parse(text: &str) -> Document {
 
 fn record(document: &Document) -> Record {
     Record {
-        version: Version::Two,
+        seal: Seal::Version3(analysis(&document.text).fingerprint()),
         statuses: [Status::Passed; 11],
         lists_bait: false,
-        hash: fingerprint(document),
+        reflection: Trace::None,
         model: Some("openai/m".into()),
         time: "2030-01-01T00:00:00Z".into(),
         violations: Vec::new(),
@@ -34,19 +37,34 @@ fn audited(text: &str, passages: &[&str]) -> anyhow::Result<String> {
 }
 
 fn state(text: &str) -> &'static str {
-    State::of(&parse(text)).name()
+    match Standing::of(&analysis(text)).audit {
+        AuditState::Current => "current",
+        AuditState::Stale(_) => "stale",
+        AuditState::Missing => "missing",
+        AuditState::Elsewhere => "elsewhere",
+    }
+}
+
+fn stale(text: &str) -> Option<Finding> {
+    analysis(text).findings.into_iter().find(|it| it.rule.id == "audit/stale")
+}
+
+fn required(text: &str) -> Option<Finding> {
+    let mut script = analysis(text);
+    script.require_audit();
+    script.findings.into_iter().find(|it| it.rule.group() == "audit")
 }
 
 #[test]
 fn the_audit_has_the_ten_keys_in_order_and_its_run() {
     let text = audited(&format!("---\nzone: '07' # mine\n---\n{BODY}"), &[]).unwrap();
-    let hash = fingerprint(&parse(&text));
     let expected = format!(
         "---\nzone: '07' # mine\nvoice_safety:\n  cognitive_depth: true\n  banned_vocab_check: clean\n  \
          verbatim_quotes_unchanged: true\n  ends_on_promise: true\n  two_beat_present: true\n  \
          pillar_declared: true\n  tools_named_when_pillar_7: true\n  credibility_skin_in_game: true\n  \
          anti_patterns_l1_blocking: clean\n  anti_patterns_l2_warning: clean\nvoice_safety_run:\n  \
-         version: 2\n  hash: xxh3-{hash:016x}\n  model: \"openai/m\"\n  \
+         version: 3\n  hash: xxh3-0f10605d813f2647\n  \
+         grounds: xxh3-074eecdb-38d394c2-38d394c2-38d394c2\n  reflection: none\n  model: \"openai/m\"\n  \
          time: \"2030-01-01T00:00:00Z\"\n  not_judged: []\n  violations: []\n---\n{BODY}"
     );
     assert_eq!(text, expected);
@@ -55,17 +73,25 @@ fn the_audit_has_the_ten_keys_in_order_and_its_run() {
 #[test]
 fn only_the_writers_own_changes_make_it_stale() {
     let text = audited(BODY, &["twist"]).unwrap();
-    let ignored = text.replace("home.", "home. <!-- voicegate-disable-line gate1 -->");
-    let ignored = ignored.replacen("---\n", "---\n# voicegate-disable gate5\n", 1);
-    for same in [&text, &ignored, &text.replace('\n', "\r\n"), &format!("\u{feff}{text}\n\n")] {
-        assert_eq!((state(same), stale(&parse(same))), ("passed", None));
+    let ignored = text.replace("home.", "home. <!-- voicegate-disable-line tell -->");
+    let noted = text.replace("We went", "[Wide shot]\n\nWe\nwent") + "\n## Notes\n\nBuy tape.\n";
+    for same in
+        [&text, &ignored, &noted, &text.replace('\n', "\r\n"), &format!("\u{feff}{text}\n\n")]
+    {
+        assert_eq!((state(same), stale(same)), ("current", None));
     }
     let repillared = text.replacen("---\n", "---\npillar_primary: 7\n", 1);
-    for changed in
-        [text.replace("home", "out"), repillared, text.replace("version: 2", "version: 9")]
-    {
+    for (changed, cause) in [
+        (text.replace("home", "out"), Change::Text),
+        (text.replace("We went home.", "[We went home.]"), Change::Text),
+        (repillared, Change::Keys),
+        (text.replace("home.", "home. <!-- voicegate-disable-line gate7 -->"), Change::Silenced),
+        (text.replacen("---\n", "---\n# voicegate-disable gate5\n", 1), Change::Silenced),
+        (text.replace("version: 3", "version: 9"), Change::Format),
+    ] {
+        assert!(stale(&changed).unwrap().message.starts_with(cause.sentence()), "{changed}");
         assert_eq!(state(&changed), "stale");
-        assert_eq!(&changed[stale(&parse(&changed)).unwrap().span], RESULTS_KEY);
+        assert_eq!(&changed[stale(&changed).unwrap().span], RESULTS_KEY);
     }
 }
 
@@ -74,9 +100,9 @@ fn only_the_keys_that_a_gate_reads_make_it_stale() {
     let yaml = "status: idea\npillar_primary: 3\nsources:\n  - text_excerpt: We went home.\n";
     let text = audited(&format!("---\n{yaml}---\n{BODY}"), &[]).unwrap();
     for (old, new, expected) in [
-        ("status: idea", "tags: [sea] # new\nstatus: filmed\npillar_secondary:", "passed"),
-        ("primary: 3", "primary: '3'", "passed"),
-        (":\n  - text_excerpt: We went home.", ": [{text_excerpt: \"We went home.\"}]", "passed"),
+        ("status: idea", "tags: [sea] # new\nstatus: filmed\npillar_secondary:", "current"),
+        ("primary: 3", "primary: '3'", "current"),
+        (":\n  - text_excerpt: We went home.", ": [{text_excerpt: \"We went home.\"}]", "current"),
         ("excerpt: We", "excerpt: They", "stale"),
         ("status: idea", "format: educational-talkinghead", "stale"),
         ("status: idea", "reflection: notes.md", "stale"),
@@ -89,16 +115,26 @@ fn only_the_keys_that_a_gate_reads_make_it_stale() {
 #[test]
 fn an_audit_of_version_1_stays_current_until_its_text_changes() {
     let text = include_str!("version-1.md");
-    assert_eq!((state(text), stale(&parse(text))), ("failed", None));
+    assert_eq!((state(text), stale(text)), ("current", None));
     assert_eq!(state(&text.replace("status: draft", "status: filmed")), "stale");
 }
 
 #[test]
+fn an_audit_of_version_2_is_held_to_its_own_hash() {
+    let text = include_str!("version-2.md");
+    assert_eq!((state(text), stale(text)), ("current", None));
+    assert_eq!(Standing::of(&analysis(text)).summary(), "all gates passed, 1 accepted");
+    assert_eq!(state(&text.replace("ferry", "bus")), "stale");
+    let lifted = text.replace("<!-- voicegate-disable gate7 -->\n", "");
+    assert_eq!(Standing::of(&analysis(&lifted)).summary(), "failed: bait");
+}
+
+#[test]
 fn results_with_no_run_are_shown_as_recorded_elsewhere() {
-    let document = parse(&format!("---\nvoice_safety:\n  two_beat_present: false\n---\n{BODY}"));
-    assert_eq!((State::of(&document), stale(&document)), (State::Elsewhere, None));
-    assert!(explain(&document, Gate::TwoBeat).contains("failed, as recorded elsewhere"));
-    assert!(required(&document).unwrap().message.contains("recorded elsewhere"));
+    let text = format!("---\nvoice_safety:\n  two_beat_present: false\n---\n{BODY}");
+    assert_eq!((state(&text), stale(&text)), ("elsewhere", None));
+    assert!(analysis(&text).explain_audit(Gate::TwoBeat).contains("failed, as recorded elsewhere"));
+    assert!(required(&text).unwrap().message.contains("recorded elsewhere"));
 }
 
 #[test]
@@ -135,13 +171,13 @@ fn what_the_writer_added_to_the_audit_stays() {
         let text = audited(&format!("---\n{yaml}---\n{remark}\n{BODY}"), &[]).unwrap();
         assert!(kept.iter().all(|it| text.contains(it)) && text.contains(remark), "{text}");
         assert!(!text.contains("# b") && !text.contains("#1"), "{text}");
-        assert_eq!((state(&text), audited(&text, &[]).unwrap()), ("passed", text));
+        assert_eq!((state(&text), audited(&text, &[]).unwrap()), ("current", text));
     }
 }
 
 #[test]
 fn a_required_audit_is_present_current_and_complete() {
-    let rule = |text: &str| required(&parse(text)).map(|it| it.rule.id.clone()).unwrap_or_default();
+    let rule = |text: &str| required(text).map(|it| it.rule.id.clone()).unwrap_or_default();
     let text = audited(BODY, &[]).unwrap();
     assert_eq!([rule(&text), rule("Only a post.")], ["", ""]);
     assert_eq!(rule(BODY), "audit/missing");
@@ -233,7 +269,7 @@ proptest! {
         };
         let rest: Vec<&str> = after.split(line_end).filter(is_the_writers).collect();
         prop_assert_eq!(rest.join(line_end), file(false));
-        prop_assert_eq!(state(&after), "passed");
+        prop_assert_eq!(state(&after), "current");
         prop_assert_eq!(audited(&after, passages).unwrap(), after);
     }
 }

@@ -6,15 +6,14 @@ use clap::builder::styling::AnsiColor;
 use super::output::progress::Spinner;
 use super::output::{self, snippets};
 use super::{Exit, Format, block_on, find_inputs};
+use crate::analysis::{GateStanding, Verdict};
 use crate::audit::Status;
 use crate::document::Kind;
 use crate::judge::{Judge, JudgeLayer};
-use crate::operations::DraftFile;
+use crate::operations::audit::{self, Audited, AuditedFile, Options};
 use crate::operations::check::FilesReport;
-use crate::operations::full_run::{self, Audited, AuditedFile, GateReport, Options, RunResult};
 use crate::operations::inputs::Input;
 use crate::project::{Overrides, Resolver};
-use crate::rules::Severity;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -67,22 +66,19 @@ fn audit(
     let name = input.name();
     let (file, analysis) = input.open(resolver)?;
     let is_named = args.paths.contains(&PathBuf::from(&name));
-    if !is_named && analysis.document.kind != Kind::Script {
+    if !is_named && (analysis.document.kind != Kind::Script || analysis.is_backing()) {
         return Ok(Exit::Passed);
     }
     ensure!(file.is_some() || !args.write, "--write needs a file, not standard input");
-    let path = file.as_ref().map(|file| Resolver::absolute(&file.path));
-    let script = DraftFile { analysis: &analysis, path: path.as_deref() };
     let options = Options { force: args.force, fresh: args.fresh, redraft: args.redraft };
     let spinner = Spinner::start();
     let judging =
-        full_run::run(script, judge, options, |it| spinner.say(&format!("{name}: {}", it.message)));
+        audit::run(&analysis, judge, options, |it| spinner.say(&format!("{name}: {}", it.message)));
     let outcome = block_on(judging)?.context(name.clone())?;
     drop(spinner);
 
     let audited = Audited::new(outcome, analysis, file.as_ref().filter(|_| args.write));
-    let failing = if args.strict { Severity::Warning } else { Severity::Error };
-    let report = audited.file_report(&name, failing);
+    let report = audited.file_report(&name, args.strict);
     if args.format == Format::Text {
         output::print(&render(&name, &audited, report.redraft.as_deref(), args.write))?;
     }
@@ -90,16 +86,17 @@ fn audit(
     all.files.push(report);
     audited.written.context(name)?;
     Ok(match result {
-        RunResult::Passed => Exit::Passed,
-        RunResult::Failed => Exit::Failed,
-        RunResult::Incomplete => Exit::Unable,
+        _ if !audited.report.is_finished => Exit::Unable,
+        Verdict::Passed => Exit::Passed,
+        Verdict::Failed => Exit::Failed,
+        Verdict::Incomplete => Exit::Unable,
     })
 }
 
 fn render(name: &str, audited: &Audited, redraft: Option<&str>, is_to_write: bool) -> String {
     let Audited { outcome, latest, report, written } = audited;
-    let mut lines = vec![format!("{name}: {}", report.verdict())];
-    lines.extend(report.gates.iter().map(row));
+    let mut lines = vec![format!("{name}: {}", report.standing.summary_with_judge())];
+    lines.extend(report.standing.gates.iter().map(row));
     lines.extend(report.notices.iter().cloned());
     if outcome.stopped_at_gate_0() {
         lines.push("--force judges the other gates anyway.".to_owned());
@@ -124,20 +121,21 @@ fn render(name: &str, audited: &Audited, redraft: Option<&str>, is_to_write: boo
         lines.push(format!("{diff}{status}: `{command}` takes this redraft."));
         lines.extend(proposal.warnings.iter().map(|warning| format!("  {warning}")));
     }
-    snippets::render(name, &latest.document.text, &report.findings()) + &lines.join("\n") + "\n"
+    snippets::render(name, &latest.document.text, &report.standing.findings())
+        + &lines.join("\n")
+        + "\n"
 }
 
-fn row(report: &GateReport) -> String {
-    let result = report.result();
-    let color = match result.shown {
+fn row(standing: &GateStanding) -> String {
+    let color = match standing.status {
         Status::Passed => AnsiColor::Green,
         Status::Failed => AnsiColor::Red,
         Status::Warned | Status::NotJudged => AnsiColor::Yellow,
         Status::Skipped => AnsiColor::BrightBlack,
     };
-    let (number, title) = (report.gate.number(), report.gate.title());
+    let (number, title) = (standing.gate.number(), standing.gate.title());
     format!(
         "  Gate {number:<2}  {title:<20} {}",
-        output::styled(color.on_default(), &result.to_string())
+        output::styled(color.on_default(), &standing.to_string())
     )
 }

@@ -60,7 +60,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     report::print_errors(&checked.errors);
     match args.format {
         CheckFormat::Text => {
-            let ending = report::missing_profile(&checked) + &report::summary(&checked);
+            let ending = report::profiles(&checked) + &report::summary(&checked);
             output::print(&(shown.concat() + &ending))?;
         }
         CheckFormat::Concise => {

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::output::progress::Spinner;
 use super::{Exit, Format, block_on, cache_use, output};
+use crate::operations::audit::calibration::{Calibration, FIT_PERCENT, Tally};
 use crate::operations::doctor::{Check, diagnose};
-use crate::operations::full_run::calibration::{Calibration, FIT_PERCENT, Tally};
 use crate::project::{Overrides, Resolver};
 
 #[derive(clap::Args)]

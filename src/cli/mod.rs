@@ -133,13 +133,7 @@ pub enum Format {
 
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
-    let working_folder = std::env::current_dir().ok();
-    let overrides = Overrides {
-        config: cli.config,
-        profile: cli.profile,
-        working_folder,
-        ..Overrides::default()
-    };
+    let overrides = Overrides { config: cli.config, profile: cli.profile, ..Overrides::default() };
     let result = match cli.command {
         Command::Check(args) => args.run(check::run, overrides),
         Command::Fix(args) => args.run(fix::run, overrides),
@@ -193,6 +187,13 @@ fn find_inputs(paths: &[PathBuf], resolver: &Resolver, force_exclude: bool) -> V
         output::print_note(&note);
     }
     found
+}
+
+/// Nothing goes to a judge unsaid.
+fn name_reflection(draft: &crate::analysis::Analysis, has_judge: bool) {
+    if let Some(name) = draft.unnamed_reflection().filter(|_| has_judge) {
+        output::print_note(&crate::operations::audit::sent_unnamed(&name));
+    }
 }
 
 fn required_judge() -> Result<Judge> {

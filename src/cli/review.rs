@@ -6,9 +6,8 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::inputs::Input;
 use super::output::progress::Spinner;
-use super::{Exit, Format, block_on, cache_use, output};
+use super::{Exit, Format, block_on, cache_use, name_reflection, output};
 use crate::judge::{Judge, JudgeLayer};
-use crate::operations::DraftFile;
 use crate::operations::review::{ReviewVerdict, review};
 use crate::project::{Overrides, Resolver};
 use crate::rules::Tier;
@@ -32,13 +31,12 @@ pub struct Args {
 
 pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let resolver = Resolver::new(Overrides { tier: args.tier, ..overrides });
-    let (file, analysis) = Input::named(&args.file).open(&resolver)?;
+    let (_, analysis) = Input::named(&args.file).open(&resolver)?;
     let judge = Judge::choose(&JudgeLayer::default())?;
-    let path = file.map(|file| Resolver::absolute(&file.path));
+    name_reflection(&analysis, judge.is_some());
     let spinner = Spinner::start();
     spinner.say("Reviewing");
-    let script = DraftFile { analysis: &analysis, path: path.as_deref() };
-    let review = block_on(review(script, judge.as_ref(), cache_use(args.fresh)))??;
+    let review = block_on(review(&analysis, judge.as_ref(), cache_use(args.fresh)))??;
     drop(spinner);
     match args.format {
         Format::Json => output::print_json(&review.report(&analysis.document.text))?,

@@ -4,8 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::inputs::Input;
 use super::output::progress::Spinner;
-use super::{Exit, Format, block_on, cache_use, output, required_judge};
-use crate::operations::DraftFile;
+use super::{Exit, Format, block_on, cache_use, name_reflection, output, required_judge};
 use crate::operations::rewrite::{Choice, Refusal, Rewrites, Rewritten, rewrite_text};
 use crate::preserve::Status;
 use crate::project::{Overrides, Resolver};
@@ -44,12 +43,11 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
         input.open(&Resolver::new(Overrides { tier: args.tier, ..overrides }))?;
     ensure!(file.is_some() || !args.write, "--write needs a file, not standard input");
     let judge = required_judge()?.for_job(cache_use(args.fresh));
-    let path = file.as_ref().map(|file| Resolver::absolute(&file.path));
+    name_reflection(&analysis, true);
     let spinner = Spinner::start();
     spinner.say("Rewriting");
-    let script = DraftFile { analysis: &analysis, path: path.as_deref() };
     let choice = Choice { lines: args.lines.as_deref(), rules: &args.rule, is_strict: args.strict };
-    let rewrites = block_on(rewrite_text(script, &choice, &judge))??;
+    let rewrites = block_on(rewrite_text(&analysis, &choice, &judge))??;
     drop(spinner);
 
     let (name, old) = (input.name(), &analysis.document.text);

@@ -5,8 +5,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::output::{self, report, severity_style, styled};
 use super::{Exit, Files};
-use crate::operations::overview::{Overview, item_line};
-use crate::operations::pool::{pool, pool_with_page};
+use crate::operations::status::overview::{Overview, item_line};
+use crate::operations::status::{status, status_with_page};
 use crate::project::{Overrides, Resolver};
 use crate::rules::Severity;
 use crate::text::plain;
@@ -35,8 +35,8 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let resolver = Resolver::new(overrides);
     let inputs = args.files.collect(&resolver);
     let (pool, page) = match args.format {
-        StatusFormat::Html => pool_with_page(&inputs, &resolver),
-        StatusFormat::Text | StatusFormat::Json => (pool(&inputs, &resolver), String::new()),
+        StatusFormat::Html => status_with_page(&inputs, &resolver),
+        StatusFormat::Text | StatusFormat::Json => (status(&inputs, &resolver), String::new()),
     };
     report::print_errors(&pool.errors);
     match args.format {
@@ -64,11 +64,7 @@ fn table(overview: &Overview) -> String {
     let mut lines =
         vec![(Style::new().bold(), Vec::from_iter(headings.into_iter().map(str::to_owned)))];
     for (row, cells) in &overview.rows {
-        let style = if row.failing_gates.is_empty() {
-            Style::new()
-        } else {
-            severity_style(Severity::Error)
-        };
+        let style = if row.is_failing() { severity_style(Severity::Error) } else { Style::new() };
         let mut line =
             vec![plain::shortened(&row.title, LONGEST_TITLE), plain::printable_line(&row.path)];
         line.extend(cells.iter().map(|cell| plain::line(cell)));

@@ -59,7 +59,7 @@ impl<'a> Draft<'a> {
             for (span, passage_channel) in passages {
                 let start = block.source(span).start;
                 while let Some(beat) = beats.next_if(|beat| beat.label.start <= start) {
-                    draft.shown.extend(["\n\n# ", &beat.title]);
+                    draft.shown.extend(["\n\n# ", &beat.name()]);
                     (separator, channel) = ("\n\n", Channel::Spoken);
                 }
                 if std::mem::replace(&mut channel, passage_channel) != channel {

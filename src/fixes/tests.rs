@@ -241,7 +241,7 @@ fn each_pillar_is_offered_by_name() {
     );
     let bare = analysis("\u{feff}# Beat 1\r\nGo.");
     let offered = fixes(&bare, &bare.findings[0]);
-    assert_eq!(offered[6].title, "Choose pillar 7: Process Transparency");
+    assert_eq!(offered[6].title, "Choose pillar 7");
     assert_eq!(
         apply_edits(&bare.document.text, &offered[6].edits),
         "\u{feff}---\r\npillar_primary: 7\r\n---\r\n\r\n# Beat 1\r\nGo."

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use url::{Host, Url};
 
-use super::user_config::Environment;
+use super::environment::Environment;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Endpoint {

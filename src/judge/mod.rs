@@ -3,6 +3,7 @@
 //! Every call is a `Send` future, and dropping it cancels the call.
 
 mod endpoint;
+mod environment;
 mod providers;
 mod question;
 mod reply;
@@ -14,10 +15,8 @@ mod settings;
 #[cfg(test)]
 mod tests;
 mod usage;
-pub mod user_config;
 
 use std::fmt;
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail};
@@ -28,18 +27,18 @@ use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 use xxhash_rust::xxh3::xxh3_128;
 
+use self::environment::Environment;
 use self::providers::Provider;
 pub use self::providers::{
     AgentAnswers, EditorModels, ModelAnswer, ModelRequest, OpenQuestion, end_commands,
 };
-pub use self::question::{Question, fenced, fill, without_asides};
+pub use self::question::{Question, fenced, fill};
 pub use self::reply::json_in;
 pub use self::schema::Schema;
 use self::settings::Transport;
 pub use self::settings::{JudgeLayer, JudgeSettings};
 pub use self::usage::Usage;
-use self::user_config::{Environment, UserConfig};
-use crate::project::Store;
+use crate::project::{Store, UserConfig};
 use crate::text::plain;
 
 /// The one line that a writer with no judge is shown.
@@ -64,7 +63,6 @@ struct Shared {
     provider: Provider,
     cache: Option<Store>,
     slots: Semaphore,
-    canon: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -99,10 +97,9 @@ impl Judge {
     }
 
     /// The agent called `client` as the judge. Nothing is sent, and nothing is cached.
-    pub fn agent(client: &str, answers: &AgentAnswers) -> Result<Self> {
+    pub fn agent(client: &str, answers: &AgentAnswers) -> Self {
         let settings = JudgeSettings::in_process(Transport::Agent, client);
-        let canon = UserConfig::load()?.canon;
-        Ok(Self::new(settings, Provider::answered_by(answers.clone()), None, canon))
+        Self::new(settings, Provider::answered_by(answers.clone()), None)
     }
 
     /// The models that the chosen service offers. No model has to be chosen yet.
@@ -120,21 +117,16 @@ impl Judge {
         editor: &JudgeLayer,
         provider: impl FnOnce(&JudgeSettings) -> Provider,
     ) -> Result<Option<Self>> {
-        let config = UserConfig::load()?;
+        let config = UserConfig::<JudgeLayer>::load()?;
         let settings = JudgeSettings::resolve(&config.judge, &Environment::of_process(), editor)?;
         let Some(settings) = settings else { return Ok(None) };
         let provider = provider(&settings);
-        Ok(Some(Self::new(settings, provider, Store::in_cache("answers"), config.canon)))
+        Ok(Some(Self::new(settings, provider, Store::in_cache("answers"))))
     }
 
-    fn new(
-        settings: JudgeSettings,
-        provider: Provider,
-        cache: Option<Store>,
-        canon: Vec<PathBuf>,
-    ) -> Self {
+    fn new(settings: JudgeSettings, provider: Provider, cache: Option<Store>) -> Self {
         let slots = Semaphore::new(settings.parallel);
-        let shared = Arc::new(Shared { settings, provider, cache, slots, canon });
+        let shared = Arc::new(Shared { settings, provider, cache, slots });
         Self { shared, cache_use: CacheUse::Reuse, usage: Arc::default() }
     }
 
@@ -149,11 +141,6 @@ impl Judge {
 
     pub fn is_agent(&self) -> bool {
         self.settings().transport == Transport::Agent
-    }
-
-    /// The canon files that the user's own config names.
-    pub fn user_canon(&self) -> &[PathBuf] {
-        &self.shared.canon
     }
 
     /// `provider/model`, as reports name the judge.

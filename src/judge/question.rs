@@ -1,8 +1,5 @@
 //! One question to the judge, and the means to build its text.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Schema;
@@ -59,15 +56,6 @@ pub fn fenced(tag: &str, data: &str) -> String {
         tag.to_owned()
     };
     format!("<{tag}>\n{data}\n</{tag}>\n")
-}
-
-/// Notes that go into a prompt whole, less what their writer keeps to themselves: HTML comments,
-/// `%%` comments and embeds.
-pub fn without_asides(notes: &str) -> String {
-    static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?s)<!--.*?(-->|\z)|%%.*?%%|!\[\[[^\n]*?\]\]").expect("the pattern is valid")
-    });
-    ASIDE.replace_all(notes, "").into_owned()
 }
 
 /// Fills each `{{name}}` of a prompt file in one pass, so that a value is never read as a template.

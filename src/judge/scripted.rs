@@ -54,7 +54,7 @@ impl ScriptedJudge {
     fn judge_with(&self, cache: Option<Store>) -> Judge {
         let settings =
             JudgeSettings::in_process(Transport::Command(vec!["scripted".into()]), "scripted");
-        Judge::new(settings, Provider::answered_by(self.clone()), cache, Vec::new())
+        Judge::new(settings, Provider::answered_by(self.clone()), cache)
     }
 }
 

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
 use super::endpoint::{Api, Endpoint, Key};
+use super::environment::Environment;
 use super::providers::Subscription;
-use super::user_config::Environment;
 use crate::project::user::expand_home;
 
 /// Stands for the model that a program or an editor picks by itself.

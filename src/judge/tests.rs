@@ -74,7 +74,7 @@ mod command {
     }
 
     fn shell(line: &str) -> Judge {
-        Judge::new(command_settings(&["sh", "-c", line]), Provider::default(), None, Vec::new())
+        Judge::new(command_settings(&["sh", "-c", line]), Provider::default(), None)
     }
 
     #[tokio::test]
@@ -114,7 +114,7 @@ mod command {
     async fn a_program_that_hangs_times_out() {
         let mut settings = command_settings(&["sleep", "20"]);
         settings.timeout = Duration::from_millis(50);
-        let judge = Judge::new(settings, Provider::default(), None, Vec::new());
+        let judge = Judge::new(settings, Provider::default(), None);
         assert!(quote(&judge, "oat").await.unwrap_err().0.contains("timed out"));
     }
 }

@@ -102,9 +102,9 @@ fn audit_key(
 ) -> Option<(Span, String)> {
     let analysis = &snapshot.analysis;
     let (gate, span) = audit::gate_at(&analysis.document, offset)?;
-    Some(match document.audit().filter(|outcome| outcome.is_current(&analysis.document)) {
-        Some(outcome) => (span, outcome.report(analysis).gate(gate).markdown(snapshot.text())),
-        None => (span, audit::explain(&analysis.document, gate)),
+    Some(match document.audit().filter(|outcome| outcome.is_current(analysis)) {
+        Some(outcome) => (span, outcome.report(analysis).markdown_of(gate, snapshot.text())),
+        None => (span, analysis.explain_audit(gate)),
     })
 }
 

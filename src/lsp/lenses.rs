@@ -5,8 +5,8 @@ use tower_lsp_server::ls_types::CodeLens;
 use super::commands::Name;
 use super::open_document::{OpenDocument, Snapshot};
 use super::server::Server;
+use crate::analysis::Standing;
 use crate::document::Kind;
-use crate::operations::standing::audit_summary;
 use crate::text::{Span, line_span};
 use crate::voice::NoMatch;
 
@@ -19,7 +19,10 @@ pub fn of(server: &Server, document: &OpenDocument, snapshot: &Snapshot) -> Vec<
     } else if server.jobs.is_running(Name::RunFull, document) {
         commands.push(Name::Report.on(uri, "Running full voice-safety…", &[]));
     } else if analysis.document.kind == Kind::Script {
-        let title = format!("Run full voice-safety ({})", audit_summary(analysis));
+        // A file that goes to the judge for its name alone is named before it does.
+        let with = analysis.unnamed_reflection().map(|name| format!(" with {name}"));
+        let summary = Standing::of(analysis).summary_with_judge();
+        let title = format!("Run full voice-safety{} ({summary})", with.unwrap_or_default());
         commands.push(Name::RunFull.on(uri, &title, &[]));
     }
     match snapshot.voice_match() {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::analysis::Analysis;
 use crate::document::Document;
-use crate::operations::full_run::Outcome;
+use crate::operations::audit::Outcome;
 use crate::operations::pin::Pin;
 use crate::operations::{persona, review};
 use crate::rules::Finding;

@@ -11,7 +11,7 @@ use tower_lsp_server::ls_types::{Position, Range, TextDocumentContentChangeEvent
 use super::notes::Notes;
 use super::positions::{self, Positions};
 use crate::analysis::{Analysis, Analyzer, Setup};
-use crate::operations::full_run::Outcome;
+use crate::operations::audit::Outcome;
 use crate::operations::inputs::is_housekeeping;
 use crate::operations::rewrite::Proposal;
 use crate::project::personas::check_neighbours;

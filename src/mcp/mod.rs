@@ -13,8 +13,9 @@ use crate::project::{Overrides, Project};
 
 /// Serves the working folder until the client goes.
 pub fn serve(overrides: Overrides) -> Result<()> {
-    let folder = overrides.working_folder.as_deref().context("there is no working folder")?;
-    let tools = Tools::new(Project::at(folder)?, overrides);
+    let project = Project::at(&std::env::current_dir().context("there is no working folder")?)?;
+    let overrides = Overrides { confined_to: Some(project.root().to_owned()), ..overrides };
+    let tools = Tools::new(project, overrides);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let served = runtime.block_on(async {
         match tools.serve(rmcp::transport::stdio()).await {

@@ -15,21 +15,19 @@ use tokio::sync::Mutex;
 
 use super::arguments::{self, DraftKind};
 use super::shortened::Shortened;
-use crate::analysis::{Analysis, analyze};
+use crate::analysis::{Analysis, Analyzer};
 use crate::document::Kind;
 use crate::judge::{AgentAnswers, CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer};
-use crate::operations::DraftFile;
 use crate::operations::agents::{self, GivenAnswer, Guidance, Rounds, Step};
+use crate::operations::audit::{self, Audited, AuditedFile, Options};
 use crate::operations::check::FileReport;
-use crate::operations::full_run::{self, Audited, AuditedFile, Options};
 use crate::operations::inputs::{self, Input};
 use crate::operations::persona::{self, Panel, PersonaReport};
-use crate::operations::pool::{Pool, pool};
 use crate::operations::review::{self, ReviewReport};
+use crate::operations::status::{self, Pool};
 use crate::operations::verify::{self, VerifyReport};
 use crate::project::file::TextFile;
-use crate::project::{Overrides, Project, Resolver};
-use crate::rules::Severity;
+use crate::project::{Overrides, Project, Resolver, walk};
 use crate::text::plain;
 
 const INSTRUCTIONS: &str = "voicegate keeps a writer's own voice, and the words they quote, intact. \
@@ -94,23 +92,18 @@ impl Tools {
         Parameters(draft): Parameters<arguments::Check>,
     ) -> Result<Json<Shortened<FileReport>>, String> {
         called(async {
-            let resolver = self.resolver();
-            let (name, mut analysis) = match (draft.path, draft.text) {
+            let kind = draft.kind.map(|kind| match kind {
+                DraftKind::Script => Kind::Script,
+                DraftKind::Prose => Kind::Prose,
+            });
+            let resolver = Resolver::new(Overrides { kind, ..self.overrides.clone() });
+            let (name, analysis) = match (draft.path, draft.text) {
                 (Some(path), None) => {
                     self.open(&path, &resolver).map(|it| (it.name, it.analysis))?
                 }
                 (None, Some(text)) => ("-".to_owned(), self.analyze(text, &resolver)?),
                 _ => bail!("give either `path` or `text`"),
             };
-            if let Some(kind) = draft.kind {
-                let kind = match kind {
-                    DraftKind::Script => Kind::Script,
-                    DraftKind::Prose => Kind::Prose,
-                };
-                analysis =
-                    analysis.analyzer().with_kind(Some(kind)).analyze(analysis.document.text);
-                analysis.ensure_checked()?;
-            }
             let mut report = FileReport::new(name, &analysis, true);
             // If the list is cut, the errors stay.
             report.findings.sort_by_key(|finding| finding.severity);
@@ -152,7 +145,7 @@ impl Tools {
     ) -> Result<Json<Shortened<Pool>>, String> {
         called(async {
             let resolver = self.resolver();
-            Ok(pool(&self.inputs(&place.path.unwrap_or_default(), &resolver)?, &resolver))
+            Ok(status::status(&self.inputs(&place.path.unwrap_or_default(), &resolver)?, &resolver))
         })
         .await
     }
@@ -174,14 +167,19 @@ impl Tools {
         cancellable(&context, async {
             let mut rounds = self.rounds.lock().await;
             let draft = self.open(&audit.path, &self.resolver())?;
+            ensure!(
+                !audit.write || draft.takes_audit(),
+                "{} is no markdown draft, so no audit is written into it",
+                draft.name
+            );
             let (judge, answers) =
                 judge_for("audit", &draft, audit.answers, audit.use_judge, &mut rounds, &context)?;
             let options = Options { force: audit.force, ..Options::default() };
-            let outcome = full_run::run(draft.file(), Some(&judge), options, |_| {}).await?;
+            let outcome = audit::run(&draft.analysis, Some(&judge), options, |_| {}).await?;
             Step::after(&answers, || {
                 let audited =
                     Audited::new(outcome, draft.analysis, audit.write.then_some(&draft.file));
-                let report = audited.file_report(&draft.name, Severity::Error);
+                let report = audited.file_report(&draft.name, false);
                 audited.written.map(|_| report)
             })
         })
@@ -215,7 +213,7 @@ impl Tools {
                     persona::review(&analysis.document, &panel, &judge, CacheUse::Reuse, |_| {});
                 AnyReview::Personas(reading.await?.report(&draft.name, analysis))
             } else {
-                let review = review::assess(draft.file(), Some(&judge), CacheUse::Reuse).await?;
+                let review = review::assess(&draft.analysis, Some(&judge), CacheUse::Reuse).await?;
                 AnyReview::Voice(Box::new(review.report(&analysis.document.text)))
             };
             Step::after(&answers, || Ok(report))
@@ -265,15 +263,20 @@ impl Tools {
     }
 
     fn analyze(&self, text: String, resolver: &Resolver) -> Result<Analysis> {
-        let analysis = analyze(text, &resolver.for_folder(Some(self.project.root()))?, None);
+        let analyzer = Analyzer::new(resolver.for_folder(Some(self.project.root()))?, None);
+        let analysis = analyzer.with_kind(resolver.chosen_kind()).analyze(text);
         analysis.ensure_checked()?;
         Ok(analysis)
     }
 }
 
 impl Opened {
-    fn file(&self) -> DraftFile<'_> {
-        DraftFile { analysis: &self.analysis, path: Some(&self.file.path) }
+    /// A comment in a program can look like a beat, and frontmatter would break the program.
+    fn takes_audit(&self) -> bool {
+        let path = &self.file.path;
+        let is_text = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("txt"));
+        let has_frontmatter = self.analysis.document.frontmatter.is_some();
+        (walk::is_markdown(path) || is_text && has_frontmatter) && !inputs::is_housekeeping(path)
     }
 }
 
@@ -295,7 +298,7 @@ fn judge_for(
     let answers = rounds.enter(job, &draft.file.path, &draft.analysis.document, given)?;
     let client = context.client_info().map(|client| plain::shortened(&client.name, 60));
     let client = client.filter(|name| !name.is_empty()).unwrap_or("unnamed".to_owned());
-    Ok((Judge::agent(&client, &answers)?, answers))
+    Ok((Judge::agent(&client, &answers), answers))
 }
 
 /// A panic would leave the call unanswered for ever.

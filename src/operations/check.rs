@@ -67,6 +67,9 @@ pub struct FileReport {
     /// Speaking times, which only a script has.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timing: Option<Timing>,
+    /// The folder of the voice profile.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<String>,
     pub voice_match: Option<VoiceMatch>,
     #[serde(skip)]
     pub why_no_match: Option<NoMatch>,
@@ -153,6 +156,7 @@ impl FileReport {
             kind: document.kind,
             words: document.words(),
             timing: (document.kind == Kind::Script).then(|| analysis.timing()),
+            profile: analysis.setup.profile_name(),
             why_no_match: compared.as_ref().err().copied(),
             voice_match: compared.ok(),
             findings,

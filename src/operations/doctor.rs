@@ -1,17 +1,15 @@
 //! Says which config, profile and judge are in force, and tries the judge.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::full_run::calibration::{Calibration, calibrate};
-use super::gates::Background;
+use super::audit::calibration::{Calibration, calibrate};
 use crate::analysis::Setup;
 use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer, NOT_BY_A_PROJECT};
 use crate::project::{Resolver, user};
-use crate::settings::Settings;
 
 /// The JSON fields are a promise: add to them, never change them.
 #[derive(Serialize, JsonSchema)]
@@ -44,8 +42,7 @@ pub async fn diagnose(
     checks.extend(user_checks());
     let chosen = Judge::choose(&JudgeLayer::default());
     let judge = chosen.as_ref().ok().and_then(Option::clone);
-    let user_canon = judge.as_ref().map_or(&[][..], Judge::user_canon);
-    checks.extend(setup.iter().map(|it| Check::new("canon", canon(&it.settings, user_canon))));
+    checks.extend(setup.iter().map(|it| Check::new("canon", canon(it))));
     let mut is_faulty = chosen.is_err();
     let description = chosen.and_then(|judge| match judge {
         Some(judge) => Ok(describe(&judge)),
@@ -99,9 +96,8 @@ fn user_checks() -> [Check; 2] {
     [Check::new("user config", Ok(config)), Check::new("cache", Ok(cache))]
 }
 
-fn canon(settings: &Settings, user_canon: &[PathBuf]) -> Result<String> {
-    let files = Background::canon(settings, user_canon)?;
-    let names: Vec<String> = files.iter().map(|(path, _)| path.display().to_string()).collect();
+fn canon(setup: &Setup) -> Result<String> {
+    let names: Vec<String> = setup.canon.whole()?.map(|it| it.path.display().to_string()).collect();
     Ok(if names.is_empty() { "none".to_owned() } else { names.join(", ") })
 }
 

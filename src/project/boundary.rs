@@ -13,16 +13,19 @@ use crate::settings::{FILE_NAME, Settings};
 pub struct Project {
     /// With every link resolved.
     root: PathBuf,
+    /// A second border, which may cut through the project.
+    confined_to: Option<PathBuf>,
 }
 
 impl Project {
     pub fn at(root: &Path) -> Result<Project> {
-        Ok(Project { root: resolved(root)? })
+        Ok(Project { root: resolved(root)?, confined_to: None })
     }
 
     /// The project of a config: its folder.
     pub fn of(settings: &Settings) -> Result<Project> {
-        Project::at(settings.root().context("there is no voicegate.toml")?)
+        let project = Project::at(settings.root().context("there is no voicegate.toml")?)?;
+        Ok(project.within(settings.confined_to.as_deref()))
     }
 
     /// The project that `folder` lies in: the nearest config's folder, else the repository, else
@@ -34,7 +37,12 @@ impl Project {
         let above = above.take_while(|it| !home.as_ref().is_some_and(|home| home.starts_with(it)));
         let holding = |name: &str| above.clone().find(|it| it.join(name).exists());
         let root = holding(FILE_NAME).or_else(|| holding(".git")).unwrap_or(&folder);
-        Ok(Project { root: root.to_owned() })
+        Ok(Project { root: root.to_owned(), confined_to: None })
+    }
+
+    /// The part of the project that lies in `folder`, whose links are resolved.
+    pub fn within(self, folder: Option<&Path>) -> Project {
+        Project { confined_to: folder.map(Path::to_owned), ..self }
     }
 
     pub fn root(&self) -> &Path {
@@ -46,6 +54,11 @@ impl Project {
     pub fn resolve(&self, path: &Path) -> Result<PathBuf> {
         let target = resolved(&self.root.join(path))?;
         ensure!(target.starts_with(&self.root), "{} is outside the project", path.display());
+        ensure!(
+            self.confined_to.as_ref().is_none_or(|folder| target.starts_with(folder)),
+            "{} is outside the folder that this server was started in",
+            path.display()
+        );
         Ok(target)
     }
 

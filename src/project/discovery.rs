@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::SystemTime;
+use std::sync::{Arc, Mutex};
 
+use super::backing::{self, Disk};
+use super::watch::{Watch, locked};
 use crate::analysis::Setup;
 use crate::document::Kind;
 use crate::project::Project;
@@ -21,8 +22,9 @@ pub struct Overrides {
     pub tier: Option<Tier>,
     /// Reads every file as this, whatever it holds.
     pub kind: Option<Kind>,
-    /// Where to look for the profile of a file that has none above it.
-    pub working_folder: Option<PathBuf>,
+    /// A folder, with its links resolved, outside which nothing is read but the config's rules and
+    /// what the user has named.
+    pub confined_to: Option<PathBuf>,
 }
 
 type Loaded = Result<Arc<Setup>, ConfigError>;
@@ -38,8 +40,7 @@ pub struct Resolver {
 struct Cache {
     by_folder: HashMap<Option<PathBuf>, Loaded>,
     by_origin: HashMap<Origin, Loaded>,
-    /// Every file that was read or looked for, as it was then.
-    stamps: HashMap<PathBuf, Stamp>,
+    watch: Arc<Watch>,
 }
 
 /// The files that one set of settings comes from.
@@ -49,8 +50,6 @@ struct Origin {
     /// The nearest folder with a voice profile.
     profile: Option<PathBuf>,
 }
-
-type Stamp = Option<(SystemTime, u64)>;
 
 impl Resolver {
     pub fn new(overrides: Overrides) -> Resolver {
@@ -63,7 +62,7 @@ impl Resolver {
 
     /// The settings for the files in `folder`, an absolute path; with none, the defaults.
     pub fn for_folder(&self, folder: Option<&Path>) -> Loaded {
-        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cache = locked(&self.cache);
         let key = folder.map(Path::to_owned);
         if let Some(loaded) = cache.by_folder.get(&key) {
             return loaded.clone();
@@ -72,13 +71,12 @@ impl Resolver {
             Some(file) => Some(Resolver::absolute(file)),
             None => folder.and_then(|folder| cache.nearest(folder, FILE_NAME)),
         };
-        let starts = folder.into_iter().chain(self.overrides.working_folder.as_deref());
-        let mut starts = starts.filter(|_| self.overrides.profile.is_none());
-        let profile = starts.find_map(|folder| cache.nearest_profile(folder));
+        let own_folder = folder.filter(|_| self.overrides.profile.is_none());
+        let profile = own_folder.and_then(|folder| cache.nearest_profile(folder));
         let origin = Origin { config, profile };
         let loaded = match cache.by_origin.get(&origin) {
             Some(loaded) => loaded.clone(),
-            None => self.load(&origin, &mut cache).map(Arc::new),
+            None => self.load(&origin, &cache.watch).map(Arc::new),
         };
         cache.by_origin.insert(origin, loaded.clone());
         cache.by_folder.insert(key, loaded.clone());
@@ -100,8 +98,8 @@ impl Resolver {
 
     /// Forgets everything if any file behind it has changed, and says whether one has.
     pub fn refresh(&self) -> bool {
-        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        let has_changed = cache.stamps.iter().any(|(path, then)| stamp(path) != *then);
+        let mut cache = locked(&self.cache);
+        let has_changed = cache.watch.has_changed();
         if has_changed {
             *cache = Cache::default();
         }
@@ -121,10 +119,10 @@ impl Resolver {
         clean
     }
 
-    fn load(&self, origin: &Origin, cache: &mut Cache) -> Result<Setup, ConfigError> {
+    fn load(&self, origin: &Origin, watch: &Arc<Watch>) -> Result<Setup, ConfigError> {
         let mut settings = match &origin.config {
             Some(file) => {
-                cache.watch(file);
+                watch.file(file);
                 let unreadable = |error: anyhow::Error| ConfigError {
                     file: file.clone(),
                     line: None,
@@ -135,65 +133,70 @@ impl Resolver {
             None => Settings::default(),
         };
         settings.tier = self.overrides.tier.unwrap_or(settings.tier);
-        let profile = self.load_profile(origin, &settings, cache)?;
-        Ok(Setup::new(settings, profile))
+        settings.confined_to = self.overrides.confined_to.clone();
+        let folder = self.profile_folder(origin, &settings)?;
+        let is_withheld = folder.as_deref().is_some_and(|it| !self.may_read_profile(it));
+        let profile = match folder.filter(|_| !is_withheld) {
+            Some(folder) => self.load_profile(&folder, watch)?,
+            None => None,
+        };
+        let (canon, disk) = (backing::canon(&settings, watch), Disk::new(&settings, watch.clone()));
+        let mut setup = Setup::new(settings, profile).backed_by(canon, Arc::new(disk));
+        setup.is_profile_withheld = is_withheld;
+        Ok(setup)
+    }
+
+    fn profile_folder(
+        &self,
+        origin: &Origin,
+        settings: &Settings,
+    ) -> Result<Option<PathBuf>, ConfigError> {
+        if let Some(named) = &self.overrides.profile {
+            let folder = if is_profile_file(named) { named.join("..") } else { named.clone() };
+            return Ok(Some(Resolver::absolute(&folder)));
+        }
+        let (Some(config), Some(root), Some(name)) =
+            (&settings.file, settings.root(), &settings.profile_folder)
+        else {
+            return Ok(origin.profile.clone());
+        };
+        match Project::at(root).and_then(|project| project.resolve(name)) {
+            Ok(_) => Ok(Some(root.join(name))),
+            Err(error) => {
+                Err(ConfigError { file: config.clone(), line: None, cause: format!("{error:#}") })
+            }
+        }
     }
 
     /// The profile that the user names must exist. One that a config names need not: it is
     /// private, so CI and other people's clones lack it.
-    fn load_profile(
-        &self,
-        origin: &Origin,
-        settings: &Settings,
-        cache: &mut Cache,
-    ) -> Result<Option<Profile>, ConfigError> {
-        let fault =
-            |file: &Path, cause: String| ConfigError { file: file.to_owned(), line: None, cause };
-        let named = self.overrides.profile.as_deref().map(Resolver::absolute);
-        let named = named.map(|path| {
-            if is_profile_file(&path) { Resolver::absolute(&path.join("..")) } else { path }
-        });
-        let configured =
-            settings.root().zip(settings.profile_folder.as_ref()).map(|(root, it)| root.join(it));
-        let Some(folder) = named.as_ref().or(configured.as_ref()).or(origin.profile.as_ref())
-        else {
-            return Ok(None);
-        };
-        profile::FILES.iter().for_each(|name| _ = cache.watch(&folder.join(name)));
-        if named.is_none() && configured.is_some() {
-            let config = origin.config.as_deref().unwrap_or(folder);
-            let inside = Project::of(settings).and_then(|project| project.resolve(folder));
-            inside.map_err(|error| fault(config, format!("{error:#}")))?;
+    fn load_profile(&self, folder: &Path, watch: &Watch) -> Result<Option<Profile>, ConfigError> {
+        profile::FILES.iter().for_each(|name| _ = watch.file(&folder.join(name)));
+        let loaded = super::profile::load(folder)?;
+        if loaded.is_none() && self.overrides.profile.is_some() {
+            let cause = "there is no voice profile here; `voicegate profile build` makes one";
+            return Err(ConfigError { file: folder.to_owned(), line: None, cause: cause.into() });
         }
-        match super::profile::load(folder)? {
-            None if named.is_some() => Err(fault(
-                folder,
-                "there is no voice profile here; `voicegate profile build` makes one".to_owned(),
-            )),
-            loaded => Ok(loaded),
-        }
+        Ok(loaded)
+    }
+
+    fn may_read_profile(&self, folder: &Path) -> bool {
+        let Some(border) = &self.overrides.confined_to else { return true };
+        let is_inside =
+            |name| Project::at(border).and_then(|it| it.resolve(&folder.join(name))).is_ok();
+        self.overrides.profile.is_some() || profile::FILES.into_iter().all(is_inside)
     }
 }
 
 impl Cache {
     /// The file called `name` in `folder` or the nearest folder above it.
-    fn nearest(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
-        folder.ancestors().map(|folder| folder.join(name)).find(|path| self.watch(path))
+    fn nearest(&self, folder: &Path, name: &str) -> Option<PathBuf> {
+        folder.ancestors().map(|folder| folder.join(name)).find(|path| self.watch.file(path))
     }
 
-    fn nearest_profile(&mut self, folder: &Path) -> Option<PathBuf> {
+    fn nearest_profile(&self, folder: &Path) -> Option<PathBuf> {
         let has_profile =
-            |folder: &&Path| profile::FILES.iter().any(|name| self.watch(&folder.join(name)));
+            |folder: &&Path| profile::FILES.iter().any(|name| self.watch.file(&folder.join(name)));
         folder.ancestors().find(has_profile).map(Path::to_owned)
     }
-
-    /// Notes the file's state for [`Resolver::refresh`], and says whether it exists.
-    fn watch(&mut self, path: &Path) -> bool {
-        self.stamps.entry(path.to_owned()).or_insert_with(|| stamp(path)).is_some()
-    }
-}
-
-fn stamp(path: &Path) -> Stamp {
-    let metadata = path.metadata().ok().filter(|it| it.is_file())?;
-    Some((metadata.modified().ok()?, metadata.len()))
 }

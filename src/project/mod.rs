@@ -2,6 +2,7 @@
 
 #[cfg(feature = "derive-background")]
 pub mod background;
+pub mod backing;
 mod boundary;
 mod discovery;
 mod encoding;
@@ -13,8 +14,11 @@ pub mod profile;
 pub mod samples;
 mod store;
 pub mod user;
+mod user_config;
 pub mod walk;
+mod watch;
 
 pub use self::boundary::Project;
 pub use self::discovery::{Overrides, Resolver};
 pub use self::store::Store;
+pub use self::user_config::UserConfig;

@@ -41,15 +41,11 @@ pub fn check_neighbours(analysis: &mut Analysis, path: &Path) {
         let Some(theirs) = traits_of_file(&other) else { continue };
         let name = excerpt(&other.file_name().unwrap_or_default().to_string_lossy(), 60);
         for ((key, _), span) in own.extract_if(|it, _| theirs.contains_key(it)) {
-            let shared = COMPARED.iter().filter(|it| it.0 == key).map(|(_, rule, noun)| {
-                Finding::new(*rule, span, &format!("{name} has the same {noun}."))
-            });
-            let shown =
-                shared.map(|finding| analysis.sifted(finding)).find(|(_, accepted)| !accepted);
-            analysis.findings.extend(shown.map(|(finding, _)| finding));
+            for (_, rule, noun) in COMPARED.iter().filter(|it| it.0 == key) {
+                analysis.add(Finding::new(*rule, span, &format!("{name} has the same {noun}.")));
+            }
         }
     }
-    analysis.findings.sort_by_key(|finding| finding.span);
 }
 
 /// The markdown files directly in `folder`, by name.

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use crate::text::plain;
+
 /// In the order of their numbers, from 0. JSON has the number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Gate {
@@ -79,10 +81,10 @@ impl Gate {
     pub fn list(gates: &[Gate]) -> String {
         let named = |gate: &Gate| format!("{} ({})", gate.number(), gate.title());
         let numbers: Vec<String> = gates.iter().map(named).collect();
-        match numbers.split_last() {
-            None => "no gates".to_owned(),
-            Some((only, [])) => format!("Gate {only}"),
-            Some((last, rest)) => format!("Gates {} and {last}", rest.join(", ")),
+        match numbers.len() {
+            0 => "no gates".to_owned(),
+            1 => format!("Gate {}", numbers[0]),
+            _ => format!("Gates {}", plain::listed(&numbers)),
         }
     }
 }

@@ -19,6 +19,8 @@ use crate::voice::signals::counts_at_any_tier;
 pub struct Settings {
     /// The `voicegate.toml` in force. Its folder is the project.
     pub file: Option<PathBuf>,
+    /// The folder outside which none of the project's files may be read.
+    pub confined_to: Option<PathBuf>,
     pub tier: Tier,
     /// By rule id or by the part before its slash. `None` is off.
     severities: HashMap<String, Option<Severity>>,
@@ -119,6 +121,7 @@ impl Default for Settings {
     fn default() -> Settings {
         Settings {
             file: None,
+            confined_to: None,
             tier: Tier::default(),
             severities: HashMap::new(),
             own: Arc::default(),
@@ -138,7 +141,7 @@ impl Default for Settings {
 }
 
 impl Brand {
-    /// "pillar 7: Process Transparency"
+    /// "pillar 3: Craft"
     pub fn pillar_label(&self, number: usize) -> String {
         match self.pillars.get(number - 1).filter(|name| !name.is_empty()) {
             Some(name) => format!("pillar {number}: {name}"),
@@ -149,12 +152,10 @@ impl Brand {
 
 impl Default for Brand {
     fn default() -> Brand {
-        let pillars =
-            ["", "", "", "", "Startup Realness", "Co-Founder Bridge", "Process Transparency"];
         Brand {
             creator: "the writer".to_owned(),
             ventures: Vec::new(),
-            pillars: pillars.map(str::to_owned).into(),
+            pillars: vec![String::new(); 7],
             canon: Vec::new(),
         }
     }

@@ -8,6 +8,10 @@ pub mod search;
 mod span;
 pub mod words;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 pub use edit::{Edit, apply_edits};
 pub use lines::{LineColumn, LineIndex, line_ending, line_span, lines, with_plain_line_ends};
 pub use memo::Memo;
@@ -30,4 +34,13 @@ pub fn excerpt(text: &str, limit: usize) -> String {
 /// "1 word", "2 words".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Notes that go into a prompt whole, less what their writer keeps to themselves: HTML comments,
+/// `%%` comments and embeds.
+pub fn without_asides(notes: &str) -> String {
+    static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?s)<!--.*?(-->|\z)|%%.*?%%|!\[\[[^\n]*?\]\]").expect("the pattern is valid")
+    });
+    ASIDE.replace_all(notes, "").into_owned()
 }

@@ -101,6 +101,15 @@ pub fn comment(text: &str) -> String {
     safe
 }
 
+/// "a", "a and b", "a, b and c".
+pub fn listed(items: &[String]) -> String {
+    match items.split_last() {
+        None => String::new(),
+        Some((only, [])) => only.clone(),
+        Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
+    }
+}
+
 /// A double-quoted YAML scalar on one line.
 pub fn yaml(text: &str) -> String {
     format!("\"{}\"", line(text).replace('\\', r"\\").replace('"', "\\\""))

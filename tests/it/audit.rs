@@ -1,7 +1,9 @@
 //! `voicegate audit` and `check --require-audit`.
 
 mod agents;
+mod confinement;
 mod promises;
+mod standing;
 
 use serde_json::json;
 

@@ -1,5 +1,6 @@
 //! Tests that drive the built binary. One test program, because each costs a link.
 
+mod agent;
 mod audit;
 mod cli;
 mod editor;

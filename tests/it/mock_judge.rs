@@ -189,7 +189,7 @@ impl Reply {
     }
 }
 
-fn fill(schema: &Value, name: &str, passes: bool, quote: &str) -> Value {
+pub fn fill(schema: &Value, name: &str, passes: bool, quote: &str) -> Value {
     let lists_faults = name.contains("violations") || name.contains("high_stakes");
     match schema["type"].as_str().unwrap() {
         _ if schema["enum"].is_array() => schema["enum"][0].clone(),

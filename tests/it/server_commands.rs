@@ -46,7 +46,10 @@ fn the_lens_runs_the_gates_and_then_shows_the_audits_state() {
         (&json!("Run full voice-safety (no audit yet)"), 0)
     );
     editor.request("workspace/executeCommand", run);
-    assert_eq!(lens(&mut editor)["title"], "Run full voice-safety (all gates passed)");
+    assert_eq!(
+        lens(&mut editor)["title"],
+        "Run full voice-safety (all gates passed, judged by openai/mock)"
+    );
     assert!(editor.hover("a.md", "two_beat_present").contains(TWO_BEAT));
     let progress = editor.seen("$/progress");
     assert!(progress[1]["value"]["message"].as_str().unwrap().contains("Gate 0"));

@@ -1,6 +1,6 @@
 //! The report of `check` in words.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use crate::document::Kind;
 use crate::operations::check::{FileError, FileReport, FilesReport};
@@ -87,8 +87,15 @@ pub fn voice_match(file: &FileReport) -> String {
     }
 }
 
-/// That there is no profile is said once, and not of each file.
-pub fn missing_profile(report: &FilesReport) -> String {
+/// The profiles in force, or that there is none, said once and not of each file.
+pub fn profiles(report: &FilesReport) -> String {
+    let folders: BTreeSet<&str> =
+        report.files.iter().filter_map(|it| it.profile.as_deref()).collect();
+    let named = |folder| format!("Voice profile: {}\n", plain::printable_line(folder));
+    folders.into_iter().map(named).collect::<String>() + &missing_profile(report)
+}
+
+fn missing_profile(report: &FilesReport) -> String {
     let why = NoMatch::NoFingerprint;
     if report.files.iter().any(|file| file.why_no_match == Some(why)) {
         format!("{why} (see `voicegate profile build`).\n")

@@ -8,6 +8,7 @@ use serde_json::json;
 use tower_lsp_server::ls_types::MessageType;
 
 use super::{Call, Job, Jobs, Name, chosen_judge, proposals, reports};
+use crate::analysis::Verdict;
 use crate::audit::RUN_KEY;
 use crate::fixes::set_value;
 use crate::judge::HOW_TO_CHOOSE;
@@ -15,10 +16,9 @@ use crate::lsp::open_document::{OpenDocument, Snapshot};
 use crate::lsp::protocol::Answer;
 use crate::lsp::server::Server;
 use crate::lsp::uris;
-use crate::operations::full_run::{self, Options, Outcome, RunResult};
-use crate::operations::gates::reflection::Reflection;
-use crate::operations::{DraftFile, Progress};
-use crate::rules::Severity;
+use crate::operations::Progress;
+use crate::operations::audit::{self, Options, Outcome};
+use crate::project::backing;
 use crate::text::plain;
 
 const SHOW_REDRAFT: &str = "Show the redraft";
@@ -42,7 +42,7 @@ pub async fn run(call: &Call, job: &Job) -> Result<Answer> {
     let progress = |it: Progress| job.report(&it.message, it.done, it.total);
     server.editor.refresh_annotations();
     let running =
-        full_run::run(call.script(), judge.as_ref(), Options { force, fresh, redraft }, progress);
+        audit::run(call.script(), judge.as_ref(), Options { force, fresh, redraft }, progress);
     let outcome = Arc::new(job.showing("Voice-safety", running).await?);
 
     call.set_notes(|notes| notes.audit = Some(outcome.clone())).await;
@@ -55,7 +55,7 @@ pub async fn run(call: &Call, job: &Job) -> Result<Answer> {
     } else if judge.is_none() && !server.editor.abilities().own.choose_judge {
         call.conclude(false, &format!("{} {HOW_TO_CHOOSE}", report.headline()));
     } else {
-        call.conclude(report.result(Severity::Warning) == RunResult::Passed, &report.headline());
+        call.conclude(report.verdict(true) == Verdict::Passed, &report.headline());
     }
     let (page, needs_judge) = (Some(reports::page(document, &latest)), Some(judge.is_none()));
     Ok(Answer { report: page, needs_judge, ..Answer::saying(report.summary()) })
@@ -104,7 +104,7 @@ async fn follow_up(call: Call, outcome: Arc<Outcome>, headline: String) {
 async fn start_reflection(call: &Call, question: &str) -> Result<Answer> {
     let Call { server, document, .. } = call;
     let script = document.path.as_deref().context("Save the script first.")?;
-    let (file, name) = Reflection::start(script, question)?;
+    let (file, name) = backing::start_reflection(script, question)?;
     let name_it = |latest: &Snapshot| {
         let script = &latest.analysis.document;
         if script.value("reflection").and_then(|it| it.text()) == Some(&name) {
@@ -129,10 +129,10 @@ pub async fn restore_notes(server: &Arc<Server>, document: Arc<OpenDocument>) {
     let (server, runtime) = (server.clone(), tokio::runtime::Handle::current());
     tokio::task::spawn_blocking(move || {
         runtime.block_on(async {
-            let script = DraftFile { analysis: &snapshot.analysis, path: document.path.as_deref() };
-            let outcome = match Outcome::remembered(&snapshot.analysis.document) {
+            let script = &snapshot.analysis;
+            let outcome = match Outcome::remembered(script) {
                 Some(outcome) => outcome,
-                None => full_run::recall(script, &chosen_judge(&server).await.ok()??).await?,
+                None => audit::recall(script, &chosen_judge(&server).await.ok()??).await?,
             };
             document.update(|state| _ = state.notes.audit.get_or_insert(Arc::new(outcome)));
             server.publish(&document).await;

@@ -35,7 +35,6 @@ use super::protocol::{Answer, More};
 use super::server::Server;
 use super::uris::file_path;
 use crate::judge::{HOW_TO_CHOOSE, Judge, JudgeLayer};
-use crate::operations::DraftFile;
 
 /// The error of a command that needs a judge when none is chosen.
 #[derive(Debug)]
@@ -143,8 +142,8 @@ impl Call {
         serde_json::from_value(value).with_context(|| format!("This command takes {what}"))
     }
 
-    fn script(&self) -> DraftFile<'_> {
-        DraftFile { analysis: &self.snapshot.analysis, path: self.document.path.as_deref() }
+    fn script(&self) -> &crate::analysis::Analysis {
+        &self.snapshot.analysis
     }
 
     async fn judge(&self) -> Result<Judge> {

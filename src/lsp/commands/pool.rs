@@ -12,15 +12,15 @@ use crate::lsp::protocol::{Answer, Report};
 use crate::lsp::server::Server;
 use crate::lsp::uris;
 use crate::operations::inputs::{self, Input};
-use crate::operations::overview::{Overview, item_line};
-use crate::operations::pool::{Pool, pool, pool_with_page};
+use crate::operations::status::overview::{Overview, item_line};
+use crate::operations::status::{Pool, status, status_with_page};
 use crate::project::Resolver;
 use crate::project::file::write_atomically;
 use crate::text::{LineColumn, count, plain};
 
 pub async fn show(server: &Server, folder: &Path) -> Result<Answer> {
     let (inputs, resolver) = files_in(server, folder)?;
-    let pool = pool(&inputs, &resolver);
+    let pool = status(&inputs, &resolver);
     let overview = Overview::of(&pool);
     let markdown = markdown(&overview, &pool);
     let uri = uris::of_file(folder).context("This folder has no URI.")?;
@@ -40,7 +40,7 @@ pub fn save(server: &Server, folder: &Path, arguments: &[Value]) -> Result<Answe
         "The file's name has to end in .html."
     );
     let (inputs, resolver) = files_in(server, folder)?;
-    let (pool, page) = pool_with_page(&inputs, &resolver);
+    let (pool, page) = status_with_page(&inputs, &resolver);
     write_atomically(&file, &page)?;
     let name = file.file_name().unwrap_or_default().display();
     let mut summary = format!("Saved {} to {name}", count(pool.scripts.len(), "script"));

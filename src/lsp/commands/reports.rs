@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use tower_lsp_server::ls_types::{MessageType, Uri};
 
 use super::{Call, Name};
+use crate::analysis::Standing;
 use crate::document::Kind;
 use crate::lsp::editor::Editor;
 use crate::lsp::hover::list;
@@ -13,14 +14,14 @@ use crate::lsp::open_document::{OpenDocument, Snapshot};
 use crate::lsp::protocol::{Answer, Report, ShowReport};
 use crate::lsp::uris;
 use crate::operations::links::line_label;
-use crate::operations::standing::{Circumstances, Standing, audit_summary};
+use crate::operations::status::{Circumstances, DraftStatus};
 use crate::rules::{Finding, Severity};
 use crate::text::{LineColumn, LineIndex, excerpt, plain};
 use crate::voice::NoMatch;
 
 const MOST_LISTED: usize = 300;
 
-pub fn standing(call: &Call) -> Standing {
+pub fn standing(call: &Call) -> DraftStatus {
     let snapshot = &call.snapshot;
     // A persona's remark is an opinion, and fails nothing.
     let is_opinion = |it: &Finding| snapshot.is_note(it) && it.rule.group() == "persona";
@@ -31,7 +32,7 @@ pub fn standing(call: &Call) -> Standing {
         fault: snapshot.fault.as_ref(),
         is_being_judged: call.server.jobs.is_running(Name::RunFull, &call.document),
     };
-    Standing::of(&snapshot.analysis, &now)
+    DraftStatus::of(&snapshot.analysis, &now)
 }
 
 pub async fn report(call: &Call) -> Answer {
@@ -47,12 +48,11 @@ pub async fn report(call: &Call) -> Answer {
 pub fn page(document: &OpenDocument, snapshot: &Snapshot) -> String {
     let (analysis, text) = (&snapshot.analysis, snapshot.text());
     let link = line_link(&document.uri);
-    let audit =
-        document.audit().filter(|it| it.is_current(&analysis.document) && snapshot.fault.is_none());
+    let audit = document.audit().filter(|it| it.is_current(analysis) && snapshot.fault.is_none());
     let mut page = match &audit {
         Some(outcome) => outcome.report(analysis).markdown(text, &link),
         None if analysis.document.kind == Kind::Script => {
-            let state = audit_summary(analysis);
+            let state = plain::markdown(&Standing::of(analysis).summary_with_judge());
             format!(
                 "# Voice-safety – {state}\n\n“Run full voice-safety” has a model judge what patterns cannot see.\n"
             )

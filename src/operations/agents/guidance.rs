@@ -12,13 +12,11 @@ use crate::analysis::keys::KEYS;
 use crate::analysis::script_keys::PROCESS_PILLAR;
 use crate::analysis::{Setup, analyze};
 use crate::document::{EDUCATIONAL_FORMATS, Kind};
-use crate::judge::user_config::UserConfig;
-use crate::judge::{fenced, fill, without_asides};
+use crate::judge::{fenced, fill};
 use crate::language::wording_key;
-use crate::operations::gates::Background;
 use crate::rules::{Gate, Rule, Severity, Tier, catalog};
 use crate::settings::Settings;
-use crate::text::{plain, words};
+use crate::text::{plain, without_asides, words};
 use crate::voice::profile::{AUTHORING_FILE, PROFILE_FILE, RULES_FILE};
 
 const MOST_WORDS: usize = 1500;
@@ -46,12 +44,15 @@ pub fn guidance(setup: &Arc<Setup>) -> Result<Guidance> {
             ("keys", &keys(settings)),
         ],
     );
-    let canon = Background::canon(settings, &UserConfig::load()?.canon)?;
-    let canon: Vec<(String, String)> =
-        canon.into_iter().map(|(path, text)| (path.display().to_string(), text)).collect();
+    let canon = setup.canon.whole()?.map(|it| (it.path.display().to_string(), it.text.clone()));
+    let canon: Vec<(String, String)> = canon.collect();
     let left = |text: &str| MOST_WORDS.saturating_sub(text.split_whitespace().count());
     let share = if canon.is_empty() { left(&text) } else { left(&text) * 3 / 5 };
     text += &notes("The writer's voice", "voice", &voice(setup), share);
+    if setup.is_profile_withheld {
+        text += "\nThe writer's voice profile lies outside this server's folder, and was not read. \
+                 Tell the writer: `voicegate mcp --profile FOLDER` names it.\n";
+    }
     text += &notes("The canon: what the brand stands by", "canon", &canon, left(&text));
     Ok(Guidance { version: 1, text })
 }

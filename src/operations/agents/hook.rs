@@ -42,9 +42,8 @@ struct Context {
 /// There is no answer for a clean file, or for one that is no draft. An agent edits code and
 /// READMEs too, so prose counts only where a config or a profile is in force.
 pub fn answer(event: &Event, overrides: Overrides) -> Option<Answer> {
-    let working_folder = event.cwd.clone().or(overrides.working_folder);
-    let path = working_folder.clone().unwrap_or_default().join(&event.tool_input.file_path);
-    let resolver = Resolver::new(Overrides { working_folder, ..overrides });
+    let path = event.cwd.clone().unwrap_or_default().join(&event.tool_input.file_path);
+    let resolver = Resolver::new(overrides);
     if !path.is_file() || !walk::is_markdown(&path) || walk::is_excluded(&path, &resolver) {
         return None;
     }

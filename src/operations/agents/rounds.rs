@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::audit::fingerprint;
+use crate::audit::hash_of_text;
 use crate::document::Document;
 use crate::judge::{AgentAnswers, OpenQuestion};
 
@@ -41,7 +41,7 @@ pub struct Rounds(HashMap<(&'static str, PathBuf), Round>);
 
 struct Round {
     /// Of the draft that the questions are about.
-    fingerprint: u64,
+    hash: u64,
     answers: AgentAnswers,
 }
 
@@ -54,17 +54,17 @@ impl Rounds {
         document: &Document,
         given: Vec<GivenAnswer>,
     ) -> Result<AgentAnswers> {
-        let (key, fingerprint) = ((job, path.to_owned()), fingerprint(document));
+        let (key, hash) = ((job, path.to_owned()), hash_of_text(document));
         if given.is_empty() {
             let answers = AgentAnswers::default();
-            self.0.insert(key, Round { fingerprint, answers: answers.clone() });
+            self.0.insert(key, Round { hash, answers: answers.clone() });
             return Ok(answers);
         }
         let round = self
             .0
             .get(&key)
             .context("no question was asked about this file; call without `answers` first")?;
-        if round.fingerprint != fingerprint {
+        if round.hash != hash {
             bail!(
                 "the draft has changed since these questions were asked; call without `answers` to start again"
             );

@@ -17,12 +17,10 @@ pub use self::report::PersonaReport;
 use super::Progress;
 use super::pin::Pin;
 use crate::document::{Document, Draft};
-use crate::judge::{
-    CacheUse, Judge, NotJudged, Question, Schema, Usage, fenced, fill, without_asides,
-};
+use crate::judge::{CacheUse, Judge, NotJudged, Question, Schema, Usage, fenced, fill};
 use crate::language::Phrases;
 use crate::persona::Persona;
-use crate::text::plain;
+use crate::text::{plain, without_asides};
 
 const SHORTEST_EVIDENCE: usize = 8;
 

@@ -18,6 +18,7 @@ pub struct ReviewReport {
     /// What drove the verdict.
     signal: String,
     profile: Basis,
+    profile_folder: Option<String>,
     /// Why the model's half is missing, if it is.
     not_judged: Option<String>,
     voice_match: Option<VoiceMatch>,
@@ -132,6 +133,7 @@ impl Review {
             version: 1,
             verdict: self.verdict,
             signal: self.signal.clone(),
+            profile_folder: self.profile_folder.clone(),
             profile: if self.has_profile { Basis::Loaded } else { Basis::ProfileLess },
             not_judged: self.not_judged.as_ref().map(ToString::to_string),
             voice_match: self.voice_match.clone(),

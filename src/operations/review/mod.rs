@@ -15,7 +15,6 @@ use self::assessment::Assessment;
 pub use self::data::ReviewReport;
 use self::dimension::Dimension;
 pub use self::verdict::ReviewVerdict;
-use super::DraftFile;
 use super::pin::Pin;
 use super::rewrite::{Rewritten, rewrite_each};
 use crate::analysis::Analysis;
@@ -42,6 +41,7 @@ pub struct Review {
     /// What a rewrite would have to clear.
     flagged: Vec<Finding>,
     has_profile: bool,
+    profile_folder: Option<String>,
     assessment: Assessment,
     /// The rules' and the model's, each construction once.
     flags: Vec<Flag>,
@@ -65,11 +65,11 @@ struct Flag {
 
 /// Reviews a text, and proposes rewrites if it needs work.
 pub async fn review(
-    script: DraftFile<'_>,
+    analysis: &Analysis,
     judge: Option<&Judge>,
     cache_use: CacheUse,
 ) -> Result<Review> {
-    let mut review = assess(script, judge, cache_use).await?;
+    let mut review = assess(analysis, judge, cache_use).await?;
     let needs_work = matches!(review.verdict, Some(ReviewVerdict::Revise | ReviewVerdict::Rewrite));
     if let Some(judge) = judge
         && needs_work
@@ -77,7 +77,7 @@ pub async fn review(
     {
         let judge = judge.for_job(cache_use);
         (review.rewrites, review.rewrites_left_over) =
-            rewrite_each(script, &review.flagged, MOST_REWRITES, &judge).await;
+            rewrite_each(analysis, &review.flagged, MOST_REWRITES, &judge).await;
         review.usage += judge.usage();
     }
     Ok(review)
@@ -85,11 +85,10 @@ pub async fn review(
 
 /// A review with no rewrites. A missing or failing judge is no error: it leaves the mechanical half.
 pub async fn assess(
-    script: DraftFile<'_>,
+    analysis: &Analysis,
     judge: Option<&Judge>,
     cache_use: CacheUse,
 ) -> Result<Review> {
-    let analysis = script.analysis;
     analysis.ensure_checked()?;
     let judge = judge.map(|judge| judge.for_job(cache_use));
     let mut flagged: Vec<Finding> =
@@ -124,6 +123,7 @@ pub async fn assess(
         rewrites: Vec::new(),
         rewrites_left_over: 0,
         flagged,
+        profile_folder: analysis.setup.profile_name(),
         has_profile: !super::rewrite::profile_notes(&analysis.setup).is_empty(),
         assessment,
         flags,

@@ -68,7 +68,7 @@ fn answer(score: i64, quote: &str) -> Value {
 
 async fn reviewed(analysis: &Analysis, answers: Option<&ScriptedJudge>) -> Review {
     let judge = answers.map(ScriptedJudge::judge);
-    review(DraftFile { analysis, path: None }, judge.as_ref(), CacheUse::Reuse).await.unwrap()
+    review(analysis, judge.as_ref(), CacheUse::Reuse).await.unwrap()
 }
 
 #[tokio::test]

@@ -10,7 +10,7 @@ use super::proposal::{Anchor, Proposal, Refusal};
 use super::request::Answer;
 use crate::analysis::Analysis;
 use crate::judge::{Judge, NotJudged};
-use crate::operations::gates::{Background, Fault, judge_gate};
+use crate::operations::audit::gates::{Background, Fault, judge_gate};
 use crate::operations::meaning::{self, Brief};
 use crate::operations::pin::Pin;
 use crate::preserve::{Change, Scope, verify};

@@ -19,12 +19,11 @@ use self::assignment::Assignment;
 use self::batch::Batch;
 pub use self::proposal::{Proposal, Refusal, RewriteEntry, Rewritten};
 pub use self::whole::{Choice, Rewrites, rewrite_text};
-use super::DraftFile;
 use crate::analysis::{Analysis, Setup};
-use crate::judge::{Judge, NotJudged, fenced, without_asides};
-use crate::operations::gates::Background;
+use crate::judge::{Judge, fenced};
+use crate::operations::audit::gates::Background;
 use crate::rules::{Finding, Gate};
-use crate::text::{Span, plain};
+use crate::text::{Span, without_asides};
 
 #[derive(Clone, Copy)]
 pub enum Target<'a> {
@@ -55,21 +54,20 @@ impl<'a> Target<'a> {
 
 /// Proposes new words for a target. For Gate 5 that is a pillar, and for Gate 0 a whole redraft.
 pub async fn rewrite(
-    script: DraftFile<'_>,
+    analysis: &Analysis,
     target: Target<'_>,
     judge: &Judge,
 ) -> Result<Proposal, Refusal> {
-    let analysis = script.analysis;
     let assignment = match target {
         Target::Finding(finding) if asks_for_pillar(finding) => {
-            return pillar::suggest(analysis, &background(script, judge)?, judge).await;
+            return pillar::suggest(analysis, &Background::of(analysis)?, judge).await;
         }
         Target::Finding(finding) => {
             Assignment::of_flag(analysis, finding)?.with_all_flags(analysis)
         }
         Target::Selection(span) => Assignment::of_selection(analysis, span)?,
     };
-    let batch = Batch { analysis, background: &background(script, judge)?, judge };
+    let batch = Batch { analysis, background: &Background::of(analysis)?, judge };
     batch.run(&[assignment]).await.remove(0)
 }
 
@@ -81,12 +79,11 @@ pub fn can_rewrite(analysis: &Analysis, finding: &Finding) -> bool {
 /// Rewrites up to `limit` flagged paragraphs together, and counts those left over. The proposals
 /// never overlap, and can be taken in any combination.
 pub async fn rewrite_each(
-    script: DraftFile<'_>,
+    analysis: &Analysis,
     findings: &[Finding],
     limit: usize,
     judge: &Judge,
 ) -> (Vec<Rewritten>, usize) {
-    let analysis = script.analysis;
     let mut assignments = Assignment::of_flags(analysis, findings);
     let left_over = assignments.len().saturating_sub(limit);
     assignments.truncate(limit);
@@ -97,9 +94,9 @@ pub async fn rewrite_each(
     };
     let mut all = Vec::new();
     if let Some(finding) = findings.iter().find(|it| asks_for_pillar(it)) {
-        all.push(rewritten(finding, rewrite(script, Target::Finding(finding), judge).await));
+        all.push(rewritten(finding, rewrite(analysis, Target::Finding(finding), judge).await));
     }
-    let results = match background(script, judge) {
+    let results = match Background::of(analysis) {
         Ok(background) => {
             Batch { analysis, background: &background, judge }.run(&assignments).await
         }
@@ -111,10 +108,6 @@ pub async fn rewrite_each(
 
 fn asks_for_pillar(finding: &Finding) -> bool {
     finding.rule.gate() == Some(Gate::Pillar)
-}
-
-fn background(script: DraftFile, judge: &Judge) -> Result<Background, NotJudged> {
-    Background::load(script, judge).map_err(|error| NotJudged(plain::line(&format!("{error:#}"))))
 }
 
 /// The profile as a part of a prompt.

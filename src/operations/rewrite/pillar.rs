@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::attempt::{self, Rejection, Task};
 use super::proposal::{Anchor, Proposal, Refusal};
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Standing};
 use crate::document::Draft;
 use crate::fixes::set_value;
 use crate::judge::{Judge, Question, Schema, fenced};
-use crate::operations::gates::Background;
+use crate::operations::audit::gates::Background;
 use crate::preserve::{Scope, Subject, verify};
 use crate::rules::Gate;
 use crate::text::{apply_edits, plain};
@@ -83,7 +83,7 @@ impl Task for Choice<'_> {
             .analysis
             .analyzer()
             .analyze(apply_edits(&document.text, std::slice::from_ref(&edit)));
-        if after.violations(Gate::Pillar).next().is_some() {
+        if !Standing::of(&after).gate(Gate::Pillar).objections.is_empty() {
             return Err(no_pillar());
         }
         let scope = Scope { allowed_subjects: vec![Subject::Frontmatter], ..Scope::default() };

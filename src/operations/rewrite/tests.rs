@@ -8,7 +8,7 @@ use super::draft::{Form, draft};
 use super::*;
 use crate::analysis::{Setup, analyze};
 use crate::judge::scripted::ScriptedJudge;
-use crate::operations::full_run::{self, Options};
+use crate::operations::audit::{self, Options};
 use crate::preserve::Status;
 use crate::rules::Severity;
 use crate::rules::testing::analysis;
@@ -33,8 +33,8 @@ fn scripted(answers: impl IntoIterator<Item = Value>) -> ScriptedJudge {
     })
 }
 
-fn script(analysis: &Analysis) -> DraftFile<'_> {
-    DraftFile { analysis, path: None }
+fn script(analysis: &Analysis) -> &Analysis {
+    analysis
 }
 
 fn accepted(proposal: &Proposal, analysis: &Analysis) -> String {
@@ -214,7 +214,7 @@ async fn gate_0_gets_two_redrafts_at_most_and_only_offers_them() {
     ] {
         let answers = scripted([depth(false)].into_iter().chain(later));
         let judge = answers.judge();
-        let outcome = full_run::run(
+        let outcome = audit::run(
             script(&analysis),
             Some(&judge),
             Options { redraft: true, ..Options::default() },

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::batch::without_overlaps;
 use super::{Proposal, RewriteEntry, Rewritten, Target, rewrite, rewrite_each};
+use crate::analysis::Analysis;
 use crate::judge::{Judge, Usage};
-use crate::operations::DraftFile;
-use crate::operations::full_run::recall;
+use crate::operations::audit::recall;
 use crate::preserve::Status;
 use crate::rules::{Finding, Gate, RuleId, Severity, catalog};
 use crate::text::{Edit, LineIndex, Span, apply_edits, count, lines};
@@ -55,13 +55,13 @@ pub struct RewritesReport {
 }
 
 pub async fn rewrite_text(
-    script: DraftFile<'_>,
+    script: &Analysis,
     choice: &Choice<'_>,
     judge: &Judge,
 ) -> Result<Rewrites> {
-    let old = &script.analysis.document.text;
+    let old = &script.document.text;
     for rule in choice.rules {
-        let is_known = script.analysis.settings().knows(rule);
+        let is_known = script.settings().knows(rule);
         ensure!(is_known, "“{rule}” is no rule. {}", catalog::suggestion(rule));
     }
     let (results, left_over) = match choice.lines {
@@ -105,9 +105,9 @@ impl Rewrites {
     }
 }
 
-async fn flagged(script: DraftFile<'_>, rules: &[String], judge: &Judge) -> Vec<Finding> {
+async fn flagged(script: &Analysis, rules: &[String], judge: &Judge) -> Vec<Finding> {
     // The judged gates' notes are known if this very text has been audited.
-    let notes = recall(script, judge).await.map(|it| it.notes(script.analysis)).unwrap_or_default();
+    let notes = recall(script, judge).await.map(|it| it.notes(script)).unwrap_or_default();
     let is_wanted = |it: &Finding| match rules {
         // A conflict is the writer's own word, and Gate 0 would replace the whole script.
         [] => {
@@ -117,7 +117,7 @@ async fn flagged(script: DraftFile<'_>, rules: &[String], judge: &Judge) -> Vec<
         }
         rules => rules.iter().any(|selector| it.rule.is_named(selector)),
     };
-    script.analysis.findings.iter().cloned().chain(notes).filter(is_wanted).collect()
+    script.findings.iter().cloned().chain(notes).filter(is_wanted).collect()
 }
 
 fn line_range(text: &str, range: &str) -> Result<Span> {

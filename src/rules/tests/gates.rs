@@ -1,6 +1,6 @@
 //! ⟦ and ⟧ enclose each finding.
 
-use crate::analysis::analyze;
+use crate::analysis::{Standing, analyze};
 use crate::rules::Gate;
 use crate::rules::testing::{analysis, check, listed, script, setup};
 
@@ -146,7 +146,7 @@ fn a_word_in_two_gates_gets_one_squiggle_and_fails_both() {
     assert_eq!(listed(&found), ["gate1/banned-word|game-changer"]);
     assert_eq!(
         [Gate::BannedWords, Gate::Close, Gate::StockPatterns]
-            .map(|gate| found.violations(gate).count()),
+            .map(|gate| Standing::of(&found).gate(gate).objections.len()),
         [1, 0, 1]
     );
 }
@@ -161,7 +161,8 @@ fn comments_suppress_regions_lines_rules_and_groups() {
     );
     check("`<!-- voicegate-disable -->` A⟦!⟧ ⟦<!-- voicegate-disable-line gate11 -->⟧");
     let accepted = analysis(&script("Go! <!-- voicegate-disable-line -->"));
-    assert!(accepted.violations(Gate::BannedWords).map(|(_, is_accepted)| is_accepted).eq([true]));
+    let objections = Standing::of(&accepted).gate(Gate::BannedWords).objections.clone();
+    assert!(objections.iter().map(|it| it.is_accepted).eq([true]));
 }
 
 #[test]
@@ -194,7 +195,7 @@ fn the_config_bans_allows_and_adds_rules() {
         ["gate1/banned-word|hustling", "voice/folks|y’all", "gate1/banned-word|Bauch-Gefühl"]
     );
     assert_eq!(
-        found.violations(Gate::StockPatterns).count(),
+        Standing::of(&found).gate(Gate::StockPatterns).objections.len(),
         1,
         "a gate that is off never shows as passed"
     );

@@ -14,17 +14,16 @@ use serde::{Deserialize, Serialize};
 use self::answer::{Answer, FEWEST_SECONDS};
 use super::assignment::flag_line;
 use super::attempt::{self, Rejection, Task};
-use super::{Refusal, background, instructions, pillar};
+use super::{Refusal, instructions, pillar};
 use crate::analysis::{Analysis, Setup, analyze};
 use crate::document::{Document, ParseOptions};
-use crate::judge::{Judge, Question, Schema, Usage, fenced, without_asides};
-use crate::operations::DraftFile;
-use crate::operations::gates::{Background, applies, judge_gate};
+use crate::judge::{Judge, Question, Schema, Usage, fenced};
+use crate::operations::audit::gates::{Background, applies, judge_gate};
 use crate::operations::meaning::{self, Brief};
 use crate::operations::verify::Repair;
 use crate::preserve::{Status, inventions};
 use crate::rules::{Finding, Gate, Severity};
-use crate::text::{count, excerpt, line_ending};
+use crate::text::{count, excerpt, line_ending, without_asides};
 use crate::voice::VoiceMatch;
 
 const MOST_BYTES: usize = 256 * 1024;
@@ -87,10 +86,7 @@ pub async fn draft(
     let commission = Commission {
         brief: Document::parse(brief, ParseOptions::default()),
         facts: as_plain_text(brief),
-        background: background(
-            DraftFile { analysis: &analyze("", setup, None), path: None },
-            judge,
-        )?,
+        background: Background::of_brand(setup)?,
         form,
         setup,
         judge,

@@ -1,26 +1,31 @@
 //! A writer's whole pool of scripts at a glance. It needs no model.
 
+mod draft;
 mod echoes;
-mod marked;
+pub mod overview;
 mod page;
+mod public;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub use self::draft::{Circumstances, DraftStatus};
 pub use self::echoes::Echo;
 use self::echoes::Wordings;
+use self::public::{PublicPool, PublicScript};
 use super::check::{FileError, FilesReport};
 use super::inputs::Input;
-use crate::analysis::{Analysis, Timing, clock, script_keys};
-use crate::audit::{State, Status};
+use crate::analysis::{Analysis, AuditState, Standing, Timing, Verdict, clock, script_keys};
+use crate::audit::{Status, is_drafter};
 use crate::document::frontmatter::Node;
 use crate::document::{BlockKind, Kind};
 use crate::project::Resolver;
-use crate::rules::{Gate, Severity};
+use crate::rules::Gate;
 use crate::text::excerpt;
 use crate::voice::Likeness;
 
@@ -52,9 +57,28 @@ pub struct Row {
     /// Gates that need no model, but could not read what they check.
     #[schemars(with = "Vec<u8>")]
     pub unchecked_gates: Vec<Gate>,
-    /// `missing`, `stale`, `elsewhere`, `failed`, `incomplete` or `passed`.
-    pub audit: &'static str,
+    /// How many errors belong to no gate.
+    pub other_errors: usize,
+    pub audit: Audit,
+    /// Whose verdicts the audit holds, while it is current.
+    pub judge: Option<String>,
+    #[serde(skip)]
+    is_reflection_missing: bool,
+    /// The folder of the voice profile.
+    pub profile: Option<String>,
     pub voice_match: Option<Voice>,
+}
+
+/// How a script stands if its audit is current, and else why that is not.
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Audit {
+    Missing,
+    Stale,
+    Elsewhere,
+    Failed,
+    Incomplete,
+    Passed,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -73,18 +97,27 @@ pub struct Coverage {
     pub as_second: usize,
 }
 
-pub fn pool(inputs: &[Input], resolver: &Resolver) -> Pool {
+pub fn status(inputs: &[Input], resolver: &Resolver) -> Pool {
     survey(inputs, resolver, |_| ()).0
 }
 
-/// The pool, and one page that shows it with each script's text and needs no other file.
-pub fn pool_with_page(inputs: &[Input], resolver: &Resolver) -> (Pool, String) {
-    let (pool, texts) = survey(inputs, resolver, marked::text);
-    let page = page::page(&pool, &texts);
+/// The pool, and one page that shows a client each script and needs no other file.
+pub fn status_with_page(inputs: &[Input], resolver: &Resolver) -> (Pool, String) {
+    let (pool, scripts) = survey(inputs, resolver, PublicScript::of);
+    let page = page::page(&PublicPool::of(&pool, scripts));
     (pool, page)
 }
 
-/// `keep` takes what else is needed of each script, as its analysis is too large to hold on to.
+/// What is kept of a script, as its analysis is too large to hold on to.
+struct Surveyed<Kept> {
+    row: Row,
+    wordings: Wordings,
+    pillars: Vec<String>,
+    file: Option<PathBuf>,
+    kept: Kept,
+}
+
+/// `keep` takes what else is needed of each script.
 fn survey<Kept: Send>(
     inputs: &[Input],
     resolver: &Resolver,
@@ -92,24 +125,26 @@ fn survey<Kept: Send>(
 ) -> (Pool, Vec<Kept>) {
     let read = FilesReport::of_each(inputs, |input| {
         let (_, analysis) = input.open(resolver)?;
-        let is_script = analysis.document.kind == Kind::Script;
-        Ok(is_script.then(|| {
-            let pillars = analysis.settings().brand.pillars.clone();
-            (
-                Row::of(input.name(), &analysis),
-                Wordings::of(&analysis.document),
-                pillars,
-                keep(&analysis),
-            )
-        }))
+        let is_script = analysis.document.kind == Kind::Script && !analysis.is_backing();
+        let script = is_script.then(|| Surveyed {
+            row: Row::of(input.name(), &analysis),
+            wordings: Wordings::of(&analysis.document),
+            pillars: analysis.settings().brand.pillars.clone(),
+            file: analysis.path().and_then(|path| dunce::canonicalize(path).ok()),
+            kept: keep(&analysis),
+        });
+        Ok((script, analysis.named_reflection()))
     });
-    let other_files = read.files.iter().filter(|it| it.is_none()).count();
+    let files = read.files.len();
+    let (scripts, reflections): (Vec<_>, HashSet<_>) = read.files.into_iter().unzip();
+    let is_reflection = |it: &Surveyed<Kept>| it.file.is_some() && reflections.contains(&it.file);
+    let scripts = scripts.into_iter().flatten().filter(|it| !is_reflection(it));
     let (scripts, wordings, pillars, kept): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
-        read.files.into_iter().flatten().collect();
+        scripts.map(|it| (it.row, it.wordings, it.pillars, it.kept)).collect();
     let paths: Vec<&str> = scripts.iter().map(|row| row.path.as_str()).collect();
     let pool = Pool {
         version: 1,
-        other_files,
+        other_files: files - scripts.len(),
         errors: read.errors,
         pillars: coverage(&scripts, &pillars),
         repeated_quotes: echoes::quotes(&wordings, &paths),
@@ -149,15 +184,9 @@ impl Row {
         let heading = document.blocks.iter().take(3).find(|it| it.kind == BlockKind::Heading(1));
         let file_name = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy();
         let title = document.value("title").and_then(Node::text).or(heading.map(|it| &*it.text));
-        let audit = State::of(document);
-        let fails = |&gate: &Gate| match &audit {
-            State::Current(record) if gate.is_judged() => {
-                record.result(gate).shown == Status::Failed
-            }
-            _ => analysis
-                .violations(gate)
-                .any(|(it, accepted)| !accepted && it.severity != Severity::Hint),
-        };
+        let standing = Standing::of(analysis);
+        let mut unchecked_gates = standing.gates_with(Status::NotJudged);
+        unchecked_gates.retain(|gate| !gate.is_judged());
         let first = pillar("pillar_primary");
         Row {
             title: excerpt(title.filter(|it| !it.trim().is_empty()).unwrap_or(&file_name), 100),
@@ -165,11 +194,13 @@ impl Row {
             pillar_name: first.map(|it| pillars[it - 1].clone()).filter(|it| !it.is_empty()),
             second_pillar: pillar("pillar_secondary"),
             timing: analysis.timing(),
-            failing_gates: Gate::all().filter(fails).collect(),
-            unchecked_gates: Gate::all()
-                .filter(|&it| !it.is_judged() && analysis.is_unchecked(it))
-                .collect(),
-            audit: audit.name(),
+            failing_gates: standing.gates_with(Status::Failed),
+            unchecked_gates,
+            other_errors: standing.other_errors.len(),
+            audit: Audit::of(&standing),
+            judge: standing.judge,
+            is_reflection_missing: analysis.reflection().is_err(),
+            profile: analysis.setup.profile_name(),
             voice_match: analysis
                 .voice_match()
                 .map(|it| Voice { score: it.score, verdict: it.verdict }),
@@ -184,23 +215,31 @@ impl Row {
 
     /// "52 s of 45 s"
     pub fn time_cell(&self) -> String {
-        let target = self.timing.target_seconds.map(|it| format!(" of {}", clock(it)));
-        format!("{}{}", clock(self.timing.seconds), target.unwrap_or_default())
+        time_cell(self.timing.seconds, self.timing.target_seconds)
     }
 
     /// The failing gates by name.
     pub fn gates_cell(&self) -> String {
         let mut names: Vec<&str> = self.failing_gates.iter().map(|it| it.title()).collect();
+        names.extend((self.other_errors > 0).then_some("other errors"));
         names.extend((!self.unchecked_gates.is_empty()).then_some("not all checked"));
         if names.is_empty() { "none".to_owned() } else { names.join(", ") }
     }
 
-    pub fn audit_cell(&self) -> &'static str {
-        match self.audit {
-            "missing" => "not run",
-            "stale" => "out of date",
-            "elsewhere" => "recorded elsewhere",
-            state => state,
+    pub fn is_failing(&self) -> bool {
+        !self.failing_gates.is_empty() || self.other_errors > 0
+    }
+
+    pub fn audit_cell(&self) -> String {
+        let is_judged_without = self.is_reflection_missing && self.judge.is_some();
+        let without = if is_judged_without { ", without its reflection" } else { "" };
+        format!("{}{without}", self.audit.wording())
+    }
+
+    pub fn judge_cell(&self) -> String {
+        match &self.judge {
+            Some(judge) if is_drafter(judge) => format!("its own drafter, {judge}"),
+            judge => judge.clone().unwrap_or_default(),
         }
     }
 
@@ -209,6 +248,35 @@ impl Row {
         let Some(Voice { score, verdict }) = &self.voice_match else { return String::new() };
         format!("{}, {score:.2} of 1", verdict.wording())
     }
+}
+
+impl Audit {
+    fn of(standing: &Standing) -> Audit {
+        match (standing.audit, standing.verdict()) {
+            (AuditState::Missing, _) => Audit::Missing,
+            (AuditState::Stale(_), _) => Audit::Stale,
+            (AuditState::Elsewhere, _) => Audit::Elsewhere,
+            (AuditState::Current, Verdict::Failed) => Audit::Failed,
+            (AuditState::Current, Verdict::Incomplete) => Audit::Incomplete,
+            (AuditState::Current, Verdict::Passed) => Audit::Passed,
+        }
+    }
+
+    fn wording(self) -> &'static str {
+        match self {
+            Audit::Missing => "not run",
+            Audit::Stale => "out of date",
+            Audit::Elsewhere => "recorded elsewhere",
+            Audit::Failed => "failed",
+            Audit::Incomplete => "incomplete",
+            Audit::Passed => "passed",
+        }
+    }
+}
+
+fn time_cell(seconds: u32, allowed: Option<u32>) -> String {
+    let allowed = allowed.map(|it| format!(" of {}", clock(it)));
+    format!("{}{}", clock(seconds), allowed.unwrap_or_default())
 }
 
 impl Coverage {

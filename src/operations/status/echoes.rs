@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::document::Document;
 use crate::language::lists::votes::{ENGLISH, GERMAN};
 use crate::language::{normalized, sentences};
-use crate::text::words::words;
+use crate::text::words::{is_quote_mark, words};
 use crate::text::{Span, excerpt};
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -36,11 +36,10 @@ pub struct Wordings {
 
 impl Wordings {
     pub fn of(document: &Document) -> Wordings {
-        let sourced =
-            document.sources.iter().filter(|it| !it.places().is_empty()).map(|it| &it.excerpt);
-        let unsourced =
-            document.attributed_quotes.iter().filter(|it| it.needs_source).map(|it| &it.words);
-        let quotes = sourced.chain(unsourced).cloned().collect();
+        let sourced = document.sources.iter().filter_map(|it| it.places().first().copied());
+        let unsourced = document.attributed_quotes.iter().filter(|it| it.needs_source);
+        let quotes = sourced.chain(unsourced.map(|it| it.span)).map(|span| heard(document, span));
+        let quotes = quotes.filter(|it| !it.is_empty()).collect();
         let mut found = Wordings { quotes, text: String::new(), runs: Vec::new() };
         for block in &document.blocks {
             for part in document.own_prose(block).into_iter().map(|span| &block.text[span]) {
@@ -61,6 +60,20 @@ impl Wordings {
             self.runs.push((hash, Span::new(run[0].0.start, run[RUN - 1].0.end).shifted(offset)));
         }
     }
+}
+
+/// What the audience gets of a span of the source. Echoes go on the client's page.
+fn heard(document: &Document, span: Span) -> String {
+    let mut words = Vec::new();
+    for block in document.blocks_at(span) {
+        let local = block.local(span);
+        for passage in block.passages().filter(|it| it.span.overlaps(local)) {
+            let part =
+                Span::new(passage.span.start.max(local.start), passage.span.end.min(local.end));
+            words.extend(block.public_parts(part).into_iter().map(|it| block.text[it].trim()));
+        }
+    }
+    words.join(" ").trim_matches(is_quote_mark).to_owned()
 }
 
 pub fn quotes(scripts: &[Wordings], paths: &[&str]) -> Vec<Echo> {

@@ -6,14 +6,14 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::AuditReport;
-use crate::analysis::Analysis;
-use crate::audit::{self, Status};
+use super::gates::{Fault, GateVerdict};
+use crate::analysis::{Analysis, AuditState, Objection, Standing, Verdicts};
+use crate::audit::{Seal, Status, Trace};
 use crate::document::Document;
 use crate::judge::{Judge, NotJudged, Usage};
-use crate::operations::gates::{Background, Fault, GateVerdict};
 use crate::operations::pin::Pin;
 use crate::operations::rewrite::{Proposal, Refusal};
-use crate::rules::{Finding, Gate, RuleId, Severity};
+use crate::rules::{Finding, Gate, RuleId};
 use crate::text::{Span, plain};
 
 #[derive(Clone, Debug)]
@@ -25,13 +25,21 @@ pub struct Outcome {
     pub usage: Usage,
     /// What came of redrafting a script that Gate 0 stopped. It is only ever offered.
     pub redraft: Option<Result<Proposal, Refusal>>,
-    pub has_reflection: bool,
-    pub(super) reflection_problem: Option<String>,
+    pub(super) reflection: Trace,
     pub(super) is_stake_advisory: bool,
-    /// What an earlier run said of the gates that this one has no answer for.
-    pub(super) remembered: BTreeMap<Gate, Judgement>,
-    pub(super) hash: u64,
+    pub(super) earlier: Earlier,
+    pub(super) seal: Seal,
     pub(super) time: Timestamp,
+}
+
+/// What the script's audit said before this run.
+#[derive(Clone, Debug, Default)]
+pub struct Earlier {
+    /// They stay in sight until their gate is judged again.
+    pub notes: BTreeMap<Gate, Judgement>,
+    /// What the gates held against this same speech. Only a new verdict lifts it.
+    pub failures: BTreeMap<Gate, Status>,
+    pub judge: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -40,19 +48,22 @@ pub enum Ruling {
     NotJudged(NotJudged),
     /// There is no judge, or only the cache was asked.
     NotAsked,
+    /// The drafter was not asked, as another judge has failed this same speech.
+    Upheld,
     /// Gate 0 did not pass.
     Stopped,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Judgement {
-    pub objections: Vec<Objection>,
-    evidence: Vec<(Pin, String)>,
+    #[serde(rename = "objections")]
+    pub notes: Vec<Note>,
+    pub evidence: Vec<(Pin, String)>,
 }
 
 /// A [`Fault`] that is held to its passage.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Objection {
+pub struct Note {
     pub rule: String,
     pub pin: Pin,
     pub is_quoted: bool,
@@ -60,19 +71,9 @@ pub struct Objection {
     pub advice: String,
 }
 
-/// Something that fails a gate, placed in the latest text.
-#[derive(Clone, Debug)]
-pub struct Hit {
-    pub finding: Finding,
-    /// The message, without the gate's name.
-    pub says: String,
-    /// The writer has silenced it, or it is only a hint.
-    pub is_accepted: bool,
-}
-
 impl Ruling {
     pub fn of(verdict: Result<GateVerdict, NotJudged>, document: &Document) -> Ruling {
-        let objection = |Fault { rule, span, is_quoted, reason, advice }| Objection {
+        let note = |Fault { rule, span, is_quoted, reason, advice }| Note {
             rule: rule.as_str().to_owned(),
             pin: Pin::new(document, span),
             is_quoted,
@@ -81,7 +82,7 @@ impl Ruling {
         };
         verdict.map_or_else(Ruling::NotJudged, |GateVerdict { faults, evidence }| {
             Ruling::Judged(Judgement {
-                objections: faults.into_iter().map(objection).collect(),
+                notes: faults.into_iter().map(note).collect(),
                 evidence: evidence
                     .into_iter()
                     .map(|it| (Pin::new(document, it.span), it.shows))
@@ -100,10 +101,18 @@ impl Outcome {
     /// The run's diagnostics on `latest`, less those that the writer has silenced. A note follows
     /// its passage, and goes when the passage does. It is cheap enough for each keystroke.
     pub fn notes(&self, latest: &Analysis) -> Vec<Finding> {
-        let hits = Gate::JUDGED.into_iter().flat_map(|gate| self.hits(gate, latest));
-        let hits = hits.map(|hit| (hit.finding, hit.is_accepted));
-        let problems = self.problems(&latest.document).into_iter().map(|it| latest.sifted(it));
-        hits.chain(problems).filter(|(_, accepted)| !accepted).map(|(it, _)| it).collect()
+        let objections = Gate::JUDGED.into_iter().flat_map(|gate| self.objections(gate, latest));
+        let objections = objections.map(|it| (it.finding, it.is_accepted));
+        let problems = self.problems(latest).into_iter().map(|it| latest.sifted(it));
+        objections.chain(problems).filter(|(_, accepted)| !accepted).map(|(it, _)| it).collect()
+    }
+
+    pub(super) fn standing(&self, latest: &Analysis) -> Standing {
+        let gates =
+            Gate::JUDGED.map(|gate| (gate, (self.status(gate), self.objections(gate, latest))));
+        let audit = latest.change_since(self.seal).map_or(AuditState::Current, AuditState::Stale);
+        let judge = self.judges(Gate::JUDGED.into_iter().any(|it| self.keeps_failure(it)));
+        Standing::decide(latest, audit, Verdicts { judge, gates: gates.into() })
     }
 
     /// The passages that spoke for the script, each with a hover note in markdown.
@@ -118,43 +127,36 @@ impl Outcome {
 
     /// Whether Gate 0 kept the other gates from being judged, so that an override is worth offering.
     pub fn stopped_at_gate_0(&self) -> bool {
-        self.status(Gate::Depth) == Status::Failed
+        matches!(self.rulings.get(&Gate::Depth), Some(Ruling::Judged(_) | Ruling::Upheld))
             && self.rulings.values().any(|ruling| matches!(ruling, Ruling::Stopped))
     }
 
     /// What the judge asks of a script that failed Gate 0.
     pub fn question(&self) -> Option<&str> {
-        Some(&self.objections(Gate::Depth).first()?.advice)
+        let note = self.judgement(Gate::Depth)?.notes.first()?;
+        Some(note.advice.as_str()).filter(|it| !it.is_empty())
     }
 
-    /// Whether Gate 0 lets the other gates be judged: it has passed, or it is off or silenced.
+    /// Whether Gate 0 lets the other gates be judged: it has passed, only warns, or is silenced.
     pub(super) fn is_past_gate_0(&self, analysis: &Analysis) -> bool {
-        if self.status(Gate::Depth) == Status::NotJudged {
-            let anchor = analysis.document.anchor();
-            return analysis.sifted(Finding::new(RuleId::GATE0_FLAT_THOUGHT, anchor, "")).1;
+        if self.has_answer(Gate::Depth) {
+            return self.standing(analysis).gate(Gate::Depth).status != Status::Failed;
         }
-        self.hits(Gate::Depth, analysis).iter().all(|hit| hit.is_accepted)
+        analysis.sifted(Finding::new(RuleId::GATE0_FLAT_THOUGHT, analysis.document.anchor(), "")).1
     }
 
-    pub(super) fn begin(document: &Document, gates: &[Gate], judge: Option<&Judge>) -> Outcome {
+    pub(super) fn begin(script: &Analysis, gates: &[Gate], judge: Option<&Judge>) -> Outcome {
         Outcome {
             rulings: gates.iter().map(|&gate| (gate, Ruling::NotAsked)).collect(),
             judge: judge.map(Judge::name),
             usage: Usage::default(),
             redraft: None,
-            has_reflection: false,
-            reflection_problem: None,
-            is_stake_advisory: false,
-            remembered: BTreeMap::new(),
-            hash: audit::fingerprint(document),
+            reflection: script.reflection_trace(),
+            is_stake_advisory: script.reflection().ok().flatten().is_some_and(|it| it.opts_out),
+            earlier: Earlier::default(),
+            seal: Seal::Version3(script.fingerprint()),
             time: Timestamp::now(),
         }
-    }
-
-    pub(super) fn consider(&mut self, background: &Background) {
-        self.has_reflection = background.thought().is_some();
-        self.reflection_problem = background.reflection_problem.clone();
-        self.is_stake_advisory = background.reflection.as_ref().is_some_and(|it| it.opts_out);
     }
 
     pub(super) fn rule(&mut self, gate: Gate, ruling: Ruling) {
@@ -168,49 +170,51 @@ impl Outcome {
         self
     }
 
-    /// Whether `latest` is still the text that was judged.
-    pub fn is_current(&self, latest: &Document) -> bool {
-        self.hash == audit::fingerprint(latest)
+    /// Whether `latest` is still the script that was judged.
+    pub fn is_current(&self, latest: &Analysis) -> bool {
+        latest.change_since(self.seal).is_none()
     }
 
-    /// The status of a judged gate.
+    /// The status of a judged gate, as the audit records it.
     pub fn status(&self, gate: Gate) -> Status {
         match self.rulings.get(&gate) {
             None => Status::Skipped,
-            Some(Ruling::Judged(it)) if it.objections.is_empty() => Status::Passed,
+            Some(Ruling::Judged(it)) if it.notes.is_empty() => Status::Passed,
             Some(Ruling::Judged(_)) if self.only_warns(gate) => Status::Warned,
             Some(Ruling::Judged(_)) => Status::Failed,
-            Some(_) => Status::NotJudged,
+            Some(_) => self.earlier.failures.get(&gate).copied().unwrap_or(Status::NotJudged),
         }
     }
 
-    pub(super) fn status_on(&self, gate: Gate, latest: &Analysis) -> Status {
-        if gate.is_judged() {
-            self.status(gate)
-        } else if latest.violations(gate).any(|(_, is_accepted)| !is_accepted) {
-            Status::Failed
-        } else if latest.is_unchecked(gate) {
-            Status::NotJudged
-        } else if latest.violations(gate).next().is_some() {
-            Status::Failed
-        } else {
-            Status::Passed
+    pub(super) fn has_answer(&self, gate: Gate) -> bool {
+        matches!(self.rulings.get(&gate), Some(Ruling::Judged(_) | Ruling::Upheld))
+    }
+
+    /// Whether this run's own judge has ruled on the gate.
+    pub(super) fn has_judged(&self, gate: Gate) -> bool {
+        matches!(self.rulings.get(&gate), Some(Ruling::Judged(_)))
+    }
+
+    pub(super) fn keeps_failure(&self, gate: Gate) -> bool {
+        !self.has_judged(gate) && matches!(self.status(gate), Status::Failed | Status::Warned)
+    }
+
+    /// This run's judge and, if some verdicts are the earlier audit's, that one's.
+    pub(super) fn judges(&self, keeps_verdicts: bool) -> Option<String> {
+        let has_ruled = Gate::JUDGED.into_iter().any(|gate| self.has_judged(gate));
+        match &self.earlier.judge {
+            Some(earlier) if keeps_verdicts => Some(crate::audit::judges_with(
+                earlier,
+                self.judge.as_deref().filter(|_| has_ruled),
+            )),
+            _ => self.judge.clone(),
         }
     }
 
-    /// What fails a gate on `latest`. A judge's objection counts while its passage is there.
-    pub(super) fn hits(&self, gate: Gate, latest: &Analysis) -> Vec<Hit> {
-        if gate.is_judged() {
-            let objections = self.objections(gate).iter();
-            return objections.filter_map(|it| self.placed(gate, it, latest)).collect();
-        }
-        let hit = |(finding, is_accepted): (&Finding, bool)| Hit {
-            says: finding.message.to_string(),
-            finding: finding.clone(),
-            // A hint, such as that of Gate 5 in a project with no pillars, fails no run.
-            is_accepted: is_accepted || finding.severity == Severity::Hint,
-        };
-        latest.violations(gate).map(hit).collect()
+    /// The judge's notes on a gate, for as long as their passages are there.
+    pub(super) fn objections(&self, gate: Gate, latest: &Analysis) -> Vec<Objection> {
+        let notes = self.judgement(gate).into_iter().flat_map(|it| &it.notes);
+        notes.filter_map(|note| self.placed(gate, note, latest)).collect()
     }
 
     pub(super) fn evidence(
@@ -243,42 +247,33 @@ impl Outcome {
     pub(super) fn judgement(&self, gate: Gate) -> Option<&Judgement> {
         match self.rulings.get(&gate)? {
             Ruling::Judged(judgement) => Some(judgement),
-            _ => self.remembered.get(&gate),
+            _ => self.earlier.notes.get(&gate),
         }
     }
 
-    pub(super) fn objections(&self, gate: Gate) -> &[Objection] {
-        self.judgement(gate).map_or(&[], |it| &it.objections)
+    pub(super) fn placed(&self, gate: Gate, note: &Note, latest: &Analysis) -> Option<Objection> {
+        let (rule, span) = (RuleId::named(&note.rule)?, note.pin.find(&latest.document)?);
+        let says = format!("{} {}", note.reason, note.advice);
+        let finding = Finding::with_message(rule, span, says.trim_end());
+        Some(latest.judged_objection(finding, self.only_warns(gate)))
     }
 
-    pub(super) fn placed(
-        &self,
-        gate: Gate,
-        objection: &Objection,
-        latest: &Analysis,
-    ) -> Option<Hit> {
-        let (rule, span) = (RuleId::named(&objection.rule)?, objection.pin.find(&latest.document)?);
-        let says = format!("{} {}", objection.reason, objection.advice);
-        let mut finding = Finding::with_message(rule, span, &format!("{gate}: {says}"));
-        if self.only_warns(gate) {
-            finding.severity = Severity::Warning;
-        }
-        let (finding, is_accepted) = latest.sifted(finding);
-        Some(Hit { finding, says, is_accepted })
+    /// Why a reflection that seems to be meant was not read.
+    pub(super) fn reflection_problem(&self, latest: &Analysis) -> Option<String> {
+        let cause = latest.reflection().err().filter(|_| self.reflection == Trace::Missing)?;
+        Some(format!("The reflection was not read: {cause}."))
     }
 
-    fn problems(&self, latest: &Document) -> Vec<Finding> {
+    fn problems(&self, latest: &Analysis) -> Vec<Finding> {
+        let document = &latest.document;
         let not_judged = self.failures().into_iter().map(|(gates, cause)| {
             let message = format!("{} could not be judged: {cause}.", Gate::list(&gates));
-            Finding::with_message(RuleId::AUDIT_NOT_JUDGED, latest.anchor(), &message)
+            Finding::with_message(RuleId::AUDIT_NOT_JUDGED, document.anchor(), &message)
         });
-        let reflection = self.reflection_problem.iter().map(|problem| {
-            let key = latest.frontmatter.as_ref().and_then(|it| it.entry("reflection"));
-            Finding::new(
-                RuleId::AUDIT_REFLECTION,
-                key.map_or(latest.anchor(), |it| it.key_span),
-                problem,
-            )
+        let reflection = self.reflection_problem(latest).map(|problem| {
+            let key = document.frontmatter.as_ref().and_then(|it| it.entry("reflection"));
+            let span = key.map_or(document.anchor(), |it| it.key_span);
+            Finding::new(RuleId::AUDIT_REFLECTION, span, &problem)
         });
         not_judged.chain(reflection).collect()
     }

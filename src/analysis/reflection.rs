@@ -2,18 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-
 use crate::document::frontmatter::raw_keys;
 use crate::document::{Block, BlockKind, Document, MarkKind, ParseOptions};
-use crate::judge::fill;
 use crate::language::lists::reflections::STAKE;
-use crate::project::Project;
-use crate::project::file::write_atomically;
 use crate::text::{Span, plain};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reflection {
+    pub file: PathBuf,
     /// The whole text, without its frontmatter.
     pub thought: String,
     /// The section whose heading or label names the stake.
@@ -23,7 +19,7 @@ pub struct Reflection {
 }
 
 impl Reflection {
-    pub fn parse(text: &str) -> Self {
+    pub fn parse(file: PathBuf, text: &str) -> Self {
         let document = Document::parse(text, ParseOptions::default());
         let opts_out = raw_keys(text).any(|(key, value)| {
             let key = key.to_lowercase().replace('-', "_");
@@ -32,47 +28,22 @@ impl Reflection {
                 && ["true", "yes"].contains(&&*value.to_lowercase())
         });
         let thought = text[document.body_start..].trim().to_owned();
-        Self { thought, stake: stake_section(&document), opts_out }
+        Self { file, thought, stake: stake_section(&document), opts_out }
     }
 
-    /// Starts a reflection on `script` that opens with the judge's question, unless there is one.
-    /// It gives the file, and its name for the `reflection` key. The file lies in a folder of its
-    /// own, as one beside the script would count for the script's neighbours too.
-    pub fn start(script: &Path, question: &str) -> Result<(PathBuf, String)> {
-        let (folder, stem) =
-            script.parent().zip(script.file_stem()).context("save the script first")?;
-        // The name has to be a plain value in YAML.
-        let stem = stem.to_string_lossy().replace([':', '#'], "-");
-        let name = format!("reflections/{}.md", plain::line(&stem));
-        let file = Project::around(folder)?.resolve(&folder.join(&name))?;
-        if !file.exists() {
-            std::fs::create_dir_all(file.parent().unwrap_or(folder))
-                .with_context(|| format!("cannot create {}", file.display()))?;
-            let text =
-                fill(include_str!("reflection.md"), &[("question", &plain::comment(question))]);
-            write_atomically(&file, &text)?;
-        }
-        Ok((file, name))
+    /// The file's name, as a plain line.
+    pub fn name(&self) -> String {
+        plain::line(&self.file.file_name().unwrap_or_default().to_string_lossy())
     }
 
-    /// The one `*reflection.md` in `folder`, other than the script itself.
-    pub fn beside(script: &Path, folder: &Path) -> Result<Option<PathBuf>> {
-        let entries =
-            folder.read_dir().with_context(|| format!("cannot list {}", folder.display()))?;
-        let mut names: Vec<String> = entries
-            .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
-            .filter(|name| name.to_lowercase().ends_with("reflection.md") && !name.starts_with('.'))
-            .filter(|name| script.file_name().is_none_or(|own| own != name.as_str()))
-            .collect();
-        names.sort();
-        if names.len() > 1 {
-            bail!("it is ambiguous ({}); name one with a `reflection` key", names.join(", "));
-        }
-        Ok(names.pop().map(|name| folder.join(name)))
+    /// Whether a file's name makes it the reflection of the scripts beside it.
+    pub fn is_named_as_one(file: &Path) -> bool {
+        let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        name.ends_with("reflection.md") && !name.starts_with('.')
     }
 }
 
-pub(super) fn names_stake(title: &str) -> bool {
+pub fn names_stake(title: &str) -> bool {
     title.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| STAKE.contains(word))
 }
 
@@ -99,20 +70,21 @@ fn title(block: &Block) -> Option<(u8, &str)> {
 mod tests {
     use super::*;
 
+    fn parse(text: &str) -> Reflection {
+        Reflection::parse(PathBuf::new(), text)
+    }
+
     #[test]
     fn the_stake_section_ends_at_the_next_heading_of_its_level() {
         let text = "# Mistakes\n\nMany.\n\n## Mara-Stake\n\nMy kiln.\n\n### Cost\n\nA year.\n\n## Later\n\nNo.";
-        assert_eq!(
-            Reflection::parse(text).stake.unwrap(),
-            "Mara-Stake\n\nMy kiln.\n\nCost\n\nA year."
-        );
-        let labelled = Reflection::parse("**Mein Einsatz:** der Ofen.\n\n**Rest:** nichts.");
+        assert_eq!(parse(text).stake.unwrap(), "Mara-Stake\n\nMy kiln.\n\nCost\n\nA year.");
+        let labelled = parse("**Mein Einsatz:** der Ofen.\n\n**Rest:** nichts.");
         assert_eq!(labelled.stake.unwrap(), "Mein Einsatz: der Ofen.");
     }
 
     #[test]
     fn any_name_may_opt_out() {
-        let opts_out = |line| Reflection::parse(&format!("---\n{line}\n---\nText.")).opts_out;
+        let opts_out = |line| parse(&format!("---\n{line}\n---\nText.")).opts_out;
         assert!(
             opts_out("mara_stake_optout: true # this once") && opts_out("stake_optout: 'True'")
         );

@@ -4,14 +4,14 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{AuditReport, GateReport, Outcome, RunResult};
-use crate::analysis::Analysis;
+use super::report::Remarks;
+use super::{AuditReport, Outcome};
+use crate::analysis::{Analysis, GateStanding, Verdict};
 use crate::audit::Status;
 use crate::judge::Usage;
 use crate::operations::check::FindingReport;
 use crate::operations::fix::diff;
 use crate::project::file::TextFile;
-use crate::rules::Severity;
 use crate::text::{LineColumn, LineIndex, Span, apply_edits};
 
 pub struct Audited {
@@ -27,7 +27,7 @@ pub struct Audited {
 #[derive(Serialize, JsonSchema)]
 pub struct AuditedFile {
     path: String,
-    pub result: RunResult,
+    pub result: Verdict,
     summary: String,
     /// Whether the file was changed.
     written: bool,
@@ -37,7 +37,7 @@ pub struct AuditedFile {
     /// As a diff, if Gate 0 failed and a redraft passes it.
     pub redraft: Option<String>,
     gates: Vec<AuditedGate>,
-    /// All that fails a gate and is not accepted.
+    /// All that speaks against the script and is not accepted.
     findings: Vec<FindingReport>,
 }
 
@@ -79,22 +79,29 @@ impl Audited {
         Audited { report: outcome.report(&latest), outcome, latest, written }
     }
 
-    /// `failing` is the mildest severity that fails the run.
-    pub fn file_report(&self, path: &str, failing: Severity) -> AuditedFile {
+    /// With `is_strict`, a gate's warning fails the run.
+    pub fn file_report(&self, path: &str, is_strict: bool) -> AuditedFile {
         let (report, document) = (&self.report, &self.latest.document);
         let (text, index) = (&document.text, LineIndex::new(&document.text));
         let offered = self.outcome.redraft.as_ref().and_then(|it| it.as_ref().ok()?.edit(document));
         AuditedFile {
             path: path.to_owned(),
-            result: report.result(failing),
-            summary: report.verdict(),
+            result: report.verdict(is_strict),
+            summary: report.standing.summary(),
             written: matches!(self.written, Ok(true)),
             judge: report.judge.clone(),
             usage: report.usage,
             notices: report.notices.clone(),
             redraft: offered.map(|edit| diff(path, text, &apply_edits(text, &[edit]))),
-            gates: report.gates.iter().map(|gate| AuditedGate::new(gate, text, &index)).collect(),
+            gates: report
+                .standing
+                .gates
+                .iter()
+                .zip(&report.remarks)
+                .map(|(gate, remarks)| AuditedGate::new(gate, remarks, text, &index))
+                .collect(),
             findings: report
+                .standing
                 .findings()
                 .iter()
                 .map(|it| FindingReport::new(it, text, &index))
@@ -115,8 +122,13 @@ fn store(outcome: &Outcome, analysis: &Analysis, file: &TextFile) -> Result<Opti
 }
 
 impl AuditedGate {
-    fn new(report: &GateReport, text: &str, index: &LineIndex) -> AuditedGate {
-        let accepted = report.hits.iter().filter(|hit| hit.is_accepted);
+    fn new(
+        standing: &GateStanding,
+        remarks: &Remarks,
+        text: &str,
+        index: &LineIndex,
+    ) -> AuditedGate {
+        let accepted = standing.objections.iter().filter(|it| it.is_accepted);
         let evidence = |(span, shows): &(Span, String)| Evidence {
             text: text[*span].to_owned(),
             shows: shows.clone(),
@@ -124,13 +136,13 @@ impl AuditedGate {
             end: index.locate(span.end),
         };
         AuditedGate {
-            gate: report.gate.number(),
-            name: report.gate.title(),
-            key: report.gate.key(),
-            status: report.status,
-            cause: report.cause.clone(),
-            accepted: accepted.map(|hit| FindingReport::new(&hit.finding, text, index)).collect(),
-            evidence: report.evidence.iter().map(evidence).collect(),
+            gate: standing.gate.number(),
+            name: standing.gate.title(),
+            key: standing.gate.key(),
+            status: standing.recorded,
+            cause: remarks.cause.clone(),
+            accepted: accepted.map(|it| FindingReport::new(&it.finding, text, index)).collect(),
+            evidence: remarks.evidence.iter().map(evidence).collect(),
         }
     }
 }

@@ -1,18 +1,18 @@
-//! Where one document stands, in a word and in a line.
+//! Where the document in an editor stands, in a word and in a line.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::analysis::Analysis;
-use crate::audit::{self, GateResult, Record, Status};
+use crate::analysis::{Analysis, AuditState, Standing, Verdict};
+use crate::audit::is_drafter;
 use crate::document::Kind;
-use crate::rules::{Finding, Gate, Severity};
+use crate::rules::{Finding, Severity};
 use crate::settings::ConfigError;
 use crate::text::count;
 use crate::voice::{Likeness, VoiceMatch};
 
 #[derive(Serialize, JsonSchema)]
-pub struct Standing {
+pub struct DraftStatus {
     pub kind: Kind,
     pub state: State,
     /// A few words for a status bar.
@@ -23,6 +23,8 @@ pub struct Standing {
     pub warnings: usize,
     /// Hits of a gate that the writer has chosen to ignore.
     pub accepted: usize,
+    /// Whose verdicts the audit holds, while it is current.
+    pub judge: Option<String>,
     pub voice: Option<Likeness>,
     /// Why the config or the profile cannot be read.
     pub fault: Option<String>,
@@ -48,30 +50,37 @@ pub struct Circumstances<'a> {
     pub is_being_judged: bool,
 }
 
-impl Standing {
-    pub fn of(analysis: &Analysis, now: &Circumstances) -> Standing {
+impl State {
+    fn of(standing: &Standing) -> State {
+        match (standing.verdict(), standing.audit) {
+            (Verdict::Passed, _) => State::Passed,
+            (Verdict::Failed, _) => State::Failed,
+            (Verdict::Incomplete, AuditState::Current) => State::Unjudged,
+            (Verdict::Incomplete, AuditState::Stale(_)) => State::Stale,
+            (Verdict::Incomplete, AuditState::Missing | AuditState::Elsewhere) => State::Unaudited,
+        }
+    }
+}
+
+impl DraftStatus {
+    pub fn of(analysis: &Analysis, now: &Circumstances) -> DraftStatus {
         let [errors, warnings] = [Severity::Error, Severity::Warning]
             .map(|severity| now.findings.iter().filter(|it| it.severity == severity).count());
         let kind = analysis.document.kind;
-        let audit = (kind == Kind::Script).then(|| audit::State::of(&analysis.document));
-        let state = match &audit {
+        let standing = (kind == Kind::Script).then(|| Standing::of(analysis));
+        let state = match &standing {
             _ if now.is_being_judged => State::Running,
             _ if errors > 0 || now.fault.is_some() => State::Failed,
             None => State::Passed,
-            Some(audit::State::Current(record)) => state_of(record),
-            Some(audit::State::Stale) => State::Stale,
-            Some(audit::State::Missing | audit::State::Elsewhere) => State::Unaudited,
+            Some(standing) => State::of(standing),
         };
-        let accepted = match &audit {
-            Some(audit::State::Current(it)) => {
-                Gate::all().map(|gate| it.result(gate).accepted).sum()
-            }
-            _ => 0,
-        };
+        let is_current = |it: &&Standing| it.audit == AuditState::Current;
+        let accepted = standing.iter().filter(is_current).map(Standing::accepted).sum();
+        let judge = standing.as_ref().and_then(|it| it.judge.clone());
         let counts = [(errors, "error"), (warnings, "warning")].into_iter().filter(|it| it.0 > 0);
         let parts: Vec<String> = counts
             .map(|it| count(it.0, it.1))
-            .chain(audit.map(|_| audit_summary(analysis)))
+            .chain(standing.as_ref().map(Standing::summary_with_judge))
             .collect();
         let fault = now.fault.map(ConfigError::to_string);
         let summary = match &fault {
@@ -81,9 +90,19 @@ impl Standing {
         };
         let voice = now.voice_match.map(|it| it.verdict);
         let label = String::new();
-        let standing =
-            Standing { kind, state, label, summary, errors, warnings, accepted, voice, fault };
-        Standing { label: standing.in_few_words(), ..standing }
+        let status = DraftStatus {
+            kind,
+            state,
+            label,
+            summary,
+            errors,
+            warnings,
+            accepted,
+            judge,
+            voice,
+            fault,
+        };
+        DraftStatus { label: status.in_few_words(), ..status }
     }
 
     fn in_few_words(&self) -> String {
@@ -105,6 +124,9 @@ impl Standing {
         if self.kind == Kind::Script {
             parts.push("passed".to_owned());
         }
+        if self.judge.as_deref().is_some_and(is_drafter) {
+            parts.push("by its own drafter".to_owned());
+        }
         if self.accepted > 0 {
             parts.push(format!("{} accepted", self.accepted));
         }
@@ -115,32 +137,5 @@ impl Standing {
             parts.push("sounds unlike you".to_owned());
         }
         if parts.is_empty() { "nothing found".to_owned() } else { parts.join(", ") }
-    }
-}
-
-/// A few words on a script's stored audit. A word that was banned after the run leaves the audit
-/// current, and must not leave it passed.
-pub fn audit_summary(analysis: &Analysis) -> String {
-    let state = audit::State::of(&analysis.document);
-    let audit::State::Current(record) = &state else { return state.summary() };
-    Gate::summary(|gate| {
-        let mut hits = analysis.violations(gate);
-        if !gate.is_judged()
-            && hits.any(|(it, accepted)| !accepted && it.severity == Severity::Error)
-        {
-            GateResult { shown: Status::Failed, accepted: 0 }
-        } else {
-            record.result(gate)
-        }
-    })
-}
-
-fn state_of(record: &Record) -> State {
-    if Gate::all().any(|gate| record.result(gate).shown == Status::Failed) {
-        State::Failed
-    } else if record.gates_with(Status::NotJudged).is_empty() {
-        State::Passed
-    } else {
-        State::Unjudged
     }
 }

@@ -2,6 +2,7 @@
 
 mod audited;
 pub mod calibration;
+pub mod gates;
 mod memory;
 mod outcome;
 mod record;
@@ -9,21 +10,21 @@ mod report;
 #[cfg(test)]
 mod tests;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use futures::stream::{FuturesUnordered, StreamExt};
 
 pub use self::audited::{Audited, AuditedFile};
+use self::gates::{Background, GateJudge, applies};
 pub use self::outcome::Outcome;
-use self::outcome::Ruling;
-pub use self::report::{AuditReport, GateReport, RunResult};
-use super::gates::{Background, GateJudge, applies};
+use self::outcome::{Earlier, Ruling};
+pub use self::report::{AuditReport, sent_unnamed};
+use super::Progress;
 use super::rewrite::{Target, rewrite};
-use super::{DraftFile, Progress};
 use crate::analysis::Analysis;
+use crate::audit::is_drafter;
 use crate::document::{Draft, Kind};
 use crate::judge::{CacheUse, Judge, NotJudged};
 use crate::rules::Gate;
-use crate::text::plain;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -40,21 +41,20 @@ pub struct Options {
 /// An error says why the document cannot be run at all. A judge's failure is no error: it leaves
 /// its gate not judged.
 pub async fn run(
-    script: DraftFile<'_>,
+    script: &Analysis,
     judge: Option<&Judge>,
     options: Options,
     progress: impl Fn(Progress),
 ) -> Result<Outcome> {
-    ensure_runnable(script.analysis)?;
+    ensure_runnable(script)?;
     let cache_use = if options.fresh { CacheUse::Fresh } else { CacheUse::Reuse };
     let judge = judge.map(|judge| judge.for_job(cache_use));
     let mut outcome = judge_gates(script, judge.as_ref(), options.force, &progress).await;
-    outcome.keep_earlier_notes(script.analysis);
     // An agent redrafts by itself.
     if outcome.stopped_at_gate_0()
-        && (outcome.has_reflection || options.redraft)
+        && (has_thought(script) || options.redraft)
         && let Some(judge) = judge.filter(|judge| !judge.is_agent())
-        && let Some(flat) = outcome.hits(Gate::Depth, script.analysis).pop()
+        && let Some(flat) = outcome.objections(Gate::Depth, script).pop()
     {
         progress(Progress {
             done: 1,
@@ -68,11 +68,16 @@ pub async fn run(
 }
 
 /// What the judge's cached answers say of this very text. It never calls out.
-pub async fn recall(script: DraftFile<'_>, judge: &Judge) -> Option<Outcome> {
-    ensure_runnable(script.analysis).ok()?;
+pub async fn recall(script: &Analysis, judge: &Judge) -> Option<Outcome> {
+    ensure_runnable(script).ok()?;
     let judge = judge.for_job(CacheUse::Only);
     let outcome = judge_gates(script, Some(&judge), true, |_| {}).await;
     (outcome.usage.cached > 0).then(|| outcome.recalled())
+}
+
+/// Whether the script has a reflection that the writer has filled in.
+fn has_thought(script: &Analysis) -> bool {
+    script.reflection().ok().flatten().is_some_and(|it| !it.thought.is_empty())
 }
 
 fn ensure_runnable(analysis: &Analysis) -> Result<()> {
@@ -88,54 +93,45 @@ fn ensure_runnable(analysis: &Analysis) -> Result<()> {
     Ok(())
 }
 
-/// Why a gate could not see all that it has to.
-fn why_unchecked(gate: Gate, analysis: &Analysis) -> &'static str {
-    if analysis.document.frontmatter_problem().is_some() {
-        "the frontmatter cannot be read"
-    } else if analysis.document.unclosed.is_some() {
-        "a code fence or a comment is never closed, and hides the rest of the script"
-    } else if gate == Gate::Quotes && !analysis.is_unchecked(Gate::BannedWords) {
-        "a key in the frontmatter is misspelled, so an excerpt may not have been read"
-    } else {
-        "no speech was found in the script"
-    }
-}
-
 async fn judge_gates(
-    script: DraftFile<'_>,
+    script: &Analysis,
     judge: Option<&Judge>,
     force: bool,
     progress: impl Fn(Progress),
 ) -> Outcome {
-    let document = &script.analysis.document;
+    let document = &script.document;
     let mut waiting: Vec<Gate> =
         Gate::JUDGED.into_iter().filter(|&it| applies(it, document)).collect();
-    let mut outcome = Outcome::begin(document, &waiting, judge);
+    let mut outcome = Outcome::begin(script, &waiting, judge);
+    outcome.earlier = Earlier::of(script);
     let Some(judge) = judge else { return outcome };
-    let background = match script.analysis.is_unchecked(Gate::Depth) {
-        true => Err(anyhow!(why_unchecked(Gate::Depth, script.analysis))),
-        false => Background::load(script, judge),
+    let background = match script.why_unchecked(Gate::Depth) {
+        Some(cause) => Err(NotJudged(cause.to_owned())),
+        None => Background::of(script),
     };
     let background = match background {
         Ok(background) => background,
-        Err(error) => {
-            let cause = NotJudged(plain::line(&format!("{error:#}")));
+        Err(cause) => {
             waiting.iter().for_each(|&gate| outcome.rule(gate, Ruling::NotJudged(cause.clone())));
             return outcome;
         }
     };
-    outcome.consider(&background);
+    let is_bound =
+        judge.is_agent() && outcome.earlier.judge.as_deref().is_some_and(|it| !is_drafter(it));
+    let upheld: Vec<Gate> = outcome.earlier.failures.keys().copied().filter(|_| is_bound).collect();
     let draft = Draft::new(document);
     let judging = GateJudge { judge, draft: &draft, background: &background };
     let total = waiting.len();
-    let rule_on =
-        |gate: Gate| async move { (gate, Ruling::of(judging.judge(gate).await, document)) };
+    let rule_on = async |gate: Gate| match upheld.contains(&gate) {
+        true => (gate, Ruling::Upheld),
+        false => (gate, Ruling::of(judging.judge(gate).await, document)),
+    };
 
     progress(Progress { done: 0, total, message: format!("Judging {}", Gate::Depth) });
     let (_, depth) = rule_on(waiting.remove(0)).await;
     outcome.rule(Gate::Depth, depth);
-    if force || outcome.is_past_gate_0(script.analysis) {
-        let mut running: FuturesUnordered<_> = waiting.iter().copied().map(rule_on).collect();
+    if force || outcome.is_past_gate_0(script) {
+        let mut running: FuturesUnordered<_> = waiting.iter().map(|&gate| rule_on(gate)).collect();
         while !waiting.is_empty() {
             let titles: Vec<&str> = waiting.iter().map(|gate| gate.title()).collect();
             let message = format!("Judging {}", titles.join(", "));

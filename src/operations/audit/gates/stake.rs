@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::reflection::names_stake;
 use super::{GateJudge, GateVerdict, advice_or};
+use crate::analysis::reflection::names_stake;
 use crate::judge::{NotJudged, Schema};
 use crate::rules::RuleId;
 

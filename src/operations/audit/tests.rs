@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::analysis::analyze;
-use crate::audit::{State, Status};
+use crate::analysis::{AuditState, Standing, Verdict, analyze};
+use crate::audit::{Change, Status};
 use crate::judge::Schema;
 use crate::judge::scripted::ScriptedJudge;
 use crate::rules::testing::{analysis, setup};
@@ -46,7 +46,7 @@ fn violation(evidence: &str) -> Value {
 }
 
 async fn judged(analysis: &Analysis, judge: &Judge) -> Outcome {
-    run(DraftFile { analysis, path: None }, Some(judge), Options::default(), |_| {}).await.unwrap()
+    run(analysis, Some(judge), Options::default(), |_| {}).await.unwrap()
 }
 
 fn listed(outcome: &Outcome, latest: &Analysis) -> Vec<String> {
@@ -126,7 +126,7 @@ async fn a_source_quote_is_marked_and_never_counts_against_the_writer() {
     let answers = answers("gate7", violation(SOURCE));
     let script = analysis(SCRIPT);
     assert_eq!(
-        judged(&script, &answers.judge()).await.report(&script).verdict(),
+        judged(&script, &answers.judge()).await.report(&script).standing.summary(),
         "all gates passed"
     );
     assert!(
@@ -145,12 +145,12 @@ async fn gate_0_stops_the_run_unless_it_is_overridden() {
 
     let (sender, steps) = std::sync::mpsc::channel();
     let forced = tokio::spawn(async move {
-        let script = DraftFile { analysis: &analysis(SCRIPT), path: None };
+        let script = &analysis(SCRIPT);
         let options = Options { force: true, ..Options::default() };
         run(script, Some(&answers.judge()), options, |it| sender.send(it.done).unwrap()).await
     });
     assert_eq!(
-        forced.await.unwrap().unwrap().report(&analysis(SCRIPT)).verdict(),
+        forced.await.unwrap().unwrap().report(&analysis(SCRIPT)).standing.summary(),
         "failed: depth of thought"
     );
     assert_eq!(steps.iter().collect::<Vec<_>>(), [0, 1, 2, 3, 4, 5]);
@@ -161,13 +161,13 @@ async fn a_second_run_or_a_reopening_makes_no_call_and_no_edit() {
     let cache = tempfile::tempdir().unwrap();
     let answers = answers("gate7", violation("Stay for the catch."));
     let (script, judge) = (analysis(SCRIPT), answers.judge_caching_in(cache.path()));
-    assert!(recall(DraftFile { analysis: &script, path: None }, &judge).await.is_none());
+    assert!(recall(&script, &judge).await.is_none());
     let first = stored(&judged(&script, &judge).await, &script);
-    assert_eq!(State::of(&first.document).summary(), "failed: bait");
+    assert_eq!(Standing::of(&first).summary(), "failed: bait");
     let earlier = analysis(&first.document.text.replace("time: \"2", "time: \"1"));
 
     assert_eq!(judged(&earlier, &judge).await.edits(&earlier).unwrap(), []);
-    let recalled = recall(DraftFile { analysis: &earlier, path: None }, &judge).await.unwrap();
+    let recalled = recall(&earlier, &judge).await.unwrap();
     assert_eq!(listed(&recalled, &earlier), ["gate7/engagement-bait|Stay for the catch."]);
     assert_eq!(answers.names().len(), 6);
 }
@@ -180,7 +180,7 @@ async fn what_was_typed_during_a_run_is_kept_checked_and_makes_the_audit_stale()
     let after = stored(&outcome, &analysis(&typed));
     let text = &after.document.text;
     assert!(text.contains("banned_vocab_check: violations") && text.contains("-->\n## Beat 1b"));
-    assert_eq!(State::of(&after.document), State::Stale);
+    assert_eq!(Standing::of(&after).audit, AuditState::Stale(Change::Text));
     assert_eq!(listed(&outcome, &after), ["gate7/engagement-bait|the catch"]);
     assert!(listed(&outcome, &analysis(&typed.replace("the catch", "tea"))).is_empty());
 }
@@ -198,9 +198,9 @@ async fn a_suppressed_hit_is_an_accepted_violation() {
     assert_eq!((text.matches("accepted: true").count(), text.matches("<!--").count()), (2, 1));
     assert!(listed(&outcome, &script).is_empty());
     let report = outcome.report(&script);
-    assert_eq!(report.gate(Gate::Bait).result().to_string(), "passed, 1 accepted");
-    let stored = State::of(&analysis(&text).document);
-    assert_eq!([report.verdict(), stored.summary()], ["all gates passed, 2 accepted"; 2]);
+    assert_eq!(report.standing.gate(Gate::Bait).to_string(), "passed, 1 accepted");
+    let stored = Standing::of(&script.analyzer().analyze(text));
+    assert_eq!([report.standing.summary(), stored.summary()], ["all gates passed, 2 accepted"; 2]);
 }
 
 #[tokio::test]
@@ -223,7 +223,7 @@ async fn with_no_reflection_the_writer_is_asked_and_a_redraft_needs_a_request() 
         outcome.redraft.is_none() && outcome.report(&script).summary().contains("asks: Why wait?")
     );
     let options = Options { redraft: true, ..Options::default() };
-    let (file, judge) = (DraftFile { analysis: &script, path: None }, answers.judge());
+    let (file, judge) = (&script, answers.judge());
     assert!(run(file, Some(&judge), options, |_| {}).await.unwrap().redraft.is_some());
 }
 
@@ -235,8 +235,8 @@ async fn an_audit_key_and_a_passing_passage_give_their_reasons() {
     let text = &after.document.text;
     let (gate, _) =
         crate::audit::gate_at(&after.document, text.find("l2_warning").unwrap()).unwrap();
-    assert!(outcome.report(&after).gate(gate).markdown(text).contains("It teases. Show it."));
-    assert!(crate::audit::explain(&after.document, gate).contains("It teases."));
+    assert!(outcome.report(&after).markdown_of(gate, text).contains("It teases. Show it."));
+    assert!(after.explain_audit(gate).contains("It teases."));
     let hovers = outcome.evidence_at(&after.document, text.find("Boats").unwrap());
     assert!(hovers.iter().any(|(_, note)| note.starts_with("**Gate 3")));
 }
@@ -246,9 +246,10 @@ async fn a_gate_that_could_not_see_the_whole_script_does_not_pass() {
     let answers = answers("", json!({}));
     let hidden = analysis(&SCRIPT.replace("## Beat 2", "```\n\n## Beat 2"));
     let report = judged(&hidden, &answers.judge()).await.report(&hidden);
-    let passed = report.gates.iter().filter(|it| it.status == Status::Passed).map(|it| it.gate);
+    let passed =
+        report.standing.gates.iter().filter(|it| it.status == Status::Passed).map(|it| it.gate);
     assert_eq!((passed.collect::<Vec<_>>(), answers.names().len()), (vec![Gate::Pillar], 0));
-    assert!(report.gate(Gate::BannedWords).cause.as_ref().unwrap().contains("never closed"));
+    assert!(report.remarks[1].cause.as_ref().unwrap().contains("never closed"));
 }
 
 #[tokio::test]
@@ -257,8 +258,8 @@ async fn a_script_known_by_its_layout_needs_no_pillar_to_pass() {
         "# Reel script\n\n**HOOK (0-3s):**\nWe left at dawn.\n\n**CTA (3-9s):**\n{PAIR}\n"
     ));
     let report = judged(&script, &answers("", json!({})).judge()).await.report(&script);
-    assert_eq!(report.result(crate::rules::Severity::Warning), RunResult::Passed);
-    assert_eq!(report.verdict(), "all gates passed, 1 accepted");
+    assert_eq!(report.verdict(true), Verdict::Passed);
+    assert_eq!(report.standing.summary(), "all gates passed, 1 accepted");
 }
 
 #[tokio::test]
@@ -267,7 +268,7 @@ async fn prose_and_broken_frontmatter_are_refused_before_any_call() {
     for (text, reason) in
         [("A post.", "## Beat 1"), ("---\npillar_primary: [\n---\nHi.", "cannot be read")]
     {
-        let script = DraftFile { analysis: &analysis(text), path: None };
+        let script = &analysis(text);
         let refusal =
             run(script, Some(&answers.judge()), Options::default(), |_| {}).await.unwrap_err();
         assert!(refusal.to_string().contains(reason));

@@ -3,7 +3,6 @@
 mod background;
 mod bait;
 mod depth;
-pub mod reflection;
 mod stake;
 mod style;
 mod tools;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::document::{Document, Draft, ParseOptions};
 use crate::judge::{Judge, Usage};
-use crate::operations::gates::{Background, GateJudge};
+use crate::operations::audit::gates::{Background, GateJudge};
 use crate::rules::Gate;
 
 /// A judge is fit if it agrees with this share of all labels, and with most of each gate's.

@@ -1,8 +1,10 @@
 //! The pool in words: what the command line and the editors each lay out in their own way.
 //! All of it is raw text.
 
-use super::pool::{Coverage, Echo, Pool, Row};
-use crate::text::count;
+use std::collections::BTreeSet;
+
+use super::{Coverage, Echo, Pool, Row};
+use crate::text::{count, plain};
 
 pub struct Overview<'a> {
     /// "11 scripts, 3 with a failing gate."
@@ -22,10 +24,11 @@ pub struct Section<'a> {
 
 type Cell = fn(&Row) -> String;
 
-const COLUMNS: [(&str, Cell); 5] = [
+const COLUMNS: [(&str, Cell); 6] = [
     ("Pillar", Row::pillar_cell),
     ("Time to say", time_cell),
-    ("Full run", |row| row.audit_cell().to_owned()),
+    ("Full run", Row::audit_cell),
+    ("Judged by", Row::judge_cell),
     ("Voice", Row::voice_cell),
     ("Failing gates", Row::gates_cell),
 ];
@@ -81,13 +84,19 @@ fn echoes<'a>(heading: &'static str, found: &'a [Echo]) -> Section<'a> {
 
 fn summary(pool: &Pool) -> String {
     let scripts = count(pool.scripts.len(), "script");
-    let mut summary = match pool.scripts.iter().filter(|it| !it.failing_gates.is_empty()).count() {
+    let mut summary = match pool.scripts.iter().filter(|it| it.is_failing()).count() {
         _ if pool.scripts.is_empty() => "There is no script here.".to_owned(),
         0 => format!("{scripts}."),
         failing => format!("{scripts}, {failing} with a failing gate."),
     };
     if pool.other_files > 0 {
         summary += &format!(" Not read as scripts: {}.", count(pool.other_files, "file"));
+    }
+    let profiles: BTreeSet<&str> =
+        pool.scripts.iter().filter_map(|it| it.profile.as_deref()).collect();
+    if !profiles.is_empty() {
+        let folders: Vec<String> = profiles.into_iter().map(plain::printable_line).collect();
+        summary += &format!(" Voice profile: {}.", folders.join(", "));
     }
     if !pool.errors.is_empty() {
         summary += &format!(" Could not be read: {}.", count(pool.errors.len(), "file"));

@@ -9,7 +9,7 @@ fn surveyed(files: &[(&str, &str)]) -> (Pool, String) {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
     let resolver = Resolver::default();
-    pool_with_page(&inputs::find(&[folder.path().to_owned()], &resolver, false).found, &resolver)
+    status_with_page(&inputs::find(&[folder.path().to_owned()], &resolver, false).found, &resolver)
 }
 
 #[test]
@@ -28,14 +28,8 @@ fn a_row_says_how_a_script_stands_and_the_pool_what_they_share() {
         ("post.md", "Welcome back to the little workshop."),
     ]);
     let cells = |row: &Row| {
-        [
-            row.title.clone(),
-            row.pillar_cell(),
-            row.time_cell(),
-            row.gates_cell(),
-            row.audit_cell().into(),
-        ]
-        .join("|")
+        [row.title.clone(), row.pillar_cell(), row.time_cell(), row.gates_cell(), row.audit_cell()]
+            .join("|")
     };
     let expected = [
         "Glue|1 Craft|6 s of 3 s|banned words|not run",

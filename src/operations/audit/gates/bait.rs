@@ -48,7 +48,7 @@ fn verdict(judging: GateJudge, answer: Answer) -> Result<GateVerdict, String> {
         let trick = TRICKS.iter().find(|trick| trick.0 == violation.r#type);
         let (_, rule, name) = trick.ok_or("`type` is not one of the three tricks")?;
         let label = violation.location.trim_matches(['#', ' ']);
-        let beat = judging.document().beats.iter().find(|beat| beat.title.starts_with(label));
+        let beat = judging.document().beats.iter().find(|beat| beat.name() == label);
         let near = beat.map(|beat| beat.span).unwrap_or_default();
         let place =
             judging.draft.find_near(&violation.evidence, near).map_err(in_field("evidence"))?;

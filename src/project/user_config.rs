@@ -1,28 +1,28 @@
 //! The user's own configuration: the only file that may choose a judge or name outside files.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::judge::JudgeLayer;
 use crate::project::file::read_text;
 use crate::project::user;
 use crate::text::with_plain_line_ends;
 
-/// The contents of `config.toml` in the user's configuration folder.
+/// The contents of `config.toml` in the user's configuration folder. Only those who call a judge
+/// say what `[judge]` holds.
 #[derive(Default)]
-pub struct UserConfig {
-    pub judge: JudgeLayer,
+pub struct UserConfig<Judge = IgnoredAny> {
+    pub judge: Judge,
     /// Canon files, which may lie outside any project.
     pub canon: Vec<PathBuf>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct UserFile {
-    judge: JudgeLayer,
+struct UserFile<Judge> {
+    judge: Judge,
     brand: UserBrand,
 }
 
@@ -32,7 +32,7 @@ struct UserBrand {
     canon: Vec<String>,
 }
 
-impl UserConfig {
+impl<Judge: DeserializeOwned + Default> UserConfig<Judge> {
     /// Reads the file. Having none is fine.
     pub fn load() -> Result<Self> {
         let Some(path) = user::config_file() else { return Ok(Self::default()) };
@@ -44,7 +44,7 @@ impl UserConfig {
 
     fn parse(text: &str, path: &Path) -> Result<Self> {
         // The parser's own rendering quotes the faulty line, which may hold the key.
-        let file: UserFile = toml::from_str(text).map_err(|error| {
+        let file: UserFile<Judge> = toml::from_str(text).map_err(|error| {
             let start = error.span().map_or(0, |span| span.start);
             let line = 1 + text.bytes().take(start).filter(|&byte| byte == b'\n').count();
             anyhow!("{}:{line}: {}", path.display(), error.message())
@@ -55,29 +55,6 @@ impl UserConfig {
     }
 }
 
-/// A copy of the environment variables, so that tests can supply their own.
-#[derive(Default)]
-pub struct Environment(HashMap<String, String>);
-
-impl Environment {
-    pub fn of_process() -> Self {
-        std::env::vars_os()
-            .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
-            .collect()
-    }
-
-    /// The variable's value. A blank one counts as unset.
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
-    }
-}
-
-impl<Text: Into<String>> FromIterator<(Text, Text)> for Environment {
-    fn from_iter<Pairs: IntoIterator<Item = (Text, Text)>>(pairs: Pairs) -> Self {
-        Self(pairs.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
-    }
-}
-
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
@@ -85,7 +62,7 @@ mod tests {
     #[test]
     fn canon_paths_start_from_the_config_folder_or_home() {
         let text = "[brand]\ncanon = ['voice.md', '~/brand/rules.md']";
-        let config = UserConfig::parse(text, Path::new("/c/config.toml")).unwrap();
+        let config = <UserConfig>::parse(text, Path::new("/c/config.toml")).unwrap();
         assert_eq!(
             config.canon,
             ["/c/voice.md".into(), user::home().unwrap().join("brand/rules.md")]
@@ -95,7 +72,7 @@ mod tests {
     #[test]
     fn a_syntax_error_names_the_line_without_quoting_the_key() {
         let text = "[judge]\napi_key = \"sk-private\n";
-        let parsed = UserConfig::parse(text, Path::new("config.toml"));
+        let parsed = <UserConfig>::parse(text, Path::new("config.toml"));
         let message = parsed.err().unwrap().to_string();
         assert!(message.starts_with("config.toml:2: "), "{message}");
         assert!(!message.contains("sk-private"), "{message}");
