@@ -25,10 +25,15 @@ pub use self::standing::{GateStanding, Objection, Standing, Verdict, Verdicts};
 pub use self::stored::AuditState;
 use self::suppression::Suppressions;
 pub use self::timing::{BeatTime, Timing, clock};
+<<<<<<< HEAD
 use crate::document::{
     Block, BlockKind, Channel, Document, Kind, MAX_BLOCKS, ParseOptions, Parser,
 };
 use crate::rules::{Finding, MAX_FINDINGS, Rule, RuleId, Severity};
+=======
+use crate::document::{Block, BlockKind, Channel, Document, Kind, ParseOptions, Parser};
+use crate::rules::{Finding, Gate, MAX_FINDINGS, Rule, RuleId, Severity};
+>>>>>>> c7a6721 (Warn where a line that may be speech is read as scaffolding)
 use crate::settings::Settings;
 use crate::text::{MAX_FILE_BYTES, Span, SpanSet};
 use crate::voice::VoiceMatch;
@@ -189,16 +194,17 @@ impl Analyzer {
             return Err("10 MB");
         }
         let document = self.parser.parse(text, self.origin.options(settings));
-        if document.blocks.len() > MAX_BLOCKS {
-            return Err("250,000 paragraphs, list items and table cells");
+        if let Some(limit) = document.past_limit {
+            return Err(limit);
         }
         let mut found = Vec::new();
+        let suppressions = Suppressions::read(&document, settings, &mut found);
         reading::check(&document, &mut found);
         script_keys::check(&document, settings, &mut found);
         if document.kind == Kind::Persona {
             found.extend(crate::persona::check(&document));
         } else {
-            self.scans.scan(&setup, &document, &mut found);
+            self.scans.scan(&setup, &document, &suppressions, &mut found);
         }
         if found.len() > MAX_FINDINGS {
             return Err("250,000 findings");
@@ -208,7 +214,6 @@ impl Analyzer {
             found.extend(Timing::of(&document, settings).overruns(&document));
             found.extend(one_sentence_runs(&document));
         }
-        let suppressions = Suppressions::read(&document, settings, &mut found);
         let counted =
             found.iter().filter(|it| it.rule.is_tell() && !suppressions.covers(&it.rule, it.span));
         let signals = Signals::of(

@@ -2,7 +2,8 @@
 
 use std::cell::LazyCell;
 
-use super::{Setup, script_keys};
+use super::suppression::Suppressions;
+use super::{Setup, reading, script_keys};
 use crate::document::{Block, BlockKind, Document, Kind};
 use crate::language::sentences;
 use crate::rules::{Finding, MAX_FINDINGS, Scope, has_negation};
@@ -29,8 +30,15 @@ struct Scanned {
 }
 
 impl Scans {
-    /// Adds the hits of every block that lie in their rule's scope and in nobody else's words.
-    pub fn scan(&mut self, setup: &Setup, document: &Document, found: &mut Vec<Finding>) {
+    /// Adds the hits of every block that lie in their rule's scope and in nobody else's words, and a
+    /// warning for each hit of a gate in a line that may be speech.
+    pub fn scan(
+        &mut self,
+        setup: &Setup,
+        document: &Document,
+        suppressions: &Suppressions,
+        found: &mut Vec<Finding>,
+    ) {
         let is_script = document.kind == Kind::Script;
         let has_process_pillar = script_keys::has_process_pillar(document);
         let is_educational = script_keys::is_educational(document);
@@ -50,11 +58,21 @@ impl Scans {
                 && hit.rule.within_last_sentences.is_none_or(is_within_last)
                 && !document.protected.overlaps(span)
         };
-        for (index, block) in document.blocks.iter().enumerate() {
+        let mut doubtful: Vec<Finding> = Vec::new();
+        let warning = |hit: Finding, may_close: bool| {
+            let holds = may_close && hit.rule.scope == Scope::Close || is_in_scope(&hit, hit.span);
+            let is_wanted =
+                setup.settings.shows(&hit.rule) && !suppressions.covers(&hit.rule, hit.span);
+            if holds && is_wanted { reading::unread_hit(&hit) } else { None }
+        };
+        let fences = document.unheard_fences.iter().filter(|it| !it.doubts.is_empty());
+        for (index, block) in document.blocks.iter().chain(fences).enumerate() {
+            let is_fence = index >= document.blocks.len();
             let is_at_edge = index < EDGE_BLOCKS || index + EDGE_BLOCKS >= document.blocks.len();
-            if found.len() > MAX_FINDINGS {
+            let is_unread = document.counted(block).next().is_none() && block.doubts.is_empty();
+            if found.len() + doubtful.len() > MAX_FINDINGS {
                 break;
-            } else if !is_at_edge && document.counted(block).next().is_none() {
+            } else if is_unread && !is_at_edge {
                 continue;
             }
             let key = if is_script { !block.id } else { block.id };
@@ -64,16 +82,32 @@ impl Scans {
             });
             for hit in &scanned.hits {
                 let span = block.source(hit.span);
-                let counts = hit.rule.counts_in_notes || document.counts(block, hit.span);
-                if counts && is_in_scope(hit, span) {
-                    found.push(Finding { span, ..hit.clone() });
+                if hit.rule.counts_in_notes && !is_fence || document.counts(block, hit.span) {
+                    if is_in_scope(hit, span) {
+                        found.push(Finding { span, ..hit.clone() });
+                    }
+                } else if let Some(it) = block.doubt_at(hit.span)
+    // Outside a sentence, a dash only separates.
+    && (it.is_sentence || block.text[hit.span].contains(char::is_alphanumeric))
+                {
+                    doubtful.extend(warning(Finding { span, ..hit.clone() }, it.may_close));
                 }
             }
             if let Some(next) = document.blocks.get(index + 1).filter(|_| scanned.may_be_answered) {
-                let across = self.across(setup, document, block, next).unwrap_or_default();
-                found.extend(across.into_iter().filter(|it| is_in_scope(it, it.span)));
+                let is_heard = [block, next].iter().all(|it| document.counted(it).next().is_some());
+                for hit in self.across(setup, document, block, next).unwrap_or_default() {
+                    if !is_heard {
+                        doubtful.extend(warning(hit, false));
+                    } else if is_in_scope(&hit, hit.span) {
+                        found.push(hit);
+                    }
+                }
             }
         }
+        // Two gates may ban the same words.
+        doubtful.sort_by_key(|it| it.span);
+        doubtful.dedup_by_key(|it| it.span);
+        found.append(&mut doubtful);
         self.blocks.forget_unused();
         self.pairs.forget_unused();
     }
@@ -109,9 +143,10 @@ impl Scans {
     }
 }
 
-/// What counts of a short paragraph, if that is one stretch of plain prose.
+/// What counts of a short paragraph, or else what may, if that is one stretch of plain prose.
 fn only_passage(document: &Document, block: &Block) -> Option<Span> {
-    let mut passages = document.counted(block);
+    let doubts = block.doubts.iter().filter(|_| block.passages().next().is_none());
+    let mut passages = document.counted(block).chain(doubts.map(|it| it.span));
     let passage = passages.next()?;
     let is_plain = block.kind == BlockKind::Paragraph && !block.hidden.overlaps(passage);
     (is_plain && passage.len() <= LONGEST_HALF && passages.next().is_none()).then_some(passage)

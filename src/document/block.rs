@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::prose::{Mark, MarkKind, Prose};
-use super::script::Passage;
+use super::script::{Doubt, Passage};
 use crate::text::{Edit, Span, SpanSet};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +16,8 @@ pub struct Block {
     pub(super) follows_rule: bool,
     /// In a script: what the audience gets of it.
     pub(super) heard: Vec<Passage>,
+    /// In a script: what is read as scaffolding and could be speech.
+    pub doubts: Vec<Doubt>,
 }
 
 /// Markup that opened further back than this many marks is not looked for.
@@ -52,6 +54,16 @@ impl Block {
     pub fn passage_at(&self, local: Span) -> Option<Passage> {
         let first = self.heard.partition_point(|it| it.span.end <= local.start);
         self.heard.get(first).copied().filter(|it| it.span.overlaps(local))
+    }
+
+    /// The first doubt that a span of the block's text overlaps, unless those are someone else's words.
+    pub fn doubt_at(&self, local: Span) -> Option<Doubt> {
+        let first = self.doubts.partition_point(|it| it.span.end <= local.start);
+        let doubt = self.doubts.get(first).copied().filter(|it| it.span.overlaps(local))?;
+        let quotes = &self.quotations.each;
+        let quote = quotes[..quotes.partition_point(|it| it.span.start <= local.start)].last();
+        let is_borrowed = quote.is_some_and(|it| it.attribution.is_some() && it.span.covers(local));
+        (!is_borrowed).then_some(doubt)
     }
 
     /// A span of the text without embeds, callout markers and the targets of links, which no audience gets.
@@ -134,6 +146,13 @@ impl Block {
         near.take_while(move |mark| mark.span.start <= span.end)
             .filter(move |it| it.span.touches(span))
     }
+}
+
+/// Those of `blocks` that `span` of the source overlaps or touches.
+pub(super) fn blocks_at(blocks: &[Block], span: Span) -> &[Block] {
+    let first = blocks.partition_point(|block| block.extent().end < span.start);
+    let count = blocks[first..].iter().take_while(|it| it.extent().start <= span.end).count();
+    &blocks[first..first + count]
 }
 
 impl Deref for Block {

@@ -6,8 +6,9 @@ use memchr::memmem;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::cuts::{Cut, CutKind, cuts};
+use super::limits::MAX_BLOCKS;
 use super::prose::Prose;
-use super::{MAX_BLOCKS, Unclosed, markdown};
+use super::{Unclosed, markdown};
 use crate::text::{Memo, Span};
 
 #[derive(Debug, Default)]

@@ -12,6 +12,8 @@ pub struct Masked<'a> {
     pub source: Cow<'a, str>,
     /// The masks inside lines, which the parser reports as text.
     pub masks: SpanSet,
+    /// The HTML comments among them.
+    pub comments: Vec<Span>,
     /// What would close a comment, formula or shortcode that is open at the end.
     pub awaits: Vec<&'static str>,
 }
@@ -32,7 +34,7 @@ const RAW_TAGS: [(&str, &str); 8] = [
 ];
 
 pub fn mask(text: &str) -> Masked<'_> {
-    let mut masker = Masker { text, edits: Vec::new(), masks: Vec::new(), missing: Vec::new() };
+    let mut masker = Masker { text, ..Masker::default() };
     let (mut fence, mut at, mut starts_block): (Option<&str>, usize, bool) = (None, 0, true);
     for line in lines(text) {
         let content = text[line].trim_start_matches([' ', '\t', '>']);
@@ -52,7 +54,8 @@ pub fn mask(text: &str) -> Masked<'_> {
     for (span, with) in masker.edits {
         source.to_mut().replace_range(span.range(), &with.repeat(span.len()));
     }
-    Masked { source, masks: masker.masks.into_iter().collect(), awaits: masker.missing }
+    let masks = masker.masks.into_iter().collect();
+    Masked { source, masks, comments: masker.comments, awaits: masker.missing }
 }
 
 /// The run of backticks or tildes that opens or closes a fence on this line.
@@ -62,11 +65,13 @@ pub fn fence_marker(line: &str) -> Option<&str> {
     (line.len() - rest.len() >= 3 && !rest.contains('`')).then(|| &line[..line.len() - rest.len()])
 }
 
+#[derive(Default)]
 struct Masker<'a> {
     text: &'a str,
     /// What to fill, and with which character.
     edits: Vec<(Span, &'static str)>,
     masks: Vec<Span>,
+    comments: Vec<Span>,
     /// The closers that the rest of the text lacks.
     missing: Vec<&'static str>,
 }
@@ -136,9 +141,7 @@ impl Masker<'_> {
                         + line[ticks.len()..].find(ticks).map_or(0, |it| it + ticks.len()),
                 )
             }
-            [b'<', b'!', b'-', b'-', ..] => {
-                Some(rest.find("-->").map_or(text.len(), |it| at + it + 3))
-            }
+            [b'<', b'!', b'-', b'-', ..] => self.comment(at, line_end),
             [b'%', b'%', ..] if !text[..at].ends_with(|c: char| c.is_ascii_digit()) => {
                 self.through(at, 2, "%%")
             }
@@ -195,6 +198,26 @@ impl Masker<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Markdown ends a comment that opens inside a line with its paragraph, and its writer does not.
+    fn comment(&mut self, at: usize, line_end: usize) -> Option<usize> {
+        let text = self.text;
+        let before = text[..at].trim_end_matches([' ', '\t', '>']);
+        let follows_tag = text[..at].trim_end_matches([' ', '\t']).ends_with("-->");
+        if !follows_tag && (before.is_empty() || before.ends_with(['\n', '\r'])) {
+            return Some(text[at..].find("-->").map_or(text.len(), |it| at + it + 3));
+        }
+        // A closer after the next opener is that one's.
+        let end = match text[at + 4..].find("<!--") {
+            Some(next) => at + 2 + text[at + 2..at + 4 + next].find("-->")? + 3,
+            None => self.find(at + 2, "-->")? + 3,
+        };
+        if end > line_end {
+            self.comments.push(Span::new(at, end));
+            self.hide(Span::new(at, end));
+        }
+        Some(end)
     }
 
     fn shortcode(&mut self, at: usize) -> Option<usize> {

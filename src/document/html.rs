@@ -28,7 +28,7 @@ pub fn read(source: &str, lines: &[Span], comments: &mut Vec<Span>) -> (Vec<Pros
     let source = &source[..last.end];
     let mut runs = vec![ProseBuilder::default()];
     let mut at = first.start;
-    while at < source.len() && runs.len() <= super::MAX_BLOCKS + 1 {
+    while at < source.len() && runs.len() <= super::limits::MAX_BLOCKS + 1 {
         let run = runs.last_mut().expect("one at least");
         let tag_start = next_tag(source, at);
         // Between the lines stand the prefixes of a list or blockquote.

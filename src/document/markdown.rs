@@ -37,11 +37,16 @@ pub(super) fn parse(text: &str, beat_names: &[String]) -> Chunk {
         Parser::new_with_broken_link_callback(source, OPTIONS, Some(resolve)).into_offset_iter()
     {
         reader.read(event, range.into());
-        if reader.blocks.len() > super::MAX_BLOCKS {
+        if reader.blocks.len() > super::limits::MAX_BLOCKS {
             reader.chunk.tail = Tail::Closed;
             break;
         }
     }
+    reader.chunk.comments.extend(masked.comments);
+    reader.chunk.comments.sort_unstable();
+    reader.chunk.comments.dedup_by(|next, kept| next.overlaps(*kept));
+    let stray = || reader.blocks.iter().find_map(|prose| stray_opener(prose, text));
+    reader.chunk.unclosed = reader.chunk.unclosed.or_else(|| stray().map(Unclosed::Comment));
     let finish = |mut prose: Prose| {
         prose.quotations = Quotations::paired(&prose);
         prose.cues = Cues::read(&prose, beat_names);
@@ -63,6 +68,16 @@ pub(super) fn parse(text: &str, beat_names: &[String]) -> Chunk {
         ends_in_rule: reader.is_under_rule,
         ..reader.chunk
     }
+}
+
+/// A `<!--` that is left in the text, so that what it was meant to hide is not hidden.
+fn stray_opener(prose: &Prose, source: &str) -> Option<Span> {
+    let openers = memchr::memmem::find_iter(prose.text.as_bytes(), "<!--");
+    openers
+        .map(|at| Span::new(at, at + 4))
+        .filter(|&it| !prose.hidden.overlaps(it))
+        .map(|it| prose.source_in_chunk(it))
+        .find(|&it| &source[it] == "<!--")
 }
 
 /// A comment, a bracket, code or a quotation that a later line of the same paragraph may close.

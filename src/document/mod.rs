@@ -11,6 +11,7 @@ pub mod frontmatter;
 mod hidden;
 mod html;
 mod kind;
+mod limits;
 pub mod markdown;
 mod names;
 mod near_match;
@@ -30,17 +31,19 @@ pub use borrowed::AttributedQuote;
 pub use draft::Draft;
 use frontmatter::{Fences, Frontmatter, Node};
 pub use kind::{EDUCATIONAL_FORMATS, KIND_KEY, Kind};
+<<<<<<< HEAD
 pub use names::without_brackets;
+=======
+pub use limits::MAX_BLOCKS;
+>>>>>>> c7a6721 (Warn where a line that may be speech is read as scaffolding)
 pub use prose::{BlockKind, MarkKind, Prose};
 use script::Layout;
-pub use script::{Beat, Channel, Reason, Sign, seconds_in};
+use script::Sign;
+pub use script::{Basis, Beat, Channel, Correction, Scaffolding, Unread, UnreadKind, seconds_in};
 use sources::Source;
 
 use crate::language::{Language, LanguageVotes, sentences};
 use crate::text::{Memo, Span, SpanSet};
-
-/// Parsing stops soon after this many paragraphs, list items and table cells.
-pub const MAX_BLOCKS: usize = 250_000;
 
 #[derive(Debug, PartialEq)]
 pub struct Document {
@@ -48,8 +51,10 @@ pub struct Document {
     pub kind: Kind,
     /// Something other than its layout gave it its kind.
     pub is_declared: bool,
-    /// What its layout has of a script, unless its kind is declared.
-    pub signs: Vec<Sign>,
+    /// In prose that is not declared to be that: what it has of a script.
+    pub sign_of_script: Option<Sign>,
+    /// The limit that the text is past. It was not read whole then.
+    pub past_limit: Option<&'static str>,
     /// The language of most of the text.
     pub language: Language,
     pub frontmatter: Option<Arc<Frontmatter>>,
@@ -57,14 +62,15 @@ pub struct Document {
     pub body_start: usize,
     pub blocks: Vec<Block>,
     /// In a script: fences that read as sentences, but that nothing marks as speech.
-    unheard_fences: Vec<Block>,
+    pub unheard_fences: Vec<Block>,
     /// HTML comments, with their delimiters.
     pub comments: Vec<Span>,
     /// A fence or comment that hides the text after it.
     pub unclosed: Option<Unclosed>,
     /// What the audience does not get, in order. It is empty unless the document is a script, as
-    /// are the next five.
-    pub scaffolding: Vec<(Span, Reason)>,
+    /// are the next six.
+    pub scaffolding: Vec<Scaffolding>,
+    pub unread: Vec<Unread>,
     /// Of a file with several versions or videos, the longest one's.
     pub spoken_words: usize,
     pub beats: Vec<Beat>,
@@ -119,7 +125,8 @@ impl Parser {
             text: String::new(),
             kind: Kind::Prose,
             is_declared: false,
-            signs: Vec::new(),
+            sign_of_script: None,
+            past_limit: None,
             language: Language::default(),
             frontmatter,
             body_start,
@@ -128,6 +135,7 @@ impl Parser {
             comments: Vec::new(),
             unclosed: None,
             scaffolding: Vec::new(),
+            unread: Vec::new(),
             spoken_words: 0,
             beats: Vec::new(),
             close: SpanSet::default(),
@@ -137,9 +145,11 @@ impl Parser {
         };
         let mut fenced_comments = Vec::new();
         let mut follows_rule = false;
-        for (offset, chunk) in
-            chunks::split(&text[body_start..], options.beat_names, &mut self.chunks)
-        {
+        let mut body = &text[body_start..];
+        if limits::has_too_much_markup(body) {
+            (body, document.past_limit) = ("", Some(limits::MARKUP));
+        }
+        for (offset, chunk) in chunks::split(body, options.beat_names, &mut self.chunks) {
             let base = body_start + offset;
             document.comments.extend(chunk.comments.iter().map(|span| span.shifted(base)));
             fenced_comments.extend(chunk.fenced_comments.iter().map(|span| span.shifted(base)));
@@ -151,9 +161,13 @@ impl Parser {
                     base,
                     follows_rule,
                     heard: Vec::new(),
+                    doubts: Vec::new(),
                 });
             }
             follows_rule |= chunk.ends_in_rule;
+        }
+        if document.blocks.len() > MAX_BLOCKS {
+            document.past_limit = Some(limits::BLOCKS);
         }
         document.text = text;
         document.settle_kind(options);
@@ -268,16 +282,13 @@ impl Document {
 
     /// The blocks that `span` of the source overlaps or touches.
     pub fn blocks_at(&self, span: Span) -> &[Block] {
-        let first = self.blocks.partition_point(|block| block.extent().end < span.start);
-        let count =
-            self.blocks[first..].iter().take_while(|it| it.extent().start <= span.end).count();
-        &self.blocks[first..first + count]
+        block::blocks_at(&self.blocks, span)
     }
 
     /// The scaffolding at `offset`, and why it is that.
-    pub fn scaffolding_at(&self, offset: usize) -> Option<(Span, Reason)> {
-        let started = self.scaffolding.partition_point(|(span, _)| span.start <= offset);
-        self.scaffolding[..started].last().copied().filter(|(span, _)| offset <= span.end)
+    pub fn scaffolding_at(&self, offset: usize) -> Option<Scaffolding> {
+        let started = self.scaffolding.partition_point(|it| it.span.start <= offset);
+        self.scaffolding[..started].last().copied().filter(|it| offset <= it.span.end)
     }
 
     pub fn beat_at(&self, offset: usize) -> Option<&Beat> {
@@ -310,20 +321,24 @@ impl Document {
             || is_audited || named.is_some() || script::may_be_script(&self.blocks),
             |it| it == Kind::Script,
         );
-        if !is_possible || self.blocks.len() > MAX_BLOCKS {
+        if !is_possible || self.past_limit.is_some() {
             return;
         }
         let layout = Layout::of(&self.blocks, declared.is_none(), named);
-        self.signs = layout.signs;
-        self.is_declared |= is_audited && !Sign::suffice(&self.signs);
-        if self.is_declared || Sign::suffice(&self.signs) {
-            self.kind = Kind::Script;
-            for (block, passage) in layout.heard {
-                self.blocks[block].heard.push(passage);
-            }
-            (self.scaffolding, self.spoken_words) = (layout.scaffolding, layout.spoken_words);
-            (self.beats, self.close) = (layout.beats, layout.close);
+        self.is_declared |= is_audited && !layout.signs.suffice;
+        if !self.is_declared && !layout.signs.suffice {
+            self.sign_of_script = layout.signs.hint;
+            return;
         }
+        self.kind = Kind::Script;
+        for (block, passage) in layout.heard {
+            self.blocks[block].heard.push(passage);
+        }
+        for (block, doubt) in layout.doubts {
+            self.blocks[block].doubts.push(doubt);
+        }
+        (self.scaffolding, self.spoken_words) = (layout.scaffolding, layout.spoken_words);
+        (self.beats, self.close, self.unread) = (layout.beats, layout.close, layout.unread);
     }
 
     /// A fence is code unless a script speaks in it.

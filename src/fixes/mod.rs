@@ -6,6 +6,7 @@ mod denial;
 mod keys;
 mod persona;
 mod quotes;
+mod reading;
 mod removal;
 mod sentence;
 mod site;
@@ -39,6 +40,7 @@ pub fn fixes(analysis: &Analysis, finding: &Finding) -> Vec<Fix> {
         Remedy::InsertQuote(source) => quotes::insert(document, &document.sources[*source]),
         Remedy::ChoosePillar(key) => keys::choose_pillar(analysis, key),
         Remedy::ChooseFormat => keys::choose_format(finding),
+        Remedy::Settle(places) => reading::settle(document, places),
         Remedy::AddPersonaKey(key) => persona::add_key(document, key),
         Remedy::AddPersonaBans => persona::add_bans(document),
         Remedy::AddPersonaExamples => persona::add_examples(document),

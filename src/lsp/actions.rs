@@ -157,6 +157,12 @@ impl Menu<'_> {
             .into_iter()
             .map(|fix| self.edit(fix.title, &fix.edits))
             .collect();
+        let diagnostics = Some(vec![diagnostic(finding, range)]);
+        let for_it = |action| CodeAction { diagnostics: diagnostics.clone(), ..action };
+        // Neither answer is preferred, and to ignore the doubt would not settle it.
+        if rule.is(RuleId::AUDIT_UNREAD_TEXT) {
+            return actions.into_iter().map(for_it).collect();
+        }
         if rule.is(RuleId::FRONTMATTER_MAYBE_SCRIPT) {
             actions
                 .extend([Kind::Script, Kind::Prose].into_iter().filter_map(|it| self.read_as(it)));
@@ -190,8 +196,6 @@ impl Menu<'_> {
                 &[json!(word)],
             ));
         }
-        let diagnostics = Some(vec![diagnostic(finding, range)]);
-        let for_it = |action| CodeAction { diagnostics: diagnostics.clone(), ..action };
         actions.into_iter().map(for_it).collect()
     }
 

@@ -3,8 +3,8 @@
 use tower_lsp_server::ls_types::{Hover, HoverContents, Position};
 
 use super::abilities::{Abilities, markup};
-use super::lenses;
 use super::open_document::{OpenDocument, Snapshot};
+use super::{lenses, scaffolding};
 use crate::analysis::keys::KEYS;
 use crate::audit;
 use crate::document::frontmatter::Entry;
@@ -37,7 +37,7 @@ pub fn at(
         .chain(evidence.into_iter().flatten())
         .chain(audit_key(document, snapshot, offset))
         .chain(known_key(snapshot, offset))
-        .chain(scaffolding(snapshot, offset))
+        .chain(scaffolding::explain(snapshot, offset))
         .chain(voice)
         .take(MOST_SHOWN)
         .collect();
@@ -87,12 +87,6 @@ fn examples(finding: &Finding, snapshot: &Snapshot) -> String {
         }
     }
     text
-}
-
-fn scaffolding(snapshot: &Snapshot, offset: usize) -> Option<(Span, String)> {
-    let (span, reason) = snapshot.analysis.document.scaffolding_at(offset)?;
-    let advice = "If it is said aloud, choose the quick fix “This is spoken”.";
-    Some((span, format!("**Not checked.** {} {advice}", plain::markdown(reason.explanation()))))
 }
 
 fn audit_key(

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::{Gate, Replacement, Rule, RuleId, Severity, catalog};
-use crate::text::{Edit, Span};
+use crate::text::{Edit, Span, SpanSet};
 
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -32,6 +32,8 @@ pub enum Remedy {
     /// The frontmatter key that needs a pillar.
     ChoosePillar(&'static str),
     ChooseFormat,
+    /// The places of the source whose reading the writer has to settle.
+    Settle(Arc<SpanSet>),
     /// The key that a persona's voice kit lacks.
     AddPersonaKey(&'static str),
     AddPersonaBans,

@@ -61,6 +61,16 @@ fn too_many_findings_or_blocks_are_refused_by_name() {
 }
 
 #[test]
+fn millions_of_signs_of_markup_are_refused_before_they_are_parsed() {
+    let sandbox = Sandbox::new();
+    for sign in ["[", "<", "*a", "_a ", ">", "`a", "|", "a\n"] {
+        let output = sandbox.write("a.md", sign.repeat(2_000_001)).run(&["check"]);
+        let is_refused = output.code == 2 && output.stderr.contains("2,000,000 signs of markup");
+        assert!(is_refused, "{sign}: {}", output.stderr);
+    }
+}
+
+#[test]
 fn verify_refuses_an_endless_sentence_by_name() {
     let sandbox = Sandbox::new();
     let endless = "(".repeat(2_000_001);

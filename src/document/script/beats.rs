@@ -31,12 +31,17 @@ struct Group {
     starts_script: bool,
 }
 
-/// The beats, the close of each script in the file, and the spoken words of the longest.
-pub fn read(
-    outline: &Outline,
-    convention: &Convention,
-    roles: &[Role],
-) -> (Vec<Beat>, SpanSet, usize) {
+pub struct Beats {
+    pub beats: Vec<Beat>,
+    /// Of each script in the file.
+    pub close: SpanSet,
+    /// The indexes of the lines from the start of each close to the end of its script.
+    pub endings: SpanSet,
+    /// Of the longest script.
+    pub spoken_words: usize,
+}
+
+pub fn read(outline: &Outline, convention: &Convention, roles: &[Role]) -> Beats {
     let groups = groups(outline, convention);
     let lines =
         |group: &Group| outline.lines[group.lines.clone()].iter().zip(&roles[group.lines.clone()]);
@@ -47,6 +52,7 @@ pub fn read(
             .sum()
     };
     let (mut beats, mut close, mut longest) = (Vec::new(), Vec::new(), 0);
+    let mut endings = Vec::new();
     for script in groups.chunk_by(|_, next| !next.starts_script) {
         let spoken: Vec<usize> = script.iter().map(|group| words(group, Channel::Spoken)).collect();
         longest = longest.max(spoken.iter().sum());
@@ -90,13 +96,16 @@ pub fn read(
                 || **role == Role::Heard(Channel::Spoken)
         };
         let mut closing: Vec<_> = script[last..].iter().flat_map(lines).filter(is_shown).collect();
+        let mut ending = Span::new(script[last].lines.start, script[script.len() - 1].lines.end);
         if !has_beats {
             let said = closing.iter().rfind(|(line, role)| {
                 **role == Role::Heard(Channel::Spoken) && line.text.words > 0
             });
             let paragraph = said.or(closing.last()).map_or(0, |(line, _)| line.index);
             closing.retain(|(line, _)| line.index >= paragraph);
+            ending.start = outline.lines.partition_point(|line| line.index < paragraph);
         }
+        endings.push(ending);
         close.extend(closing.into_iter().map(|(line, _)| {
             let start = line
                 .label
@@ -114,7 +123,8 @@ pub fn read(
             .and_then(|(next, start)| next.checked_sub(start));
         beats[at - 1].seconds = beats[at - 1].seconds.or(gap.filter(|&seconds| seconds > 0));
     }
-    (beats, close.into_iter().collect(), longest)
+    let (close, endings) = (close.into_iter().collect(), endings.into_iter().collect());
+    Beats { beats, close, endings, spoken_words: longest }
 }
 
 /// "(5-7 seconds)" is a length, where no other beat starts or ends at those times.

@@ -98,8 +98,10 @@ impl Convention {
     pub fn claim(&self, outline: &Outline, line: &Line) -> Claim {
         let section = &outline.sections[line.section];
         let is_speaker = line.label.is_some_and(|it| self.speakers.contains(&it.id));
+        let is_stray_note = !self.is_slides && line.label.is_some_and(|it| it.is_slide_notes);
         let own = match line.claim {
             Claim::Named(Name::Unknown) if is_speaker => Claim::Named(Name::Speech),
+            _ if is_stray_note => Claim::Named(Name::Notes),
             claim => claim,
         };
         let is_for_audience =

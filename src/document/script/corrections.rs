@@ -1,7 +1,8 @@
 //! "This is spoken" and "This is a note": a comment at a line's end that overrules the reading.
 
+use crate::document::block::blocks_at;
 use crate::document::{BlockKind, Channel, Document, Kind};
-use crate::text::{Edit, Span, line_span};
+use crate::text::{Edit, Span, SpanSet, line_span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Correction {
@@ -63,6 +64,23 @@ impl Document {
             (correction, edits.into_iter().filter(is_new).collect::<Vec<_>>())
         });
         all.into_iter().filter(|(_, edits)| !edits.is_empty()).collect()
+    }
+
+    /// The edits that put `correction` on each line that one of `places` overlaps.
+    pub fn corrected(&self, places: &SpanSet, correction: Correction) -> Vec<Edit> {
+        let mut ends = Vec::new();
+        for place in places.iter() {
+            let blocks = blocks_at(&self.blocks, place).iter();
+            for block in blocks.chain(blocks_at(&self.unheard_fences, place)) {
+                let (lines, local) = (&block.cues.lines, block.local(place));
+                let from = &lines[lines.partition_point(|line| line.end <= local.start)..];
+                let overlapped = from.iter().take_while(|line| line.start < local.end);
+                ends.extend(overlapped.map(|&line| block.source(line).end));
+            }
+        }
+        ends.sort_unstable();
+        ends.dedup();
+        ends.into_iter().map(|end| self.correct(end, correction)).collect()
     }
 
     /// Adds the comment at `end`, in place of one that says the opposite.

@@ -4,7 +4,7 @@ use super::Correction;
 use super::directions::{credited_name, is_byline, stage_directions, trailing_byline};
 use super::labels::{Name, name_of};
 use super::leads::{LINE_LEVEL, Label, Lead, Leads, Title};
-use super::roles::Reason;
+use super::reason::Reason;
 use super::timecode::Timecode;
 use super::wording::{LazyWording, Wording};
 use crate::document::prose::{BlockKind, MarkKind, Prose};
@@ -39,6 +39,8 @@ pub struct Cues {
     pub(super) lines: Vec<Span>,
     /// The block starts as a credit does: "— Ines Keller".
     pub is_byline: bool,
+    /// How many of its brackets and labels speak of a picture or a sound.
+    pub(super) shot_directions: usize,
 }
 
 #[derive(Debug, PartialEq)]
@@ -77,6 +79,8 @@ impl Text {
 
 /// A line shorter than this was ended on purpose, not wrapped.
 const WRAPPED_LINE: usize = 60;
+/// A block shows in this many cues whether it directs a camera.
+const MOST_SIGNS: usize = 32;
 
 impl Cues {
     pub(in crate::document) fn read(prose: &Prose, beat_names: &[String]) -> Cues {
@@ -94,6 +98,15 @@ impl Cues {
             }
             _ => reader.lines(),
         }
+        let directs = |cue: &&Cue| match cue {
+            Cue::Aside(span, Reason::Direction)
+            | Cue::Label(Label { span, name: Name::Direction | Name::Screen, .. }, _) => {
+                Wording::of(&prose.text[*span]).is_of_film()
+            }
+            _ => false,
+        };
+        reader.cues.shot_directions =
+            reader.cues.cues.iter().take(MOST_SIGNS).filter(directs).count();
         reader.cues
     }
 

@@ -1,6 +1,6 @@
 //! What a block shows to be scaffolding by its form: stage directions and credit lines.
 
-use super::labels::{Name, bare, name_of};
+use super::labels::{Name, bare, is_own_note, name_of};
 use super::wording::Wording;
 use crate::document::prose::{MarkKind, Prose};
 use crate::language::lists::voices::{BLANK_HEADS, BLANKS};
@@ -39,6 +39,7 @@ pub fn stage_directions(prose: &Prose) -> SpanSet {
                 .filter(is_aside)
                 .filter(|it| !is_said_aside(&text[*it])),
         );
+        found.extend(notes_in_brackets(text));
         found.extend(prose.lines().filter_map(|line| leading_aside(text, line)));
         found.extend(prose.lines().filter_map(|line| trailing_aside(text, line)));
     }
@@ -78,6 +79,20 @@ fn is_said_aside(text: &str) -> bool {
         && count_words(text) > 5
         && wording.is_personal()
         && !wording.describes()
+}
+
+/// "(Note to self: ask for the invoice.)", wherever it stands.
+fn notes_in_brackets(text: &str) -> impl Iterator<Item = Span> + '_ {
+    let mut open = Vec::new();
+    memchr::memchr2_iter(b'(', b')', text.as_bytes()).filter_map(move |at| {
+        if text.as_bytes()[at] == b'(' {
+            open.push(at);
+            return None;
+        }
+        let start = open.pop()?;
+        let head = &text[start + 1..text.floor_char_boundary(at.min(start + 40))];
+        is_own_note(head.split_once(':')?.0).then(|| Span::new(start, at + 1))
+    })
 }
 
 /// "(laughs)" before what is said.

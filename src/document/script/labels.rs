@@ -181,6 +181,37 @@ pub fn is_listed_phrase(phrase: &str) -> bool {
         })
 }
 
+/// Whether a heading or label is known word for word, up to what only qualifies it.
+pub fn is_listed_name(label: &str) -> bool {
+    let label = label.trim_start_matches(|c: char| !c.is_alphabetic());
+    let head = label[..label.floor_char_boundary(LONGEST)]
+        .split(['(', ':', '—', '–', '/', '&', ','])
+        .next();
+    let head = bare(head.unwrap_or(""));
+    let words = head.split(' ').enumerate();
+    let named = words.take_while(|(at, word)| *at == 0 || !lists::QUALIFIERS.contains(word));
+    is_listed_phrase(&head)
+        || is_listed_phrase(&named.map(|(_, word)| word).collect::<Vec<_>>().join(" "))
+        || is_own_note(&head)
+}
+
+/// Whether a label is "Note", "Note to self", "Editor's note" or the like. "Side note" and "One
+/// last note" are said aloud.
+pub fn is_own_note(label: &str) -> bool {
+    let label = bare(label);
+    let words: Vec<&str> = label.split(' ').collect();
+    let is_private = |word: &&str| lists::PRIVATE.contains(word);
+    match words[..] {
+        _ if lists::OWN_NOTE.contains(&label) => true,
+        [first, second, _, ..] if lists::QUALIFIERS.contains(second) && words.len() <= 5 => {
+            let is_for_self = words[2..].iter().any(is_private);
+            lists::OWN_NOTE.contains(first) || lists::REMINDER.contains(first) && is_for_self
+        }
+        [ref before @ .., last] => lists::OWN_NOTE.contains(last) && before.iter().all(is_private),
+        [] => false,
+    }
+}
+
 fn compound(word: &str) -> Option<Name> {
     if let Some(head) = lists::COMPOUND_HEADS.iter().find(|head| word.ends_with(head)) {
         return listed(head);

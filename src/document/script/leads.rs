@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::labels::{Name, bare, is_listed_phrase, named};
+use super::labels::{Name, bare, is_listed_name, is_listed_phrase, is_own_note, named};
 use super::timecode::Timecode;
 use crate::document::prose::{MarkKind, Prose};
 use crate::language::lists::labels::{AUDIO, NEVER_IN_LABELS, SPEAKING};
@@ -20,6 +20,8 @@ pub struct Title {
     pub span: Span,
     pub level: u8,
     pub name: Name,
+    /// Each of its words is one that labels are made of.
+    pub is_listed: bool,
     pub timecode: Option<Timecode>,
 }
 
@@ -29,6 +31,8 @@ pub struct Label {
     /// With the colon or dash after it.
     pub span: Span,
     pub name: Name,
+    /// Each of its words is one that labels are made of.
+    pub is_listed: bool,
     /// Equal for labels with the same words.
     pub id: u64,
     /// In bold, capitals or brackets, so that it cannot be part of a sentence.
@@ -68,7 +72,7 @@ impl Leads<'_> {
         let text = &self.prose.text[span];
         let after_time = Timecode::leading(text).map_or(0, |it| it.span.end);
         let name = named(&text[after_time..], self.beat_names, true);
-        Title { span, level, name, timecode: Timecode::find(text) }
+        Title { span, level, name, is_listed: is_listed_name(text), timecode: Timecode::find(text) }
     }
 
     /// The lead of `line`, which may be the rest of a line after another lead.
@@ -92,9 +96,9 @@ impl Leads<'_> {
         let colons = memchr::memchr_iter(b':', text[line].as_bytes()).map(|at| line.start + at);
         colons.take(8).find_map(|colon| {
             let near =
-                Span::new(text.ceil_char_boundary(colon.saturating_sub(24).max(line.start)), colon);
+                Span::new(text.ceil_char_boundary(colon.saturating_sub(32).max(line.start)), colon);
             let (at, mark) = text[near]
-                .rmatch_indices(['.', '|', '—', '–', ';', '"', '”', '“', ')', '→', '/'])
+                .rmatch_indices(['.', '!', '?', '|', '—', '–', ';', '"', '”', '“', ')', '→', '/'])
                 .next()?;
             let label = Span::new(near.start + at + mark.len(), colon).trimmed(text);
             let is_spaced =
@@ -109,8 +113,8 @@ impl Leads<'_> {
                     Name::Speech | Name::Shown | Name::Screen | Name::Direction
                 )
             };
-            (is_spaced && !is_in_quote && (is_marked || is_quoting) && is_known())
-                .then_some(label.start)
+            let is_label = || (is_marked || is_quoting) && is_known() || is_own_note(&text[label]);
+            (is_spaced && !is_in_quote && is_label()).then_some(label.start)
         })
     }
 
@@ -244,6 +248,9 @@ impl Leads<'_> {
             let Lead::Label(label) = self.label(line, end, Name::Speech, true) else { return None };
             return Some(Lead::Label(Label { is_slide_notes: true, ..label }));
         }
+        if is_own_note(core) {
+            return Some(self.label(line, end, Name::Notes, is_marked));
+        }
         let (name, plain) = (named(words, self.beat_names, false), bare(core));
         let length = plain.split(' ').count();
         let is_sentence = length > 1
@@ -284,10 +291,6 @@ impl Leads<'_> {
                 self.title(line, end)
             }
             Name::Unknown if speaks || is_directed => self.label(line, end, Name::Speech, true),
-            // "Note: it rains here" may be said aloud.
-            Name::Notes if !is_marked && core == "Note" => {
-                self.label(line, end, Name::Unknown, false)
-            }
             name => self.label(line, end, name, is_marked),
         })
     }
@@ -368,6 +371,7 @@ impl Leads<'_> {
         Lead::Label(Label {
             span,
             name,
+            is_listed: is_listed_name(words),
             id: xxh3_64(bare(words).as_bytes()),
             is_marked,
             is_shouted,

@@ -2,16 +2,19 @@
 //!
 //! Each block is cut into [`cues`] once, by what it shows alone. The rest is redone on each keystroke
 //! and so reads no text: the [`outline`] lays titles and labels over the lines, the [`convention`]
-//! says where this script keeps its speech, and [`beats`] follow from what is heard.
+//! says where this script keeps its speech, [`beats`] follow from what is heard, and [`doubts`] from
+//! what is not.
 
 mod beats;
 mod convention;
 mod corrections;
 mod cues;
 mod directions;
+mod doubts;
 mod labels;
 mod leads;
 mod outline;
+mod reason;
 mod roles;
 mod signs;
 #[cfg(test)]
@@ -20,30 +23,54 @@ mod timecode;
 mod wording;
 
 pub use self::beats::Beat;
+use self::beats::Beats;
 use self::convention::Convention;
 pub use self::corrections::Correction;
 pub use self::cues::{Channel, Cues, Passage};
 pub(super) use self::directions::credited_name;
+pub use self::doubts::{Basis, Unread, UnreadKind};
 pub(super) use self::labels::{Name, name_of};
-use self::outline::Outline;
-pub use self::roles::Reason;
+use self::outline::{Form, Line, Outline};
+pub use self::reason::Reason;
 use self::roles::Role;
-pub use self::signs::Sign;
+pub use self::signs::{Sign, Signs};
 pub(super) use self::signs::{may_be_script, says_script};
 pub(super) use self::timecode::Timecode;
 pub use self::timecode::seconds_in;
 use super::Block;
 use crate::text::{Span, SpanSet};
 
+/// A stretch of the source that the audience does not get.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scaffolding {
+    pub span: Span,
+    pub reason: Reason,
+    pub basis: Basis,
+}
+
+/// A stretch of a block's text that is read as scaffolding and could be speech.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Doubt {
+    pub span: Span,
+    /// It is a sentence, and no mere item or phrase.
+    pub is_sentence: bool,
+    /// Were it spoken, it would be part of the close.
+    pub may_close: bool,
+}
+
 /// A document's blocks as a script, whether or not it turns out to be one.
+#[derive(Default)]
 pub(super) struct Layout {
     /// What the audience gets, each with the index of its block.
     pub heard: Vec<(usize, Passage)>,
-    pub scaffolding: Vec<(Span, Reason)>,
+    /// What it may get, each with the index of its block.
+    pub doubts: Vec<(usize, Doubt)>,
+    pub unread: Vec<Unread>,
+    pub scaffolding: Vec<Scaffolding>,
     pub beats: Vec<Beat>,
     pub close: SpanSet,
     pub spoken_words: usize,
-    pub signs: Vec<Sign>,
+    pub signs: Signs,
 }
 
 impl Layout {
@@ -53,42 +80,71 @@ impl Layout {
         let convention = Convention::of(&outline);
         let roles: Vec<Role> =
             outline.lines.iter().map(|it| convention.role(&outline, it)).collect();
-        let (mut heard, mut scaffolding) =
-            (Vec::with_capacity(roles.len()), outline.asides.clone());
-        for (line, &role) in outline.lines.iter().zip(&roles) {
-            let label = line
-                .label
-                .filter(|_| line.is_first)
-                .map(|label| (label, convention.label_role(line, role)));
-            let label = label.map(|(label, role)| (label.span, 0, role));
-            let role = match role {
-                Role::Scaffolding(_) if line.is_title => Role::Scaffolding(Reason::Title),
-                role => role,
-            };
-            for (span, words, role) in
-                label.into_iter().chain([(line.text.span, line.text.words, role)])
-            {
-                match role {
-                    _ if span.is_empty() => {}
-                    Role::Heard(channel) => add(
-                        &mut heard,
-                        line.index,
-                        Passage { span, channel, words, continues: false },
-                    ),
-                    Role::Scaffolding(reason) => {
-                        scaffolding.push((line.block.source(span), reason))
-                    }
+        let basis = |(line, role): (&Line, &Role)| match *role {
+            Role::Scaffolding(reason) => Some(doubts::basis(&outline, &convention, line, reason)),
+            Role::Heard(_) => None,
+        };
+        let bases: Vec<Option<Basis>> = outline.lines.iter().zip(&roles).map(basis).collect();
+        let Beats { beats, close, endings, spoken_words } =
+            beats::read(&outline, &convention, &roles);
+        let marked = |&(span, reason)| Scaffolding { span, reason, basis: Basis::Marked };
+        let mut layout = Layout {
+            heard: Vec::with_capacity(roles.len()),
+            unread: doubts::unread(&outline, &convention, &roles, &bases),
+            scaffolding: outline.asides.iter().map(marked).collect(),
+            beats,
+            close,
+            spoken_words,
+            ..Layout::default()
+        };
+        for (at, line) in outline.lines.iter().enumerate() {
+            let may_close = endings.overlaps(Span::new(at, at + 1));
+            layout.add_line(&convention, line, roles[at], bases[at], may_close);
+        }
+        layout.scaffolding.sort_unstable_by_key(|it| it.span);
+        if wants_signs {
+            layout.signs = signs::read(&outline, &convention, &roles, named);
+        }
+        layout
+    }
+
+    fn add_line(
+        &mut self,
+        convention: &Convention,
+        line: &Line,
+        role: Role,
+        basis: Option<Basis>,
+        may_close: bool,
+    ) {
+        let basis = basis.unwrap_or(Basis::Marked);
+        let label = line.label.filter(|_| line.is_first);
+        if basis == Basis::Doubtful {
+            let start = label.map_or(line.text.span.start, |it| it.span.start);
+            let span = Span::new(start, line.text.span.end);
+            let is_sentence = line.text.is_sentence;
+            let may_close = may_close && (is_sentence || line.form != Form::List);
+            self.doubts.push((line.index, Doubt { span, is_sentence, may_close }));
+        }
+        let label = label.map(|label| (label.span, 0, convention.label_role(line, role)));
+        let role = match role {
+            Role::Scaffolding(_) if line.is_title => Role::Scaffolding(Reason::Title),
+            role => role,
+        };
+        for (span, words, role) in
+            label.into_iter().chain([(line.text.span, line.text.words, role)])
+        {
+            match role {
+                _ if span.is_empty() => {}
+                Role::Heard(channel) => {
+                    let passage = Passage { span, channel, words, continues: false };
+                    add(&mut self.heard, line.index, passage);
+                }
+                Role::Scaffolding(reason) => {
+                    let span = line.block.source(span);
+                    self.scaffolding.push(Scaffolding { span, reason, basis });
                 }
             }
         }
-        scaffolding.sort_unstable_by_key(|(span, _)| *span);
-        let (beats, close, spoken_words) = beats::read(&outline, &convention, &roles);
-        let signs = if wants_signs {
-            signs::read(&outline, &convention, &roles, named)
-        } else {
-            Vec::new()
-        };
-        Layout { heard, scaffolding, beats, close, spoken_words, signs }
     }
 }
 

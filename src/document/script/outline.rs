@@ -4,7 +4,7 @@ use super::Correction;
 use super::cues::{Cue, Text};
 use super::labels::Name;
 use super::leads::{LINE_LEVEL, Label, Title};
-use super::roles::Reason;
+use super::reason::Reason;
 use super::timecode::Timecode;
 use super::wording::Wording;
 use crate::document::prose::Container;
@@ -12,6 +12,7 @@ use crate::document::{Block, BlockKind};
 use crate::text::Span;
 
 pub struct Outline<'a> {
+    pub blocks: &'a [Block],
     /// The first holds what stands before any title.
     pub sections: Vec<Section<'a>>,
     pub lines: Vec<Line<'a>>,
@@ -33,6 +34,8 @@ pub struct Section<'a> {
     pub parent: usize,
     /// What its heading, or one above it, says of all its text.
     pub field: Option<Name>,
+    /// That heading is known word for word, and not by its head alone as "Open source" is.
+    pub is_field_listed: bool,
     /// The nearest section around it, or itself, that is timed or named as a part of a script.
     pub anchor: Option<usize>,
     pub correction: Option<Correction>,
@@ -58,6 +61,8 @@ pub struct Line<'a> {
     pub label: Option<&'a Label>,
     /// It follows its label directly, in the same block.
     pub is_first: bool,
+    /// It is on its label's line, or in the paragraph or list that a label on a line of its own opens.
+    pub is_at_label: bool,
     /// It stands under a slide's `notes:`.
     pub is_under_slide: bool,
     pub claim: Claim,
@@ -119,11 +124,13 @@ impl<'a> Outline<'a> {
             timecode: None,
             parent: 0,
             field: None,
+            is_field_listed: false,
             anchor: None,
             correction: None,
         };
         let lines = Vec::with_capacity(blocks.len());
-        let outline = Outline { sections: vec![top], lines, asides: Vec::new(), directions: 0 };
+        let outline =
+            Outline { blocks, sections: vec![top], lines, asides: Vec::new(), directions: 0 };
         let mut reader = Reader {
             outline,
             outer: None,
@@ -137,6 +144,15 @@ impl<'a> Outline<'a> {
             reader.block(index, block);
         }
         reader.outline
+    }
+
+    /// Whether a line goes on after a scene's title: "**Shot 2** Slow push on the door".
+    pub fn describes_shot(&self, line: &Line) -> bool {
+        let (section, start) = (&self.sections[line.section], line.text.span.start);
+        section.name == Name::Scene
+            && section.title.is_some_and(|it| it.span.end + 1 >= start)
+            && section.block.is_some_and(|it| std::ptr::eq(it, line.block))
+            && line.block.line_starts.binary_search(&start).is_err()
     }
 
     /// Whether `section` is `ancestor` or lies under it.
@@ -282,6 +298,11 @@ impl<'a> Reader<'a> {
             (Some(Name::Speech), _) if above.anchor.is_none() || level < LINE_LEVEL => None,
             (field, _) => field,
         };
+        let is_field_listed = if field == above.field {
+            above.is_field_listed
+        } else {
+            title.is_some_and(|it| it.is_listed)
+        };
         let anchor = if is_anchor && field.is_none_or(|it| it == Name::Speech) {
             Some(sections.len())
         } else {
@@ -298,6 +319,7 @@ impl<'a> Reader<'a> {
             timecode,
             parent,
             field,
+            is_field_listed,
             anchor,
             correction,
         });
@@ -335,7 +357,7 @@ impl<'a> Reader<'a> {
             Name::Notes => label.name != Name::Speech || block.list_depth > outer.list_depth,
             Name::Speech => {
                 block.list_depth > outer.list_depth
-                    || label.name == Name::Unknown && !label.is_marked
+                    || matches!(label.name, Name::Unknown | Name::Notes) && !label.is_marked
             }
             _ => {
                 block.list_depth > outer.list_depth
@@ -375,6 +397,7 @@ impl<'a> Reader<'a> {
             is_title,
             label: None,
             is_first: false,
+            is_at_label: false,
             is_under_slide: self.is_under_slide,
             claim: Claim::Unmarked,
             form,
@@ -394,6 +417,7 @@ impl<'a> Reader<'a> {
                 let is_vague = matches!(line.claim, Claim::Unmarked | Claim::Named(Name::Unknown));
                 if is_vague || claim == Claim::Named(Name::Notes) {
                     line.claim = claim;
+                    line.is_at_label |= scope.stands_on(&line);
                 }
                 scope.last = Some(
                     scope
@@ -421,6 +445,13 @@ impl<'a> Reader<'a> {
 }
 
 impl Scope<'_> {
+    /// Whether the next line that it claims is the label's own, beyond doubt.
+    fn stands_on(&self, line: &Line) -> bool {
+        let Some((_, block)) = self.last else { return true };
+        let is_in_same_block = block == line.index;
+        line.form == Form::List || is_in_same_block && (self.is_alone || !line.text.starts_line)
+    }
+
     /// What the label says of the next line, if it reaches that far.
     fn claim(&self, line: &Line) -> Option<Claim> {
         let (name, named) = (self.label.name, Some(Claim::Named(self.label.name)));
@@ -438,6 +469,7 @@ impl Scope<'_> {
                 named.filter(|_| is_same_line && line.wording().is_personal())
             }
             _ if is_same_line => named,
+            Name::Notes if block == line.index && line.form != Form::Quoted => named,
             Name::Speech if form.is_set_apart() => named.filter(|_| is_alike),
             Name::Speech
                 if self.is_alone && !self.label.is_shouted

@@ -6,48 +6,12 @@ use super::cues::Channel;
 use super::labels::Name;
 use super::leads::{LINE_LEVEL, Label};
 use super::outline::{Claim, Form, Line, Outline};
+use super::reason::Reason;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Heard(Channel),
     Scaffolding(Reason),
-}
-
-/// Why a part of a script is scaffolding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
-    Title,
-    Label,
-    Direction,
-    Credit,
-    Notes,
-    Fact,
-    BeforeScript,
-    AfterScript,
-    Unmarked,
-    Table,
-    Code,
-    Corrected,
-}
-
-impl Reason {
-    /// One sentence for the writer.
-    pub fn explanation(self) -> &'static str {
-        match self {
-            Reason::Title => "This is a heading or a timecode.",
-            Reason::Label => "This label says what comes after it.",
-            Reason::Direction => "This is a direction for the camera, the edit or the delivery.",
-            Reason::Credit => "This line says whose words a quote is.",
-            Reason::Notes => "This stands among your notes.",
-            Reason::Fact => "This is about the video, and not in it.",
-            Reason::BeforeScript => "This stands before the first beat.",
-            Reason::AfterScript => "This stands after the last beat.",
-            Reason::Unmarked => "This script marks what is said, and this line is not marked.",
-            Reason::Table => "This column of the table holds no speech.",
-            Reason::Code => "This is code, or text in a fence that nothing marks as speech.",
-            Reason::Corrected => "You marked this as a note.",
-        }
-    }
 }
 
 const SPOKEN: Role = Role::Heard(Channel::Spoken);
@@ -209,19 +173,14 @@ impl Convention {
 
     /// Whether an unmarked line directs. The more a script labels, the less it takes.
     fn is_direction(&self, outline: &Outline, line: &Line) -> bool {
-        let (wording, text, section) = (line.wording(), line.text, &outline.sections[line.section]);
+        let (wording, text) = (line.wording(), line.text);
         if text.is_italic && wording.describes() {
             return true;
         }
-        let follows_title = section.title.is_some_and(|it| it.span.end + 1 >= text.span.start)
-            && section.block.is_some_and(|it| std::ptr::eq(it, line.block))
-            && !line.block.line_starts.contains(&text.span.start);
-        // "**Shot 2** Slow push on the door"
-        let describes_shot = section.name == Name::Scene && follows_title;
         let labels_its_words = self.has_labels || self.shows_text;
         !wording.is_personal()
             && (wording.films
-                || labels_its_words && describes_shot
+                || labels_its_words && outline.describes_shot(line)
                 || wording.describes()
                     && (self.has_labels && line.form != Form::Fence
                         || self.shows_text && !text.is_sentence))

@@ -27,9 +27,18 @@ pub enum Sign {
     AddressesViewers,
 }
 
+/// What the signs in a layout amount to.
+#[derive(Default)]
+pub struct Signs {
+    /// They make a script.
+    pub suffice: bool,
+    /// The one that is worth a hint if they do not.
+    pub hint: Option<Sign>,
+}
+
 impl Sign {
-    /// Whether it is worth a hint even alone.
-    pub fn is_strong(self) -> bool {
+    /// Whether any second sign beside it makes a script.
+    fn is_strong(self) -> bool {
         matches!(
             self,
             Sign::TimedSections
@@ -56,7 +65,7 @@ impl Sign {
     }
 
     /// Whether the signs together make a script: two, unless both are weak.
-    pub fn suffice(signs: &[Sign]) -> bool {
+    fn suffice(signs: &[Sign]) -> bool {
         let is_announced =
             signs.contains(&Sign::MaybeNamed) && signs.contains(&Sign::AddressesViewers);
         signs.len() >= 3
@@ -105,7 +114,10 @@ pub fn may_be_script(blocks: &[Block]) -> bool {
     let is_named = |block: &Block| {
         matches!(block.kind, BlockKind::Heading(_)) && says_script(&block.text).is_some()
     };
+    let mut edges = blocks.iter().take(5).chain(blocks.iter().skip(5).rev().take(3));
     blocks.iter().take(2).any(is_named)
+        || shot_directions(blocks) >= 2
+        || edges.any(|block| addresses_viewers(&block.text))
         || blocks.iter().any(|block| {
             matches!(block.container, Container::Cell { column: Some(Name::Speech), .. })
                 || block.cues.cues.iter().any(is_sign)
@@ -123,7 +135,7 @@ pub fn read(
     convention: &Convention,
     roles: &[Role],
     named: Option<Sign>,
-) -> Vec<Sign> {
+) -> Signs {
     let is_heard = |(_, role): &(&Line, &Role)| {
         matches!(role, Role::Heard(Channel::Spoken | Channel::OnScreen))
     };
@@ -131,9 +143,6 @@ pub fn read(
         outline.lines.iter().zip(roles).filter(is_heard).map(|it| it.0).collect();
     let heard_words = words(heard.iter().copied());
     let heard_percent = heard_words * 100 / words(outline.lines.iter()).max(1);
-    if heard_percent < LEAST_HEARD_PERCENT / 3 {
-        return Vec::new();
-    }
     let anchor = |line: &Line| outline.sections[line.section].anchor;
     let mut anchors: Vec<usize> = heard.iter().filter_map(|line| anchor(line)).collect();
     anchors.sort_unstable();
@@ -159,22 +168,38 @@ pub fn read(
     let sounds_said = named == Some(Sign::Named)
         && (opening().any(|it| it.wording().greets) || beats.len() >= 2 || convention.is_marked);
 
+    let labelled = labelled_words(outline, convention, &heard, &beats);
+
+    // Each sign, whether it is there, and whether it holds for enough of the text to count.
     let signs = [
-        (Sign::TimedSections, is_timed(&beats, has_timed_hook) && is_in_beats),
-        (Sign::SpeechLabels, is_labelled(outline, convention, &heard, &beats)),
-        (Sign::Directions, outline.directions >= 2 && outline.directions * 200 >= heard_words),
-        (Sign::HookAndClose, has_both_ends || has_timed_hook),
-        (Sign::Scenes, count(Name::Scene) >= 2 && is_in_beats),
-        (Sign::Slides, convention.is_slides),
-        (Sign::QuotedSections, convention.is_marked && is_quoted(&heard)),
-        (Sign::AddressesViewers, addresses || sounds_said),
+        (Sign::TimedSections, is_timed(&beats, has_timed_hook), is_in_beats),
+        (Sign::SpeechLabels, labelled > 0, labelled * 3 >= heard_words),
+        (Sign::HookAndClose, has_both_ends || has_timed_hook, true),
+        (Sign::Scenes, count(Name::Scene) >= 2, is_in_beats),
+        (Sign::Directions, outline.directions >= 2, outline.directions * 200 >= heard_words),
+        (Sign::Slides, convention.is_slides, true),
+        (Sign::QuotedSections, convention.is_marked && is_quoted(&heard), true),
+        (Sign::AddressesViewers, addresses || sounds_said, true),
     ];
-    let signs: Vec<Sign> =
-        signs.into_iter().filter(|(_, holds)| *holds).map(|(sign, _)| sign).chain(named).collect();
+    let there = || signs.iter().filter(|(_, is_there, _)| *is_there);
+    let counted: Vec<Sign> = there().filter(|it| it.2).map(|it| it.0).chain(named).collect();
     // An agenda has times and actions, and a guide has hooks. Each doubt takes one more sign.
     let doubts =
         usize::from(says_other(&bare(title))) + usize::from(heard_percent < LEAST_HEARD_PERCENT);
-    if doubts > 0 && signs.len() < 2 + doubts { Vec::new() } else { signs }
+    let suffice = Sign::suffice(&counted)
+        && counted.len() >= 2 + doubts
+        && heard_percent >= LEAST_HEARD_PERCENT / 3;
+    // "Action:" and "Type:" stand in many a text that no camera sees.
+    let is_real = |sign: &Sign| match sign {
+        Sign::Directions => shot_directions(outline.blocks) >= 2,
+        Sign::Slides | Sign::AddressesViewers => true,
+        sign => sign.is_strong(),
+    };
+    Signs { suffice, hint: there().map(|it| it.0).chain(named).find(is_real) }
+}
+
+fn shot_directions(blocks: &[Block]) -> usize {
+    blocks.iter().map(|block| block.cues.shot_directions).sum()
 }
 
 fn title_of<'a>(section: &Section<'a>) -> Option<&'a str> {
@@ -195,13 +220,14 @@ fn is_timed(beats: &[&Section], has_timed_hook: bool) -> bool {
     (times.len() >= 2 || has_timed_hook) && is_short && starts_early
 }
 
-/// An interview has names before its lines too, so plain names count only in scenes.
-fn is_labelled(
+/// The words that a label gives to a speaker, if such labels are a habit. An interview has names
+/// before its lines too, so plain names count only in scenes.
+fn labelled_words(
     outline: &Outline,
     convention: &Convention,
     heard: &[&Line],
     beats: &[&Section],
-) -> bool {
+) -> usize {
     let has_scenes = beats.iter().any(|it| it.name == Name::Scene);
     let is_labelled = |line: &&Line| {
         line.label.is_none_or(|it| it.name == Name::Speech || it.is_shouted || has_scenes)
@@ -215,7 +241,7 @@ fn is_labelled(
     let is_habit = turns.len() >= 2
         || words(lines()) >= 25
         || !turns.is_empty() && beats.iter().any(|it| it.timecode.is_some());
-    is_habit && words(lines()) * 3 >= words(heard.iter().copied())
+    if is_habit { words(lines()) } else { 0 }
 }
 
 fn is_quoted(heard: &[&Line]) -> bool {

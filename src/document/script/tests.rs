@@ -63,7 +63,7 @@ fn each_family_is_recognised_and_read_by_its_convention() {
             if !is_right {
                 faults.push(format!(
                     "{starts}\n  {:?}\n  {heard}\n  {}\n  {}",
-                    document.signs,
+                    document.sign_of_script,
                     titles(&document),
                     close(&document)
                 ));
@@ -79,7 +79,7 @@ fn one_sign_does_not_make_a_script() {
         ("## 09:00–09:30 Welcome\n\nWe meet.\n\n## 09:30–10:00 Glue\n\nWe glue.", None),
         (
             "# Team meeting\n\n## 0:00–0:10 Start\n\nWe meet.\n\n**Action:** Book it\n\n## 0:10–0:30 Plan\n\nWe plan.\n\n**Action:** Send it",
-            None,
+            Some(Sign::TimedSections),
         ),
         ("# Backup script\n\n**Type:** shell\n\n**Action:** copy\n\nIt copies your files.", None),
         ("# Backup script\n\nIt copies your files.\n\n## Use\n\nRun it.", None),
@@ -92,7 +92,7 @@ fn one_sign_does_not_make_a_script() {
     ] {
         let document = parse(text);
         assert_eq!(document.kind, Kind::Prose, "{text}");
-        assert_eq!(document.signs.iter().copied().find(|it| it.is_strong()), sign, "{text}");
+        assert_eq!(document.sign_of_script, sign, "{text}");
     }
 }
 
@@ -164,6 +164,14 @@ fn notes_are_scaffolding_in_any_convention() {
         "THUMBNAIL TEXT: Slow glue",
         "*(slowly, with a smile)*",
         "— Ines Keller, joiner",
+        "Note: the shop has not paid.",
+        "Note:\nThe shop has not paid.",
+        "note to self: I must ask again.",
+        "Notes for the editor: keep it short.",
+        "Editor's note: this is a guess.",
+        "(Note to self: I must ask them once again.)",
+        "Notiz an mich selbst: Die Rechnung ist offen.",
+        "Hinweis: Die Rechnung ist offen.",
         "### Props\n\nA clamp.",
     ] {
         let document = script(&format!("## Beat 1\n\nGlue is slow.\n\n{note}\n"));
@@ -249,7 +257,7 @@ fn a_correction_lasts_and_can_be_taken_back() {
 fn scaffolding_says_why() {
     let text = "Draft two.\n\n## Beat 1\n\n**VO:** \"One.\" [sighs]\n\nA desk.\n\n## Beat 2\n\n\"Two.\"\n\n## Ideas\n\nThree.";
     let document = script(text);
-    let reason = |at: &str| document.scaffolding_at(text.find(at).unwrap()).map(|it| it.1);
+    let reason = |at: &str| document.scaffolding_at(text.find(at).unwrap()).map(|it| it.reason);
     let expected = [
         Reason::BeforeScript,
         Reason::Title,
@@ -286,4 +294,20 @@ fn a_label_with_only_a_blank_after_it_takes_no_later_paragraph() {
     assert_eq!(heard(&script("```\nTO BRING:\nDeadline: [Day]\n\n---\n```\n")), "");
     let text = "## Beat 1\n\n**Visual:** [the bench]\n\nGo.\n\n**Lens:** [wide]\n\nOn.";
     assert_eq!(heard(&script(text)), "Go.|On.");
+}
+
+#[test]
+fn a_sentence_about_a_camera_or_a_note_is_speech() {
+    for line in [
+        "The camera weighs less than a loaf.",
+        "Die Kamera ist leichter als ein Brot.",
+        "Side note: oak is heavy.",
+        "Reminder: the shop shuts at six.",
+    ] {
+        assert_eq!(heard(&script(&format!("## Beat 1\n\n{line}"))), line);
+    }
+    let text = "## Beat 1\n\nThe camera slowly pulls back.\n\nOne. Note to self: two.";
+    assert_eq!(heard(&script(text)), "One.");
+    let text = "## Beat 1\n\n**VO:**\n\nOne.\n\nNote: slowly.\n\nTwo.";
+    assert_eq!(heard(&script(text)), "One.|Two.");
 }

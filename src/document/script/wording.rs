@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 use super::labels::bare;
 use crate::language::lists::labels::NOTHING;
 use crate::language::lists::voices::{
-    DIRECTING, FILMING, FIRST_PERSON, GREETINGS, PICTURE, SECOND_PERSON, SOUNDS, TO_VIEWERS,
+    CAMERA, CAMERA_MOVES, DIRECTING, FILMING, FIRST_PERSON, GREETINGS, PICTURE, SECOND_PERSON,
+    SOUNDS, TO_VIEWERS,
 };
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,6 +30,7 @@ const REACH: usize = 300;
 
 impl Wording {
     pub fn of(text: &str) -> Wording {
+        let is_sentence = text.trim_end().ends_with(['.', '!', '?']);
         let text = bare(&text[..text.floor_char_boundary(REACH)]);
         let mut wording = Wording { is_nothing: NOTHING.contains(&text), ..Wording::default() };
         let mut end = 0;
@@ -42,6 +44,11 @@ impl Wording {
             wording.says_you |= SECOND_PERSON.contains(word);
             wording.pictures |= PICTURE.contains(word);
         }
+        // "The camera pulls back." directs, and "The camera is heavy." is about one.
+        if let Some(rest) = CAMERA.iter().find_map(|it| text.strip_prefix(it)?.strip_prefix(' ')) {
+            let moves = rest.split(' ').take(2).any(|word| CAMERA_MOVES.contains(word));
+            wording.films |= moves || !is_sentence;
+        }
         // "We see the shop" is the camera's "we".
         wording.says_i &= !(wording.films && text.starts_with("we "));
         wording
@@ -49,6 +56,11 @@ impl Wording {
 
     pub fn is_personal(self) -> bool {
         self.says_i || self.says_you
+    }
+
+    /// Whether it has a word that only a film needs.
+    pub fn is_of_film(self) -> bool {
+        self.films || self.pictures || self.sounds
     }
 
     /// Whether it reads as a direction, in a script that sets its speech apart.

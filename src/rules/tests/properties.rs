@@ -79,7 +79,9 @@ proptest! {
     fn no_fix_but_the_restore_touches_a_quote_or_code(body in body()) {
         let found = analysis(&format!("{HEAD}{body}"));
         let guarded: Vec<Span> = code(&found.document.text).into_iter().chain(found.document.protected.iter()).collect();
-        for finding in found.findings.iter().filter(|it| it.rule.gate() != Some(Gate::Quotes)) {
+        // A correction stands in the fence whose line it settles.
+        let is_exempt = |rule: &crate::rules::Rule| rule.gate() == Some(Gate::Quotes) || rule.is(crate::rules::RuleId::AUDIT_UNREAD_TEXT);
+        for finding in found.findings.iter().filter(|it| !is_exempt(&it.rule)) {
             for edit in fixes(&found, finding).into_iter().flat_map(|fix| fix.edits) {
                 prop_assert!(!guarded.iter().any(|span| span.overlaps(edit.span)), "{edit:?}");
             }

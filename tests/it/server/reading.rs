@@ -50,6 +50,20 @@ fn a_line_can_be_called_spoken_or_a_note() {
 }
 
 #[test]
+fn an_inferred_line_says_so_and_its_warning_is_settled_by_a_quick_fix() {
+    let sandbox = Sandbox::new();
+    let mut editor = Editor::start(&sandbox);
+    let text = REEL.replace("We missed", "Fade and glare made a seamless sky.\n\nWe missed");
+    let warning = "audit/unread-text|seamless".to_owned();
+    assert!(editor.open("a.md", &text).contains(&warning));
+    assert!(editor.hover("a.md", "glare").contains("only inferred"));
+    assert!(editor.hover("a.md", "harbour").contains("It is marked"));
+    editor.act("a.md", "seamless sky", "This is a note");
+    assert!(!editor.next_findings("a.md").contains(&warning));
+    assert!(editor.hover("a.md", "glare").contains("It is marked"));
+}
+
+#[test]
 fn the_speech_is_shown_with_its_time_and_stays_text() {
     let sandbox = Sandbox::new();
     let mut editor = Editor::start(&sandbox);
