@@ -25,15 +25,8 @@ pub use self::standing::{GateStanding, Objection, Standing, Verdict, Verdicts};
 pub use self::stored::AuditState;
 use self::suppression::Suppressions;
 pub use self::timing::{BeatTime, Timing, clock};
-<<<<<<< HEAD
-use crate::document::{
-    Block, BlockKind, Channel, Document, Kind, MAX_BLOCKS, ParseOptions, Parser,
-};
-use crate::rules::{Finding, MAX_FINDINGS, Rule, RuleId, Severity};
-=======
 use crate::document::{Block, BlockKind, Channel, Document, Kind, ParseOptions, Parser};
-use crate::rules::{Finding, Gate, MAX_FINDINGS, Rule, RuleId, Severity};
->>>>>>> c7a6721 (Warn where a line that may be speech is read as scaffolding)
+use crate::rules::{Finding, MAX_FINDINGS, Rule, RuleId, Severity};
 use crate::settings::Settings;
 use crate::text::{MAX_FILE_BYTES, Span, SpanSet};
 use crate::voice::VoiceMatch;

@@ -31,11 +31,8 @@ pub use borrowed::AttributedQuote;
 pub use draft::Draft;
 use frontmatter::{Fences, Frontmatter, Node};
 pub use kind::{EDUCATIONAL_FORMATS, KIND_KEY, Kind};
-<<<<<<< HEAD
-pub use names::without_brackets;
-=======
 pub use limits::MAX_BLOCKS;
->>>>>>> c7a6721 (Warn where a line that may be speech is read as scaffolding)
+pub use names::without_brackets;
 pub use prose::{BlockKind, MarkKind, Prose};
 use script::Layout;
 use script::Sign;
