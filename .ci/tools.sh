@@ -7,7 +7,7 @@ declare -A debian_packages=([chromium]=chromium [luacheck]=lua-check [shellcheck
 
 need_editor_tools() {
   need_debian_packages
-  need_conda_packages
+  need_conda_packages voicegate-ci "${conda_packages[@]}"
   need_node_modules editors/vscode
 }
 
@@ -22,12 +22,20 @@ need_debian_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}"
 }
 
+# Where rustup cannot add the target, conda-forge has a toolchain with it.
+need_wasm_target() {
+  if ! timeout 60 rustup target add wasm32-unknown-unknown 2>/dev/null; then
+    need_conda_packages voicegate-ci-wasm rust=1.96 rust-std-wasm32-unknown-unknown=1.96
+  fi
+}
+
+# usage: need_conda_packages FOLDER_NAME PACKAGE...
 need_conda_packages() {
-  local tools=${XDG_CACHE_HOME:-$HOME/.cache}/voicegate-ci
-  if [[ $(cat "$tools/.installed" 2>/dev/null) != "${conda_packages[*]}" ]]; then
+  local tools=${XDG_CACHE_HOME:-$HOME/.cache}/$1 packages=("${@:2}")
+  if [[ $(cat "$tools/.installed" 2>/dev/null) != "${packages[*]}" ]]; then
     rm -rf "$tools"
-    micromamba create --quiet --yes --prefix "$tools" --channel conda-forge "${conda_packages[@]}"
-    echo "${conda_packages[*]}" >"$tools/.installed"
+    micromamba create --quiet --yes --prefix "$tools" --channel conda-forge "${packages[@]}"
+    echo "${packages[*]}" >"$tools/.installed"
   fi
   PATH=$tools/bin:$PATH
 }

@@ -119,7 +119,7 @@ fn checked(text: &str) -> Analysis {
 /// An audit is refused or written, and once it is written a second run changes nothing.
 fn audit(analysis: &Analysis, judge: Option<&crate::judge::Judge>) {
     let options = Options { force: true, ..Options::default() };
-    let running = audit::run(analysis, judge, options, |_| {});
+    let running = audit::run(analysis, audit::World::of_judge(judge), options, |_| {});
     let Ok(outcome) = block_on(running) else { return };
     let Ok(edits) = outcome.edits(analysis) else { return };
     let after = checked(&apply_edits(&analysis.document.text, &edits));

@@ -1,8 +1,10 @@
-//! The library behind the `voicegate` binary.
+//! The library behind the `voicegate` binary. Its engine, which is all but the last five
+//! modules, also builds for WebAssembly.
+
+#![cfg_attr(target_family = "wasm", expect(dead_code, unused_imports, reason = "no front end"))]
 
 mod analysis;
 mod audit;
-mod cli;
 mod document;
 mod fixes;
 #[cfg_attr(not(test), expect(dead_code, reason = "the readers of sources have no caller yet"))]
@@ -12,22 +14,31 @@ mod formats;
 pub mod fuzzing;
 mod judge;
 mod language;
-mod lsp;
-mod mcp;
 mod operations;
 mod persona;
 mod preserve;
-mod project;
 mod rules;
 mod settings;
 mod text;
 mod voice;
+
+#[cfg(not(target_family = "wasm"))]
+mod cli;
+#[cfg(not(target_family = "wasm"))]
+mod lsp;
+#[cfg(not(target_family = "wasm"))]
+mod mcp;
+#[cfg(not(target_family = "wasm"))]
+mod project;
+#[cfg(not(target_family = "wasm"))]
+mod providers;
 
 #[cfg(feature = "derive-background")]
 #[doc(hidden)]
 pub use project::background::derive_background;
 
 /// Runs the command line with the arguments of this process.
+#[cfg(not(target_family = "wasm"))]
 pub fn run() -> std::process::ExitCode {
     cli::run()
 }

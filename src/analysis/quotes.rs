@@ -1,6 +1,6 @@
 //! Gate 2: every source excerpt stands in the body word for word.
 
-use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
+use crate::text::diff::{self, DiffOp, DiffTag};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::document::sources::{Source, SourceStatus};
@@ -97,7 +97,7 @@ fn misattributed(document: &Document, quote: &AttributedQuote) -> Option<Finding
 
 /// Where two lists of words differ.
 pub fn changes(written: &[&str], exact: &[&str]) -> Vec<DiffOp> {
-    let mut ops = capture_diff_slices(Algorithm::Myers, written, exact);
+    let mut ops = diff::steps(written, exact);
     ops.retain(|op| op.tag() != DiffTag::Equal);
     ops
 }

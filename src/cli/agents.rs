@@ -1,13 +1,16 @@
 //! The commands for a drafting agent.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::{Exit, Format, output};
+use crate::analysis::Setup;
 use crate::operations::agents::{guidance, hook};
 use crate::project::file::read_stdin;
-use crate::project::{Overrides, Resolver};
+use crate::project::inputs::Input;
+use crate::project::{Overrides, Resolver, walk};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -47,6 +50,13 @@ pub fn run(command: &Command, overrides: Overrides) -> Result<Exit> {
 
 fn answer_hook(overrides: Overrides) -> Result<()> {
     // An event of a tool that names no file is none of our business.
-    let Ok(event) = serde_json::from_str(&read_stdin()?) else { return Ok(()) };
-    hook::answer(&event, overrides).map_or(Ok(()), |answer| output::print_json(&answer))
+    let Ok(event) = serde_json::from_str::<hook::Event>(&read_stdin()?) else { return Ok(()) };
+    let (path, resolver) = (event.file(), Resolver::new(overrides));
+    if !path.is_file() || !walk::is_markdown(&path) || walk::is_excluded(&path, &resolver) {
+        return Ok(());
+    }
+    let is_bare = |setup: Arc<Setup>| setup.settings.file.is_none() && setup.profile.is_none();
+    let is_watched = !resolver.for_file(&path).is_ok_and(is_bare);
+    let read = Input::File(path).open(&resolver).map(|(_, analysis)| analysis);
+    event.answer(read, is_watched).map_or(Ok(()), |answer| output::print_json(&answer))
 }

@@ -9,11 +9,12 @@ use super::{Exit, Format, block_on, find_inputs};
 use crate::analysis::{GateStanding, Verdict};
 use crate::audit::Status;
 use crate::document::Kind;
-use crate::judge::{Judge, JudgeLayer};
+use crate::judge::Judge;
 use crate::operations::audit::{self, Audited, AuditedFile, Options};
 use crate::operations::check::FilesReport;
-use crate::operations::inputs::Input;
-use crate::project::{Overrides, Resolver};
+use crate::project::inputs::Input;
+use crate::project::{self, Overrides, Resolver};
+use crate::providers;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,7 +42,7 @@ pub struct Args {
 
 pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let resolver = Resolver::new(overrides);
-    let judge = Judge::choose(&JudgeLayer::default())?;
+    let judge = providers::chosen_judge()?;
     let (mut report, mut exit) = (FilesReport::default(), Exit::Passed);
     for input in find_inputs(&args.paths, &resolver, false) {
         match input.attempt(|it| audit(it, args, &resolver, judge.as_ref(), &mut report)) {
@@ -71,13 +72,17 @@ fn audit(
     }
     ensure!(file.is_some() || !args.write, "--write needs a file, not standard input");
     let options = Options { force: args.force, fresh: args.fresh, redraft: args.redraft };
+    let world = project::world(judge);
     let spinner = Spinner::start();
     let judging =
-        audit::run(&analysis, judge, options, |it| spinner.say(&format!("{name}: {}", it.message)));
+        audit::run(&analysis, world, options, |it| spinner.say(&format!("{name}: {}", it.message)));
     let outcome = block_on(judging)?.context(name.clone())?;
     drop(spinner);
 
-    let audited = Audited::new(outcome, analysis, file.as_ref().filter(|_| args.write));
+    let audited = match file.filter(|_| args.write) {
+        Some(file) => Audited::stored(outcome, analysis, world.notes, |text| file.replace(text)),
+        None => Audited::new(outcome, analysis),
+    };
     let report = audited.file_report(&name, args.strict);
     if args.format == Format::Text {
         output::print(&render(&name, &audited, report.redraft.as_deref(), args.write))?;

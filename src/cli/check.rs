@@ -4,8 +4,8 @@ use clap::ValueEnum;
 use super::output::{self, concise, github, report, sarif, snippets};
 use super::{Exit, Files};
 use crate::analysis::Analysis;
-use crate::operations::check::{FileReport, Options, check};
-use crate::project::{Overrides, Resolver};
+use crate::operations::check::{FileReport, FilesReport};
+use crate::project::{Overrides, Resolver, inputs};
 use crate::rules::{Severity, Tier};
 
 #[derive(clap::Args)]
@@ -44,10 +44,7 @@ enum CheckFormat {
 
 pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let resolver = Resolver::new(Overrides { tier: args.tier, ..overrides });
-    let options = Options {
-        requires_audit: args.require_audit,
-        lists_fixes: matches!(args.format, CheckFormat::Json | CheckFormat::Sarif),
-    };
+    let lists_fixes = matches!(args.format, CheckFormat::Json | CheckFormat::Sarif);
     let show = |file: &FileReport, analysis: &Analysis| match args.format {
         CheckFormat::Text => {
             snippets::render(&file.path, &analysis.document.text, &analysis.findings)
@@ -56,7 +53,18 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
         CheckFormat::Concise => concise::render(file, analysis),
         CheckFormat::Json | CheckFormat::Sarif | CheckFormat::Github => String::new(),
     };
-    let (checked, shown) = check(&args.files.collect(&resolver), &resolver, options, show);
+    // An analysis is too large to keep, so each is shown at once.
+    let FilesReport { version, files, errors } =
+        inputs::each(&args.files.collect(&resolver), |input| {
+            let (_, mut analysis) = input.open(&resolver)?;
+            if args.require_audit {
+                analysis.require_audit();
+            }
+            let report = FileReport::new(input.name(), &analysis, lists_fixes);
+            Ok((show(&report, &analysis), report))
+        });
+    let (shown, files): (Vec<String>, _) = files.into_iter().unzip();
+    let checked = FilesReport { version, files, errors };
     report::print_errors(&checked.errors);
     match args.format {
         CheckFormat::Text => {

@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::output::progress::Spinner;
 use super::{Exit, Format, block_on, cache_use, output};
 use crate::operations::audit::calibration::{Calibration, FIT_PERCENT, Tally};
-use crate::operations::doctor::{Check, diagnose};
 use crate::project::{Overrides, Resolver};
+use crate::providers::doctor::{Check, diagnose};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,7 +2,8 @@ use anyhow::Result;
 
 use super::output::{self, report};
 use super::{Exit, Files, Format};
-use crate::operations::fix::{FixedFile, Options, fix_files};
+use crate::operations::fix::{FixedFile, fix_file};
+use crate::project::inputs::{self, Input};
 use crate::project::{Overrides, Resolver};
 use crate::rules::Tier;
 use crate::text::count;
@@ -23,9 +24,7 @@ pub struct Args {
 
 pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let resolver = Resolver::new(Overrides { tier: args.tier, ..overrides });
-    let options =
-        Options { writes: !args.diff, lists_diff: args.diff || args.format == Format::Json };
-    let fixed = fix_files(&args.files.collect(&resolver), &resolver, options);
+    let fixed = inputs::each(&args.files.collect(&resolver), |input| fix(input, args, &resolver));
     report::print_errors(&fixed.errors);
     if args.format == Format::Json {
         output::print_json(&fixed)?;
@@ -41,11 +40,26 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     }
     Ok(if !fixed.errors.is_empty() {
         Exit::Unable
-    } else if fixed.files.iter().any(|file| file.has_error) {
+    } else if fixed.files.iter().any(|file| file.has_error[usize::from(!args.diff)]) {
         Exit::Failed
     } else {
         Exit::Passed
     })
+}
+
+fn fix(input: &Input, args: &Args, resolver: &Resolver) -> Result<FixedFile> {
+    let (file, analysis) = input.read(resolver)?;
+    let (mut fixed, text) =
+        fix_file(input.name(), &analysis, args.diff || args.format == Format::Json);
+    if matches!(input, Input::Stdin) {
+        if !args.diff {
+            fixed.encoded = file.encoded(&text)?;
+        }
+        fixed.text = Some(text);
+    } else if fixed.fixes > 0 && !args.diff {
+        file.replace(&text)?;
+    }
+    Ok(fixed)
 }
 
 fn summary(files: &[FixedFile], is_preview: bool) -> String {

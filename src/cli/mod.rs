@@ -25,9 +25,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::document::Kind;
-use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer};
-use crate::operations::inputs;
+use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge};
+use crate::project::inputs;
 use crate::project::{Overrides, Resolver};
+use crate::providers;
 use crate::rules::Tier;
 
 /// Keeps your own voice, and the words you quote, intact in drafts that a model helped with.
@@ -197,7 +198,7 @@ fn name_reflection(draft: &crate::analysis::Analysis, has_judge: bool) {
 }
 
 fn required_judge() -> Result<Judge> {
-    Judge::choose(&JudgeLayer::default())?.context(HOW_TO_CHOOSE)
+    providers::chosen_judge()?.context(HOW_TO_CHOOSE)
 }
 
 fn cache_use(is_fresh: bool) -> CacheUse {

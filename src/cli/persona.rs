@@ -8,9 +8,9 @@ use super::output::progress::Spinner;
 use super::output::{self, snippets};
 use super::{Exit, Format, block_on, cache_use, required_judge};
 use crate::analysis::Analysis;
-use crate::operations::inputs::Input;
-use crate::operations::persona::files::{self, BlindTest};
-use crate::operations::persona::{Panel, Review, review};
+use crate::operations::persona::{Review, review};
+use crate::project::inputs::Input;
+use crate::project::persona_files::{self, BlindTest};
 use crate::project::{Overrides, Resolver};
 use crate::rules::Severity;
 use crate::text::plain;
@@ -96,7 +96,8 @@ fn show(format: Format, text: &str, result: impl Serialize) -> Result<()> {
 
 fn reviewed(file: &Path, choice: &Choice, resolver: &Resolver) -> Result<(Analysis, Review)> {
     let (_, analysis) = Input::named(file).open(resolver)?;
-    let (panel, judge) = (Panel::choose(analysis.settings(), &choice.personas)?, required_judge()?);
+    let (panel, judge) =
+        (persona_files::panel(analysis.settings(), &choice.personas)?, required_judge()?);
     let spinner = Spinner::start();
     let reading = review(&analysis.document, &panel, &judge, cache_use(choice.fresh), |it| {
         spinner.say(&it.message)
@@ -161,7 +162,7 @@ fn score(args: &BlindArgs, format: Format) -> Result<Exit> {
 
 fn start(name: &str, resolver: &Resolver, format: Format) -> Result<Exit> {
     let settings = &resolver.for_path(Path::new("."))?.settings;
-    let persona = files::start(name, settings)?;
+    let persona = persona_files::start(name, settings)?;
     let advice = match settings.persona_folder {
         Some(_) => "",
         None => " To have it review, name its folder as `personas` in voicegate.toml.",

@@ -5,10 +5,11 @@ use anyhow::{Context, Result};
 
 use super::{Exit, Format, block_on, output, required_judge};
 use crate::language::lists::profile::{NO, YES};
-use crate::operations::profile::{BuiltReport, build, interview};
+use crate::operations::profile::{BuiltReport, interview};
 use crate::operations::review::describe::{self, Marker, Reply};
-use crate::project::Overrides;
+use crate::project::{Overrides, profile};
 use crate::text::count;
+use crate::voice::profile::PROFILE_FILE;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -36,7 +37,7 @@ pub fn run(Command::Build(args): &Command, overrides: Overrides) -> Result<Exit>
         return hold_interview(&folder, args.format);
     }
     let judge = args.describe.then(required_judge).transpose()?;
-    let built = build(&args.samples, &folder)?;
+    let built = profile::build(&args.samples, &folder)?;
     built.samples.failures.iter().for_each(|failure| output::print_error(&format!("{failure:#}")));
     match args.format {
         Format::Text => output::print(&(built.summary().join("\n") + "\n"))?,
@@ -49,7 +50,10 @@ pub fn run(Command::Build(args): &Command, overrides: Overrides) -> Result<Exit>
             "Answer y to keep a marker, n to drop it, or type it in your own words.",
         );
         let interview: Vec<_> = markers.into_iter().map(ask).collect();
-        let kept = count(describe::write(&folder, &interview)?, "described marker");
+        let described = describe::described(&interview);
+        profile::write_section(&folder, "described", &described.section)?;
+        described.typed.iter().try_for_each(|typed| profile::append(&folder, typed))?;
+        let kept = count(described.markers, "described marker");
         output::print_note(&format!("Added {kept} to {}.", built.files[0].display()));
     }
     Ok(if built.samples.failures.is_empty() { Exit::Passed } else { Exit::Unable })
@@ -77,7 +81,8 @@ fn hold_interview(folder: &Path, format: Format) -> Result<Exit> {
         read_line()
     };
     let answers: Vec<String> = interview::PROMPTS.iter().map_while(ask).collect();
-    let file = interview::save(folder, &answers)?;
+    profile::append(folder, &interview::answered(&answers)?)?;
+    let file = folder.join(PROFILE_FILE);
     match format {
         Format::Text => output::print(&format!(
             "Wrote {}, which is private. {}\n",

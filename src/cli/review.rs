@@ -7,9 +7,9 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use super::inputs::Input;
 use super::output::progress::Spinner;
 use super::{Exit, Format, block_on, cache_use, name_reflection, output};
-use crate::judge::{Judge, JudgeLayer};
 use crate::operations::review::{ReviewVerdict, review};
 use crate::project::{Overrides, Resolver};
+use crate::providers;
 use crate::rules::Tier;
 
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ pub struct Args {
 pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let resolver = Resolver::new(Overrides { tier: args.tier, ..overrides });
     let (_, analysis) = Input::named(&args.file).open(&resolver)?;
-    let judge = Judge::choose(&JudgeLayer::default())?;
+    let judge = providers::chosen_judge()?;
     name_reflection(&analysis, judge.is_some());
     let spinner = Spinner::start();
     spinner.say("Reviewing");

@@ -4,8 +4,8 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::{Exit, Format, output};
-use crate::operations::inputs::Input;
 use crate::operations::speech::{Speech, speech};
+use crate::project::inputs::Input;
 use crate::project::{Overrides, Resolver};
 
 #[derive(clap::Args)]

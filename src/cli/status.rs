@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::output::{self, report, severity_style, styled};
 use super::{Exit, Files};
 use crate::operations::status::overview::{Overview, item_line};
-use crate::operations::status::{status, status_with_page};
+use crate::project::survey::{status, status_with_page};
 use crate::project::{Overrides, Resolver};
 use crate::rules::Severity;
 use crate::text::plain;

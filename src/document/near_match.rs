@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use similar::{Algorithm, DiffOp, capture_diff_slices};
+use crate::text::diff::{self, DiffOp};
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
@@ -211,7 +211,7 @@ fn align(wanted: &[u32], window: &[u32]) -> Option<(isize, Span, usize)> {
     }
     let (score, span) = best;
     let equal = |op: DiffOp| if let DiffOp::Equal { len, .. } = op { len } else { 0 };
-    let ops = capture_diff_slices(Algorithm::Myers, wanted, &window[span.range()]);
+    let ops = diff::steps_of_ids(wanted, &window[span.range()]);
     let shared: usize = ops.into_iter().map(equal).sum();
     (shared > 0).then_some((score, span, shared))
 }

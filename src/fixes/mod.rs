@@ -1,5 +1,6 @@
 //! Works out a finding's fixes, and applies the safe ones.
 
+mod allowing;
 mod articles;
 mod dash;
 mod denial;
@@ -16,6 +17,7 @@ mod wording;
 
 use rayon::prelude::*;
 
+pub use self::allowing::allowable_word;
 pub use self::keys::set_value;
 use self::site::Site;
 use crate::analysis::Analysis;

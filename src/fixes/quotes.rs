@@ -1,6 +1,6 @@
 //! Gate 2's fixes, which put a source's exact words into the script.
 
-use similar::DiffOp;
+use crate::text::diff::DiffOp;
 
 use crate::analysis::quotes::changes;
 use crate::document::sources::Source;

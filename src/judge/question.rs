@@ -18,7 +18,7 @@ pub struct Question {
 
 impl Question {
     /// The instructions, and the schema in words for a model that is not held to it.
-    pub(super) fn instructions_with_schema(&self) -> String {
+    pub fn instructions_with_schema(&self) -> String {
         format!(
             "{}\n\nReply with one JSON object that fits this schema, and nothing else:\n{}",
             self.instructions,
@@ -27,7 +27,7 @@ impl Question {
     }
 
     /// All of it as one text, for a judge with no system prompt.
-    pub(super) fn as_one_prompt(&self) -> String {
+    pub fn as_one_prompt(&self) -> String {
         format!("{}\n\n{}", self.instructions_with_schema(), self.material)
     }
 

@@ -1,17 +1,13 @@
 //! An in-process judge for unit tests.
 
-use std::collections::VecDeque;
-use std::path::Path;
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, anyhow};
 use futures::future::{BoxFuture, ready};
 use serde_json::Value;
 
-use super::providers::{Provider, Respondent};
-use super::settings::Transport;
-use super::{Judge, JudgeSettings, Question};
-use crate::project::Store;
+use super::{Forgetful, Judge, NotJudged, Question, Respondent, Response, Store, Usage};
 
 type Respond = dyn Fn(&Question) -> Result<Value> + Send + Sync;
 
@@ -35,11 +31,11 @@ impl ScriptedJudge {
     }
 
     pub fn judge(&self) -> Judge {
-        self.judge_with(None)
+        Judge::new(self.clone(), Forgetful)
     }
 
-    pub fn judge_caching_in(&self, folder: &Path) -> Judge {
-        self.judge_with(Some(Store::new(folder.to_owned())))
+    pub fn caching_judge(&self) -> Judge {
+        Judge::new(self.clone(), Mutex::new(HashMap::new()))
     }
 
     pub fn asked(&self) -> Vec<Question> {
@@ -50,21 +46,26 @@ impl ScriptedJudge {
     pub fn names(&self) -> Vec<&'static str> {
         self.asked().iter().map(|question| question.name).collect()
     }
-
-    fn judge_with(&self, cache: Option<Store>) -> Judge {
-        let settings =
-            JudgeSettings::in_process(Transport::Command(vec!["scripted".into()]), "scripted");
-        Judge::new(settings, Provider::answered_by(self.clone()), cache)
-    }
 }
 
 impl Respondent for ScriptedJudge {
-    fn respond(
-        &self,
-        _: &JudgeSettings,
-        question: &Question,
-    ) -> BoxFuture<'static, Result<String>> {
+    fn name(&self) -> String {
+        "command/scripted".to_owned()
+    }
+
+    fn respond<'a>(&'a self, question: &'a Question) -> BoxFuture<'a, Response> {
         self.asked.lock().unwrap().push(question.clone());
-        Box::pin(ready((self.respond)(question).map(|answer| answer.to_string())))
+        let answer = (self.respond)(question).map_err(|error| NotJudged(error.to_string()));
+        Box::pin(ready((answer.map(|it| it.to_string()), Usage::default())))
+    }
+}
+
+impl Store for Mutex<HashMap<u128, Value>> {
+    fn get(&self, key: u128) -> Option<Value> {
+        self.lock().unwrap().get(&key).cloned()
+    }
+
+    fn put(&self, key: u128, value: Value) {
+        self.lock().unwrap().insert(key, value);
     }
 }

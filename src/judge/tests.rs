@@ -18,7 +18,7 @@ fn question(material: &str) -> Question {
     }
 }
 
-async fn quote(judge: &Judge, draft: &str) -> Result<String, NotJudged> {
+pub async fn quote(judge: &Judge, draft: &str) -> Result<String, NotJudged> {
     let check = |answer: Value| match answer["quote"].as_str().unwrap() {
         quote if draft.contains(quote) => Ok(quote.to_owned()),
         quote => Err(format!("{quote} is not in the draft")),
@@ -38,18 +38,20 @@ async fn a_rejected_answer_is_asked_for_once_more_with_the_objection() {
 
 #[tokio::test]
 async fn a_second_bad_answer_is_not_judged_and_not_cached() {
-    let folder = tempfile::tempdir().unwrap();
     let script = ScriptedJudge::new(|_| Ok(json!({"quote": 3})));
-    let cause = quote(&script.judge_caching_in(folder.path()), "oat").await.unwrap_err();
+    let judge = script.caching_judge();
+    let cause = quote(&judge, "oat").await.unwrap_err();
     assert_eq!(cause.0, "asked twice, but `quote` is not a string");
-    assert_eq!((script.names().len(), folder.path().read_dir().unwrap().count()), (2, 0));
+    assert_eq!(
+        (script.names().len(), judge.cache.get(judge.cache_key(&question("oat")))),
+        (2, None)
+    );
 }
 
 #[tokio::test]
 async fn the_cache_is_reused_skipped_or_used_alone() {
-    let folder = tempfile::tempdir().unwrap();
     let script = ScriptedJudge::answering([json!({"quote": "oat"}), json!({"quote": "loaf"})]);
-    let judge = script.judge_caching_in(folder.path());
+    let judge = script.caching_judge();
     let offline = judge.for_job(CacheUse::Only);
     assert!(quote(&offline, "oat loaf").await.is_err());
     for _ in 0..2 {
@@ -60,61 +62,4 @@ async fn the_cache_is_reused_skipped_or_used_alone() {
     assert_eq!(quote(&offline, "oat loaf").await.unwrap(), "loaf");
     assert!(quote(&offline, "oat loaf, sliced").await.is_err());
     assert_eq!(script.names().len(), 2);
-}
-
-#[cfg(unix)]
-mod command {
-    use std::time::Duration;
-
-    use super::*;
-
-    fn command_settings(words: &[&str]) -> JudgeSettings {
-        let words = words.iter().map(|&word| word.into()).collect();
-        JudgeSettings::in_process(Transport::Command(words), "a program")
-    }
-
-    fn shell(line: &str) -> Judge {
-        Judge::new(command_settings(&["sh", "-c", line]), Provider::default(), None)
-    }
-
-    #[tokio::test]
-    async fn it_reads_the_prompt_and_prints_the_answer() {
-        let judge = shell(r#"printf '{"quote": "%s"}' "$(tail -n 1)""#);
-        assert_eq!(quote(&judge, "oat loaf").await.unwrap(), "oat loaf");
-    }
-
-    #[tokio::test]
-    async fn its_failures_name_their_cause() {
-        let long_draft = "oat ".repeat(100_000);
-        for (line, cause) in [
-            ("echo 'not signed in' >&2; exit 3", "not signed in"),
-            ("yes", "larger than the limit"),
-            (r#"echo '{"quote": "oat"}'"#, "did not read all"),
-        ] {
-            let message = quote(&shell(line), &long_draft).await.unwrap_err().0;
-            assert!(message.contains(cause), "{message}");
-        }
-    }
-
-    #[tokio::test]
-    async fn dropping_the_call_ends_the_program_and_its_children() {
-        let folder = tempfile::tempdir().unwrap();
-        let pipe = folder.path().join("pipe");
-        assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
-        let judge = shell(&format!("(sleep 20; echo survived) > '{}' & wait", pipe.display()));
-        let opened = tokio::task::spawn_blocking(|| std::fs::File::open(pipe).unwrap());
-        let pipe = tokio::select! {
-            answer = quote(&judge, "oat") => panic!("{answer:?}"),
-            pipe = opened => pipe.unwrap(),
-        };
-        assert_eq!(std::io::read_to_string(pipe).unwrap(), "");
-    }
-
-    #[tokio::test]
-    async fn a_program_that_hangs_times_out() {
-        let mut settings = command_settings(&["sleep", "20"]);
-        settings.timeout = Duration::from_millis(50);
-        let judge = Judge::new(settings, Provider::default(), None);
-        assert!(quote(&judge, "oat").await.unwrap_err().0.contains("timed out"));
-    }
 }

@@ -19,7 +19,7 @@ use super::abilities::Abilities;
 use super::open_document::{OpenDocument, Snapshot};
 use super::protocol::{AskModel, More, Notice, ShowNotice};
 use super::transport;
-use crate::judge::{EditorModels, ModelAnswer, ModelRequest};
+use crate::providers::{EditorModels, ModelAnswer, ModelRequest};
 use crate::text::Edit;
 
 /// How long the editor gets for a request that needs no person.

@@ -60,7 +60,7 @@ pub fn serve(overrides: Overrides) -> Result<std::convert::Infallible> {
             () = &mut serving => ended.try_recv().is_ok(),
         }
     });
-    crate::judge::end_commands();
+    crate::providers::end_commands();
     // The protocol asks for 1 after an `exit` that no `shutdown` came before.
     std::process::exit(i32::from(was_told_to_exit && !server.is_shut_down.load(Ordering::Relaxed)))
 }

@@ -7,8 +7,8 @@ use tower_lsp_server::ls_types::notification::Notification;
 use tower_lsp_server::ls_types::request::Request;
 use tower_lsp_server::ls_types::{MessageType, Uri};
 
-use crate::judge::{ModelAnswer, ModelRequest};
-use crate::operations::verify::baseline::Baseline;
+use crate::project::baseline::Baseline;
+use crate::providers::{ModelAnswer, ModelRequest};
 use crate::voice::HabitRange;
 
 /// What a client does itself, under `capabilities.experimental.voicegate`.

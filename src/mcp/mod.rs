@@ -24,7 +24,7 @@ pub fn serve(overrides: Overrides) -> Result<()> {
         }
         Ok(())
     });
-    crate::judge::end_commands();
+    crate::providers::end_commands();
     // A read of standard input may still be waiting.
     runtime.shutdown_background();
     served

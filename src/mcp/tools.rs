@@ -17,17 +17,18 @@ use super::arguments::{self, DraftKind};
 use super::shortened::Shortened;
 use crate::analysis::{Analysis, Analyzer};
 use crate::document::Kind;
-use crate::judge::{AgentAnswers, CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer};
+use crate::judge::{AgentAnswers, CacheUse, HOW_TO_CHOOSE, Judge};
 use crate::operations::agents::{self, GivenAnswer, Guidance, Rounds, Step};
 use crate::operations::audit::{self, Audited, AuditedFile, Options};
 use crate::operations::check::FileReport;
-use crate::operations::inputs::{self, Input};
-use crate::operations::persona::{self, Panel, PersonaReport};
+use crate::operations::persona::{self, PersonaReport};
 use crate::operations::review::{self, ReviewReport};
-use crate::operations::status::{self, Pool};
+use crate::operations::status::Pool;
 use crate::operations::verify::{self, VerifyReport};
 use crate::project::file::TextFile;
-use crate::project::{Overrides, Project, Resolver, walk};
+use crate::project::inputs::{self, Input};
+use crate::project::{self, Overrides, Project, Resolver, persona_files, survey, walk};
+use crate::providers;
 use crate::text::plain;
 
 const INSTRUCTIONS: &str = "voicegate keeps a writer's own voice, and the words they quote, intact. \
@@ -145,7 +146,7 @@ impl Tools {
     ) -> Result<Json<Shortened<Pool>>, String> {
         called(async {
             let resolver = self.resolver();
-            Ok(status::status(&self.inputs(&place.path.unwrap_or_default(), &resolver)?, &resolver))
+            Ok(survey::status(&self.inputs(&place.path.unwrap_or_default(), &resolver)?, &resolver))
         })
         .await
     }
@@ -175,10 +176,16 @@ impl Tools {
             let (judge, answers) =
                 judge_for("audit", &draft, audit.answers, audit.use_judge, &mut rounds, &context)?;
             let options = Options { force: audit.force, ..Options::default() };
-            let outcome = audit::run(&draft.analysis, Some(&judge), options, |_| {}).await?;
+            let world = project::world(Some(&judge));
+            let outcome = audit::run(&draft.analysis, world, options, |_| {}).await?;
             Step::after(&answers, || {
-                let audited =
-                    Audited::new(outcome, draft.analysis, audit.write.then_some(&draft.file));
+                let audited = if audit.write {
+                    Audited::stored(outcome, draft.analysis, world.notes, |text| {
+                        draft.file.replace(text)
+                    })
+                } else {
+                    Audited::new(outcome, draft.analysis)
+                };
                 let report = audited.file_report(&draft.name, false);
                 audited.written.map(|_| report)
             })
@@ -208,7 +215,7 @@ impl Tools {
             let (judge, answers) =
                 judge_for(job, &draft, request.answers, request.use_judge, &mut rounds, &context)?;
             let report = if let Some(names) = &request.personas {
-                let panel = Panel::choose(analysis.settings(), names)?;
+                let panel = persona_files::panel(analysis.settings(), names)?;
                 let reading =
                     persona::review(&analysis.document, &panel, &judge, CacheUse::Reuse, |_| {});
                 AnyReview::Personas(reading.await?.report(&draft.name, analysis))
@@ -292,13 +299,13 @@ fn judge_for(
     let given = given.unwrap_or_default();
     if uses_own_judge {
         ensure!(given.is_empty(), "give either `answers` or `use_judge`");
-        let judge = Judge::choose(&JudgeLayer::default())?.context(HOW_TO_CHOOSE)?;
+        let judge = providers::chosen_judge()?.context(HOW_TO_CHOOSE)?;
         return Ok((judge, AgentAnswers::default()));
     }
     let answers = rounds.enter(job, &draft.file.path, &draft.analysis.document, given)?;
     let client = context.client_info().map(|client| plain::shortened(&client.name, 60));
     let client = client.filter(|name| !name.is_empty()).unwrap_or("unnamed".to_owned());
-    Ok((Judge::agent(&client, &answers), answers))
+    Ok((answers.judge(&client), answers))
 }
 
 /// A panic would leave the call unanswered for ever.

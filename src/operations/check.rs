@@ -2,53 +2,21 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use super::inputs::Input;
 use crate::analysis::{Analysis, Timing};
 use crate::document::Kind;
 use crate::fixes::{FINDINGS_PER_THREAD, fixes};
-use crate::project::Resolver;
 use crate::rules::{Finding, Fix, Rule, Severity};
 use crate::text::{Edit, LineColumn, LineIndex};
 use crate::voice::{self, NoMatch, VoiceMatch};
 
-#[derive(Clone, Copy, Default)]
-pub struct Options {
-    /// A script needs a current audit with every gate judged.
-    pub requires_audit: bool,
-    /// Working out the fixes costs more than finding what they mend.
-    pub lists_fixes: bool,
-}
-
-/// Checks each input. `show` sees its report beside the analysis, which is too large to keep, and
-/// what it gives comes back in the order of the files.
-pub fn check<Shown: Send>(
-    inputs: &[Input],
-    resolver: &Resolver,
-    options: Options,
-    show: impl Fn(&FileReport, &Analysis) -> Shown + Sync,
-) -> (FilesReport, Vec<Shown>) {
-    let FilesReport { version, files, errors } = FilesReport::of_each(inputs, |input| {
-        let (_, mut analysis) = input.open(resolver)?;
-        if options.requires_audit {
-            analysis.require_audit();
-        }
-        let report = FileReport::new(input.name(), &analysis, options.lists_fixes);
-        let shown = show(&report, &analysis);
-        Ok((report, shown))
-    });
-    let (files, shown) = files.into_iter().unzip();
-    (FilesReport { version, files, errors }, shown)
-}
-
 /// What a command made of each file, and the files that it could not handle.
 #[derive(Serialize, JsonSchema)]
 pub struct FilesReport<File = FileReport> {
-    version: u32,
+    pub version: u32,
     pub files: Vec<File>,
     pub errors: Vec<FileError>,
 }
@@ -109,21 +77,6 @@ pub struct EditReport {
 impl<File> Default for FilesReport<File> {
     fn default() -> Self {
         FilesReport { version: 1, files: Vec::new(), errors: Vec::new() }
-    }
-}
-
-impl<File: Send> FilesReport<File> {
-    /// Does `work` for all inputs at once. One that fails does not stop the others.
-    pub fn of_each(inputs: &[Input], work: impl Fn(&Input) -> Result<File> + Sync) -> Self {
-        let results: Vec<Result<File>> = inputs.par_iter().map(|it| it.attempt(&work)).collect();
-        let mut report = FilesReport::default();
-        for (input, result) in inputs.iter().zip(results) {
-            match result {
-                Ok(file) => report.files.push(file),
-                Err(error) => report.errors.push(FileError::new(input.name(), &error)),
-            }
-        }
-        report
     }
 }
 
@@ -196,21 +149,4 @@ impl FixReport {
 
 fn rule_id<S: Serializer>(rule: &Arc<Rule>, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&rule.id)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_panic_is_one_files_error() {
-        let inputs = ["a.md", "b.md", "c.md"].map(|name| Input::File(name.into()));
-        let report = FilesReport::of_each(&inputs, |input| match input.name() {
-            name if name == "b.md" => panic!("words of the draft"),
-            name => Ok(name),
-        });
-        assert_eq!(report.files, ["a.md", "c.md"]);
-        let [FileError { path, message }] = &report.errors[..] else { panic!("one error") };
-        assert!(path == "b.md" && message.contains("b.md") && !message.contains("words"));
-    }
 }

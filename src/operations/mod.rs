@@ -1,12 +1,10 @@
-//! One typed function for each thing that a user can ask for. Prompts are text files beside them.
+//! One typed function for each thing that a user can ask for.
+//! Each is handed its texts, the time, a store and a judge. Prompts are text files beside them.
 
 pub mod agents;
-pub mod allow;
 pub mod audit;
 pub mod check;
-pub mod doctor;
 pub mod fix;
-pub mod inputs;
 pub mod links;
 pub mod meaning;
 pub mod persona;

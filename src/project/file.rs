@@ -99,6 +99,20 @@ pub fn write_atomically(path: &Path, text: &str) -> Result<()> {
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Writes `NAME-draft.md`, or the first of `NAME-draft-2.md` and so on that is not there yet.
+pub fn save_draft_beside(brief: &Path, text: &str) -> std::io::Result<PathBuf> {
+    let stem = brief.file_stem().unwrap_or_default().to_string_lossy();
+    let mut number = 1;
+    loop {
+        let suffix = if number == 1 { String::new() } else { format!("-{number}") };
+        let path = brief.with_file_name(format!("{stem}-draft{suffix}.md"));
+        match fs::File::create_new(&path) {
+            Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => number += 1,
+            file => return file?.write_all(text.as_bytes()).map(|()| path),
+        }
+    }
+}
+
 fn write_if(path: &Path, bytes: &[u8], last_check: impl Fn(&Path) -> Result<()>) -> Result<()> {
     uninterrupted(|| write_whole(path, bytes, last_check))
 }

@@ -1,11 +1,13 @@
 //! A voice profile on disk.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::Project;
 use super::file::{TextFile, read_text, write_atomically};
+use super::samples::read_samples;
+use crate::operations::profile::{self, Built, interview};
 use crate::settings::ConfigError;
 use crate::text::line_ending;
 use crate::voice::corrections::Correction;
@@ -32,6 +34,28 @@ pub fn load(folder: &Path) -> Result<Option<Profile>, ConfigError> {
     Ok(exists.then(|| Profile::new(folder.to_owned(), markers, rules, authoring, fingerprint)))
 }
 
+/// Builds a profile from the samples at `paths`, and writes it into `folder`.
+pub fn build(paths: &[PathBuf], folder: &Path) -> Result<Built> {
+    let built = profile::build(read_samples(paths)?, folder)?;
+    let fingerprint = &built.files[1];
+    refuse_foreign_link(fingerprint)
+        .with_context(|| format!("cannot write {}", fingerprint.display()))?;
+    for (name, body) in built.sections() {
+        write_section(folder, name, &body)?;
+    }
+    write_atomically(fingerprint, &built.fingerprint.to_json()?)?;
+    Ok(built)
+}
+
+/// Adds the interview's questions to the profile in `folder`, unless it has them.
+pub fn start_interview(folder: &Path) -> Result<PathBuf> {
+    let path = folder.join(PROFILE_FILE);
+    if !path.is_file() || !read_text(&path)?.contains(interview::HEADING) {
+        append(folder, &interview::unanswered())?;
+    }
+    Ok(path)
+}
+
 /// Appends a correction to the `Voice_Profile.md` of `folder`, which is created if need be.
 pub fn record(folder: &Path, correction: &Correction) -> Result<()> {
     edit_profile(folder, |profile| format!("{profile}{}", correction.appendix(profile)))
@@ -53,6 +77,8 @@ fn edit_profile(folder: &Path, edit: impl Fn(&str) -> String) -> Result<()> {
     let path = folder.join(PROFILE_FILE);
     refuse_foreign_link(&path).with_context(|| format!("cannot write {}", path.display()))?;
     if !path.exists() {
+        std::fs::create_dir_all(folder)
+            .with_context(|| format!("cannot create {}", folder.display()))?;
         return write_atomically(&path, &edit(HEAD));
     }
     let file = TextFile::read(&path)?;
@@ -62,7 +88,7 @@ fn edit_profile(folder: &Path, edit: impl Fn(&str) -> String) -> Result<()> {
 
 /// A profile is written to and goes into prompts, so a link in a cloned folder must not pass
 /// another file off as one.
-pub fn refuse_foreign_link(path: &Path) -> Result<()> {
+fn refuse_foreign_link(path: &Path) -> Result<()> {
     if path.is_symlink() {
         let path = std::path::absolute(path)?;
         let target = Project::around(path.parent().unwrap_or(&path))?.file(&path).context(

@@ -11,45 +11,40 @@ use super::walk::{self, Found};
 use crate::document::{Document, Kind, ParseOptions};
 use crate::formats::posts::{self, Export, Posts};
 use crate::formats::{Format, html, transcript};
+use crate::operations::profile::Samples;
 use crate::text::count;
 use crate::voice::Sample;
 use crate::voice::profile::is_profile_file;
 
 #[derive(Default)]
-pub struct Samples {
-    pub read: Vec<Sample>,
-    /// Why each file that should have been a sample could not be read.
-    pub failures: Vec<anyhow::Error>,
-    /// A sentence for each file that is no sample.
-    pub skipped: Vec<String>,
-    /// A sentence on how each export was read.
-    pub remarks: Vec<String>,
+struct Reader {
+    samples: Samples,
     /// Of the texts so far. A copy would make the writer look too constant.
     hashes: HashSet<u128>,
 }
 
 /// Named files whatever their extension, and the files of a known format under named folders.
 pub fn read_samples(paths: &[PathBuf]) -> Result<Samples> {
-    let mut samples = Samples::default();
+    let mut reader = Reader::default();
     for named in paths {
         ensure!(named.exists(), "cannot read {}: there is no such file or folder", named.display());
         if !named.is_dir() {
-            samples.add_file(named, Format::of(named).unwrap_or(Format::Text));
+            reader.add_file(named, Format::of(named).unwrap_or(Format::Text));
             continue;
         }
         for found in walk::files(named, |_| true) {
             match found {
                 Found::File(path) if is_profile_file(&path) => {}
                 Found::File(path) => match format_in_folder(&path) {
-                    Ok(format) => samples.add_file(&path, format),
-                    Err(reason) => samples.skip(&path, reason),
+                    Ok(format) => reader.add_file(&path, format),
+                    Err(reason) => reader.skip(&path, reason),
                 },
-                Found::Skipped(sentence) => samples.skipped.push(sentence),
-                Found::Unreadable(cause) => samples.failures.push(anyhow!(cause)),
+                Found::Skipped(sentence) => reader.samples.skipped.push(sentence),
+                Found::Unreadable(cause) => reader.samples.failures.push(anyhow!(cause)),
             }
         }
     }
-    Ok(samples)
+    Ok(reader.samples)
 }
 
 /// The error says why the file is no sample. A service's whole export holds far more than posts.
@@ -77,13 +72,13 @@ fn format_in_folder(path: &Path) -> Result<Format, &'static str> {
     }
 }
 
-impl Samples {
+impl Reader {
     fn add_file(&mut self, path: &Path, format: Format) {
         if !is_profile_file(path)
             && let Err(failure) =
                 contained(&path.to_string_lossy(), || self.read_file(path, format))
         {
-            self.failures.push(failure);
+            self.samples.failures.push(failure);
         }
     }
 
@@ -115,7 +110,9 @@ impl Samples {
 
     fn add_posts(&mut self, path: &Path, Posts { column, texts, rows }: Posts) {
         let (posts, rows, name) = (count(texts.len(), "post"), count(rows, "row"), path.display());
-        self.remarks.push(format!("Read {posts} from {column} of {name}, which has {rows}."));
+        self.samples
+            .remarks
+            .push(format!("Read {posts} from {column} of {name}, which has {rows}."));
         self.add_texts(path, Format::Table, texts);
     }
 
@@ -123,7 +120,7 @@ impl Samples {
     fn add_texts(&mut self, path: &Path, format: Format, texts: Vec<String>) {
         let is_transcript = format == Format::Subtitles;
         let kind = (is_transcript || format == Format::Table).then_some(Kind::Prose);
-        let (known, mut copies) = (self.read.len(), 0);
+        let (known, mut copies) = (self.samples.read.len(), 0);
         for text in texts {
             if !self.hashes.insert(xxhash_rust::xxh3::xxh3_128(text.as_bytes())) {
                 copies += 1;
@@ -132,21 +129,21 @@ impl Samples {
             let document = Document::parse(text, ParseOptions { kind, ..ParseOptions::default() });
             let sample = Sample { path: path.to_owned(), document, is_transcript };
             if sample.has_prose() {
-                self.read.push(sample);
+                self.samples.read.push(sample);
             }
         }
-        match (self.read.len() - known, copies) {
+        match (self.samples.read.len() - known, copies) {
             (0, 0) => self.skip(path, "it has no prose of your own"),
             (0, _) => self.skip(path, "it repeats another sample"),
             (_, 0) => {}
             (_, copies) => {
                 let rows = count(copies, "repeated row");
-                self.remarks.push(format!("Left out {rows} of {}.", path.display()));
+                self.samples.remarks.push(format!("Left out {rows} of {}.", path.display()));
             }
         }
     }
 
     fn skip(&mut self, path: &Path, reason: &str) {
-        self.skipped.push(format!("Skipped {}: {reason}.", path.display()));
+        self.samples.skipped.push(format!("Skipped {}: {reason}.", path.display()));
     }
 }

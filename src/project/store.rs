@@ -11,13 +11,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_128;
 
+use crate::judge::Store;
+
 const VERSION: u32 = 1;
 const MOST_BYTES: u64 = 32 << 20;
 /// What a file takes on disk at the least, which also bounds the number of entries.
 const BLOCK_BYTES: u64 = 4096;
 const WRITES_BETWEEN_PRUNES: usize = 64;
 
-pub struct Store {
+pub struct DiskStore {
     folder: PathBuf,
 }
 
@@ -30,12 +32,12 @@ struct Entry {
     value: Value,
 }
 
-impl Store {
+impl DiskStore {
     pub fn new(folder: PathBuf) -> Self {
         Self { folder }
     }
 
-    /// The folder called `name` in the user's cache.
+    /// The folder called `name` in the user's cache, if they have one.
     pub fn in_cache(name: &str) -> Option<Self> {
         Some(Self::new(super::user::cache_folder()?.join(name)))
     }
@@ -100,6 +102,18 @@ impl Store {
     }
 }
 
+impl Store for Option<DiskStore> {
+    fn get(&self, key: u128) -> Option<Value> {
+        self.as_ref()?.read(key)
+    }
+
+    fn put(&self, key: u128, value: Value) {
+        if let Some(Err(error)) = self.as_ref().map(|store| store.write(key, &value)) {
+            tracing::warn!("cannot write to the cache: {error}");
+        }
+    }
+}
+
 fn checksum(key: u128, value: &Value) -> String {
     format!("{:032x}", xxh3_128(format!("{key}{value}").as_bytes()))
 }
@@ -115,7 +129,7 @@ mod tests {
     #[test]
     fn damaged_entries_are_ignored() {
         let home = tempfile::tempdir().unwrap();
-        let store = Store::new(home.path().join("answers"));
+        let store = DiskStore::new(home.path().join("answers"));
         store.write(1, &json!({"fine": false})).unwrap();
         assert_eq!(store.read(1), Some(json!({"fine": false})));
         let stored = fs::read_to_string(store.path(1)).unwrap();
@@ -128,7 +142,7 @@ mod tests {
     #[test]
     fn the_oldest_entries_go_first() {
         let home = tempfile::tempdir().unwrap();
-        let store = Store::new(home.path().to_owned());
+        let store = DiskStore::new(home.path().to_owned());
         for key in 0..4 {
             store.write(key, &1).unwrap();
             let file = fs::File::options().write(true).open(store.path(key)).unwrap();
@@ -146,7 +160,7 @@ mod tests {
     fn only_the_owner_can_read_it() {
         use std::os::unix::fs::PermissionsExt;
         let home = tempfile::tempdir().unwrap();
-        let store = Store::new(home.path().join("answers"));
+        let store = DiskStore::new(home.path().join("answers"));
         store.write(1, &1).unwrap();
         for path in [store.path(1), store.folder.clone()] {
             assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o077, 0);

@@ -10,8 +10,8 @@ use crate::project::file::read_text;
 use crate::project::user;
 use crate::text::with_plain_line_ends;
 
-/// The contents of `config.toml` in the user's configuration folder. Only those who call a judge
-/// say what `[judge]` holds.
+/// The contents of `config.toml` in the user's configuration folder. Only the providers
+/// know what `[judge]` holds.
 #[derive(Default)]
 pub struct UserConfig<Judge = IgnoredAny> {
     pub judge: Judge,

@@ -1,5 +1,6 @@
 //! Plain text: spans, edits, lines, words, and text made plain for display.
 
+pub mod diff;
 mod edit;
 mod lines;
 mod memo;

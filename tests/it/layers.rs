@@ -4,12 +4,25 @@ use std::path::Path;
 
 use regex::Regex;
 
-/// These touch no file, clock, network, runtime or command line.
-const CORE: &[&str] = &[
-    "text", "language", "document", "formats", "rules", "voice", "settings", "persona", "audit",
-    "analysis", "fixes", "preserve",
+/// `.ci/run wasm` holds that these touch no file, clock, network or runtime.
+const ENGINE: &[&str] = &[
+    "text",
+    "language",
+    "document",
+    "formats",
+    "rules",
+    "voice",
+    "settings",
+    "persona",
+    "audit",
+    "sources",
+    "analysis",
+    "fixes",
+    "preserve",
+    "judge",
+    "operations",
 ];
-const OUTER: &[&str] = &["project", "judge", "operations"];
+const OUTSIDE: &[&str] = &["project", "providers"];
 /// No front end uses another, except that the command line starts the two servers.
 const FRONT_ENDS: &[&str] = &["lsp", "mcp", "cli"];
 
@@ -37,7 +50,7 @@ fn sources() -> Vec<(String, String, String)> {
 
 #[test]
 fn each_folder_uses_only_those_before_it() {
-    let order = [CORE, OUTER, FRONT_ENDS].concat();
+    let order = [ENGINE, OUTSIDE, FRONT_ENDS].concat();
     let rank = |folder: &str| {
         order.iter().position(|it| *it == folder).unwrap_or_else(|| panic!("{folder} has no place"))
     };
@@ -47,16 +60,5 @@ fn each_folder_uses_only_those_before_it() {
             assert!(rank(&used[1]) <= rank(&folder), "{name} uses {}", &used[1]);
         }
         assert!(folder != "mcp" || !code.contains("crate::lsp"), "{name} uses lsp");
-    }
-}
-
-#[test]
-fn the_core_is_pure() {
-    let impure = Regex::new(
-        r"\b(tokio|clap|reqwest|tempfile|tower_lsp_server|rmcp|dunce|fs|File)::|std::(io::std\w+|env|net|process)\b|SystemTime|::now\(|\.(exists|is_file|is_dir|metadata|canonicalize|read_dir)\(\)|print(ln)?!",
-    )
-    .unwrap();
-    for (_, name, code) in sources().iter().filter(|it| CORE.contains(&&*it.0)) {
-        assert_eq!(impure.find(code).map(|it| it.as_str()), None, "in {name}");
     }
 }

@@ -15,8 +15,8 @@ use anyhow::{Context, Result};
 use clap::builder::styling::{AnsiColor, Style};
 use serde::Serialize;
 
-pub use crate::operations::fix::diff;
 use crate::rules::Severity;
+pub use crate::text::diff::unified as diff;
 
 /// Only the colours of [`styled`] reach the terminal.
 pub fn print(text: &str) -> Result<()> {

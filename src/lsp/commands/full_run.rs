@@ -18,7 +18,7 @@ use crate::lsp::server::Server;
 use crate::lsp::uris;
 use crate::operations::Progress;
 use crate::operations::audit::{self, Options, Outcome};
-use crate::project::backing;
+use crate::project::{self, backing};
 use crate::text::plain;
 
 const SHOW_REDRAFT: &str = "Show the redraft";
@@ -41,14 +41,14 @@ pub async fn run(call: &Call, job: &Job) -> Result<Answer> {
     let judge = chosen_judge(server).await?;
     let progress = |it: Progress| job.report(&it.message, it.done, it.total);
     server.editor.refresh_annotations();
-    let running =
-        audit::run(call.script(), judge.as_ref(), Options { force, fresh, redraft }, progress);
+    let world = project::world(judge.as_ref());
+    let running = audit::run(call.script(), world, Options { force, fresh, redraft }, progress);
     let outcome = Arc::new(job.showing("Voice-safety", running).await?);
 
     call.set_notes(|notes| notes.audit = Some(outcome.clone())).await;
     server.editor.apply(document, |latest| outcome.edits(&latest.analysis)).await?;
     let latest = document.snapshot().await;
-    outcome.remember(&latest.analysis.document);
+    outcome.remember(&latest.analysis.document, world.notes);
     let report = outcome.report(&latest.analysis);
     if outcome.stopped_at_gate_0() {
         tokio::spawn(follow_up(call.clone(), outcome, report.headline()));
@@ -130,7 +130,7 @@ pub async fn restore_notes(server: &Arc<Server>, document: Arc<OpenDocument>) {
     tokio::task::spawn_blocking(move || {
         runtime.block_on(async {
             let script = &snapshot.analysis;
-            let outcome = match Outcome::remembered(script) {
+            let outcome = match Outcome::remembered(script, project::world(None).notes) {
                 Some(outcome) => outcome,
                 None => audit::recall(script, &chosen_judge(&server).await.ok()??).await?,
             };

@@ -34,7 +34,8 @@ use super::open_document::{OpenDocument, Snapshot, locked};
 use super::protocol::{Answer, More};
 use super::server::Server;
 use super::uris::file_path;
-use crate::judge::{HOW_TO_CHOOSE, Judge, JudgeLayer};
+use crate::judge::{HOW_TO_CHOOSE, Judge};
+use crate::providers::JudgeLayer;
 
 /// The error of a command that needs a judge when none is chosen.
 #[derive(Debug)]
@@ -183,8 +184,8 @@ async fn chosen_judge(server: &Server) -> Result<Option<Judge>> {
         serde_json::from_value(chosen).context("The editor's `judge` setting cannot be read")?;
     let layer = layer.unwrap_or_default();
     if server.editor.abilities().own.models {
-        Judge::choose_in_editor(&layer, server.editor.clone())
+        crate::providers::choose_in_editor(&layer, server.editor.clone())
     } else {
-        Judge::choose(&layer)
+        crate::providers::choose(&layer)
     }
 }

@@ -11,11 +11,12 @@ use crate::lsp::hover::list;
 use crate::lsp::protocol::{Answer, Report};
 use crate::lsp::server::Server;
 use crate::lsp::uris;
-use crate::operations::inputs::{self, Input};
+use crate::operations::status::Pool;
 use crate::operations::status::overview::{Overview, item_line};
-use crate::operations::status::{Pool, status, status_with_page};
 use crate::project::Resolver;
 use crate::project::file::write_atomically;
+use crate::project::inputs::{self, Input};
+use crate::project::survey::{status, status_with_page};
 use crate::text::{LineColumn, count, plain};
 
 pub async fn show(server: &Server, folder: &Path) -> Result<Answer> {

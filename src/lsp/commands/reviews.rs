@@ -9,7 +9,7 @@ use crate::judge::CacheUse;
 use crate::lsp::notes::Notes;
 use crate::lsp::protocol::Answer;
 use crate::operations::Progress;
-use crate::operations::persona::{self, Panel};
+use crate::operations::persona::{self};
 use crate::operations::review::{self, ReviewVerdict};
 
 pub async fn review(call: &Call, job: &Job) -> Result<Answer> {
@@ -27,7 +27,8 @@ pub async fn review(call: &Call, job: &Job) -> Result<Answer> {
 pub async fn persona_review(call: &Call, job: &Job) -> Result<Answer> {
     let analysis = &call.snapshot.analysis;
     let names: Vec<String> = call.argument(0, "a list of personas' names")?.unwrap_or_default();
-    let (panel, judge) = (Panel::choose(analysis.settings(), &names)?, call.judge().await?);
+    let (panel, judge) =
+        (crate::project::persona_files::panel(analysis.settings(), &names)?, call.judge().await?);
     let progress = |it: Progress| job.report(&it.message, it.done, it.total);
     let reviewing = persona::review(&analysis.document, &panel, &judge, CacheUse::Reuse, progress);
     let review = Arc::new(job.showing("Persona review", reviewing).await?);

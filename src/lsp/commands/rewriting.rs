@@ -43,7 +43,8 @@ pub async fn draft(call: &Call, job: &Job) -> Result<Answer> {
         )
         .await;
     };
-    let path = draft.save_beside(path).context("The draft cannot be saved")?;
+    let path = crate::project::file::save_draft_beside(path, &draft.text)
+        .context("The draft cannot be saved")?;
     let name = path.file_name().unwrap_or_default().display();
     let answer = if draft.warnings.is_empty() {
         call.done(true, &format!("The draft is in {name}: PASS."))

@@ -7,14 +7,13 @@ use serde_json::Value;
 use tower_lsp_server::ls_types::{MessageType, Range, Uri};
 
 use super::{Call, Job, NoJudge, chosen_judge, on_disk};
-use crate::judge::Judge;
 use crate::lsp::hover::list;
 use crate::lsp::protocol::{Answer, More, Report};
 use crate::lsp::server::Server;
 use crate::lsp::uris;
 use crate::operations::agents;
-use crate::operations::allow::{self, Claimed};
-use crate::operations::profile::{build, interview};
+use crate::project::allow::{self, Claimed};
+use crate::project::profile;
 use crate::text::count;
 use crate::voice::profile::PROFILE_FILE;
 
@@ -53,7 +52,7 @@ pub async fn build_profile(server: &Server, folder: &Path, arguments: &[Value]) 
     if samples.is_empty() {
         return start_interview(server, folder).await;
     }
-    let built = build(&samples.iter().map(on_disk).collect::<Result<Vec<_>>>()?, folder)?;
+    let built = profile::build(&samples.iter().map(on_disk).collect::<Result<Vec<_>>>()?, folder)?;
     let failures = built.samples.failures.iter().map(|failure| format!("Left out: {failure:#}."));
     let lines: Vec<String> = built.summary().into_iter().chain(failures).collect();
     server.reload().await;
@@ -71,7 +70,7 @@ pub async fn build_profile(server: &Server, folder: &Path, arguments: &[Value]) 
 }
 
 async fn start_interview(server: &Server, folder: &Path) -> Result<Answer> {
-    let file = interview::start(folder)?;
+    let file = profile::start_interview(folder)?;
     let summary = format!("Answer the questions in {PROFILE_FILE}, and save it.");
     server.editor.show(MessageType::INFO, &summary);
     server.editor.show_file(uris::of_file(&file).context("The profile has no URI.")?).await;
@@ -87,10 +86,11 @@ pub fn guidance(server: &Server, place: &Path) -> Result<Answer> {
 
 pub async fn check_judge(server: &Server, job: &Job) -> Result<Answer> {
     let judge = chosen_judge(server).await?.context(NoJudge)?;
-    let (is_ok, summary) = match job.showing("Asking the judge", judge.probe()).await {
-        Ok(answered) => (true, format!("The judge works: {answered}.")),
-        Err(cause) => (false, format!("The judge, {}, does not answer: {cause}", judge.name())),
-    };
+    let (is_ok, summary) =
+        match job.showing("Asking the judge", crate::providers::doctor::probe(&judge)).await {
+            Ok(answered) => (true, format!("The judge works: {answered}.")),
+            Err(cause) => (false, format!("The judge, {}, does not answer: {cause}", judge.name())),
+        };
     Ok(Answer { ok: Some(is_ok), ..Answer::saying(summary) })
 }
 
@@ -98,5 +98,5 @@ pub async fn check_judge(server: &Server, job: &Job) -> Result<Answer> {
 pub async fn list_models(arguments: &[Value]) -> Result<Answer> {
     let layer = serde_json::from_value(arguments.first().cloned().unwrap_or_default())
         .context("This command takes a judge's settings")?;
-    Ok(Answer { models: Some(Judge::list_models(&layer).await?), ..Answer::default() })
+    Ok(Answer { models: Some(crate::providers::list_models(&layer).await?), ..Answer::default() })
 }

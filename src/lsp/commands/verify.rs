@@ -7,8 +7,8 @@ use super::{Call, reports};
 use crate::lsp::notes::Pinned;
 use crate::lsp::open_document::locked;
 use crate::lsp::protocol::Answer;
-use crate::operations::verify::baseline::{self, Baseline, Versions};
 use crate::preserve::Status;
+use crate::project::baseline::{self, Baseline, Versions};
 
 #[derive(Default, Deserialize)]
 struct Choice {

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::Analysis;
 use crate::document::Kind;
-use crate::operations::inputs;
-use crate::project::{Overrides, Resolver, walk};
 use crate::rules::{Finding, Severity};
 use crate::text::{LineIndex, count, plain};
 
@@ -39,33 +38,27 @@ struct Context {
     additional_context: String,
 }
 
-/// There is no answer for a clean file, or for one that is no draft. An agent edits code and
-/// READMEs too, so prose counts only where a config or a profile is in force.
-pub fn answer(event: &Event, overrides: Overrides) -> Option<Answer> {
-    let path = event.cwd.clone().unwrap_or_default().join(&event.tool_input.file_path);
-    let resolver = Resolver::new(overrides);
-    if !path.is_file() || !walk::is_markdown(&path) || walk::is_excluded(&path, &resolver) {
-        return None;
+impl Event {
+    pub fn file(&self) -> PathBuf {
+        self.cwd.clone().unwrap_or_default().join(&self.tool_input.file_path)
     }
-    let name = plain::shortened(&event.tool_input.file_path.to_string_lossy(), 300);
-    let unchecked =
-        |cause: &str| format!("voicegate could not check {name}: {}", plain::line(cause));
-    let additional_context = match resolver.for_file(&path) {
-        Err(broken) => unchecked(&broken.to_string()),
-        Ok(setup) => {
-            let is_watched = setup.settings.file.is_some() || setup.profile.is_some();
-            match inputs::Input::File(path).open(&resolver) {
-                Ok((_, analysis)) if is_watched || analysis.document.kind == Kind::Script => {
-                    problems(&name, &analysis)?
-                }
-                Err(error) if is_watched => unchecked(&format!("{error:#}")),
-                _ => return None,
+
+    /// There is no answer for a clean file. An agent edits code and READMEs too, so prose counts
+    /// only where it `is_watched`: a config or a profile is in force.
+    pub fn answer(&self, read: Result<Analysis>, is_watched: bool) -> Option<Answer> {
+        let name = plain::shortened(&self.tool_input.file_path.to_string_lossy(), 300);
+        let additional_context = match read {
+            Ok(analysis) if is_watched || analysis.document.kind == Kind::Script => {
+                problems(&name, &analysis)?
             }
-        }
-    };
-    Some(Answer {
-        hook_specific_output: Context { hook_event_name: "PostToolUse", additional_context },
-    })
+            Err(error) if is_watched => {
+                format!("voicegate could not check {name}: {}", plain::line(&format!("{error:#}")))
+            }
+            _ => return None,
+        };
+        let hook_specific_output = Context { hook_event_name: "PostToolUse", additional_context };
+        Some(Answer { hook_specific_output })
+    }
 }
 
 /// The errors, then the warnings, for as long as they fit.

@@ -8,11 +8,9 @@ use super::report::Remarks;
 use super::{AuditReport, Outcome};
 use crate::analysis::{Analysis, GateStanding, Verdict};
 use crate::audit::Status;
-use crate::judge::Usage;
+use crate::judge::{Store, Usage};
 use crate::operations::check::FindingReport;
-use crate::operations::fix::diff;
-use crate::project::file::TextFile;
-use crate::text::{LineColumn, LineIndex, Span, apply_edits};
+use crate::text::{LineColumn, LineIndex, Span, apply_edits, diff};
 
 pub struct Audited {
     pub outcome: Outcome,
@@ -65,18 +63,35 @@ struct Evidence {
 }
 
 impl Audited {
-    /// Stores the audit in `file`, if one is given.
-    pub fn new(outcome: Outcome, analysis: Analysis, file: Option<&TextFile>) -> Audited {
-        let stored = file.map_or(Ok(None), |file| store(&outcome, &analysis, file));
-        let (latest, written) = match stored {
+    /// A run that is only reported.
+    pub fn new(outcome: Outcome, latest: Analysis) -> Audited {
+        Audited { report: outcome.report(&latest), outcome, latest, written: Ok(false) }
+    }
+
+    /// A run whose audit is stored. `write` gets the script's new text, unless nothing has to change.
+    pub fn stored(
+        outcome: Outcome,
+        script: Analysis,
+        notes: &dyn Store,
+        write: impl FnOnce(&str) -> Result<()>,
+    ) -> Audited {
+        let rewritten = outcome.edits(&script).and_then(|edits| {
+            if edits.is_empty() {
+                return Ok(None);
+            }
+            let text = apply_edits(&script.document.text, &edits);
+            write(&text)?;
+            Ok(Some(script.analyzer().analyze(text)))
+        });
+        let (latest, written) = match rewritten {
             Ok(Some(rewritten)) => (rewritten, Ok(true)),
-            Ok(None) => (analysis, Ok(false)),
-            Err(error) => (analysis, Err(error)),
+            Ok(None) => (script, Ok(false)),
+            Err(error) => (script, Err(error)),
         };
-        if file.is_some() && written.is_ok() {
-            outcome.remember(&latest.document);
+        if written.is_ok() {
+            outcome.remember(&latest.document, notes);
         }
-        Audited { report: outcome.report(&latest), outcome, latest, written }
+        Audited { written, ..Audited::new(outcome, latest) }
     }
 
     /// With `is_strict`, a gate's warning fails the run.
@@ -92,7 +107,7 @@ impl Audited {
             judge: report.judge.clone(),
             usage: report.usage,
             notices: report.notices.clone(),
-            redraft: offered.map(|edit| diff(path, text, &apply_edits(text, &[edit]))),
+            redraft: offered.map(|edit| diff::unified(path, text, &apply_edits(text, &[edit]))),
             gates: report
                 .standing
                 .gates
@@ -108,17 +123,6 @@ impl Audited {
                 .collect(),
         }
     }
-}
-
-/// Writes the audit, and gives the new text's analysis unless nothing had to change.
-fn store(outcome: &Outcome, analysis: &Analysis, file: &TextFile) -> Result<Option<Analysis>> {
-    let edits = outcome.edits(analysis)?;
-    if edits.is_empty() {
-        return Ok(None);
-    }
-    let text = apply_edits(&file.text, &edits);
-    file.replace(&text)?;
-    Ok(Some(analysis.analyzer().analyze(text)))
 }
 
 impl AuditedGate {

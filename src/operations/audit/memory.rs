@@ -1,4 +1,4 @@
-//! Keeps a run's notes in the user's cache, filed under the audit that the script stores. They come
+//! Keeps a run's notes in a store, filed under the audit that the script stores. They come
 //! back for as long as the script holds that audit, however it is edited, moved or renamed.
 
 use std::collections::BTreeMap;
@@ -6,16 +6,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::Outcome;
 use super::outcome::{Earlier, Judgement, Note, Ruling};
+use super::{Outcome, World};
 use crate::analysis::Analysis;
 use crate::audit::{Change, Record, Status, Violation};
 use crate::document::Document;
+use crate::judge::Store;
 use crate::operations::pin::Pin;
-use crate::project::Store;
 use crate::rules::Gate;
-
-const FOLDER: &str = "notes";
 
 #[derive(Serialize, Deserialize)]
 struct Notes {
@@ -25,24 +23,22 @@ struct Notes {
 
 impl Outcome {
     /// Files the notes under the audit in `audited`, which has to be this run's.
-    pub fn remember(&self, audited: &Document) {
-        let (Some(store), Some(record)) = (Store::in_cache(FOLDER), Record::read(audited)) else {
-            return;
-        };
+    pub fn remember(&self, audited: &Document, store: &dyn Store) {
+        let Some(record) = Record::read(audited) else { return };
         let gates = self.rulings.keys().map(|&gate| (gate.number(), self.judgement(gate).cloned()));
         let notes = Notes { gates: gates.collect() };
         if notes.gates.values().any(Option::is_some)
-            && let Err(error) = store.write(key(&record), &notes)
+            && let Ok(notes) = serde_json::to_value(notes)
         {
-            tracing::warn!("cannot keep the judge's notes: {error}");
+            store.put(key(&record), notes);
         }
     }
 
     /// The run behind the script's audit, if it was made on this machine.
-    pub fn remembered(script: &Analysis) -> Option<Outcome> {
+    pub fn remembered(script: &Analysis, store: &dyn Store) -> Option<Outcome> {
         let record = Record::read(&script.document)?;
-        let mut notes = filed(&record)?;
-        let mut outcome = Outcome::begin(script, &[], None);
+        let mut notes = filed(&record, store)?;
+        let mut outcome = Outcome::begin(script, &[], World::of_judge(None));
         for gate in Gate::JUDGED.into_iter().filter(|&it| record.status(it) != Status::Skipped) {
             let judgement = (record.status(gate) != Status::NotJudged).then(|| notes.remove(&gate));
             outcome.rule(gate, judgement.flatten().map_or(Ruling::NotAsked, Ruling::Judged));
@@ -60,7 +56,7 @@ impl Outcome {
 
 impl Earlier {
     /// Where the notes are not on this machine, the audit's own violations stand in for them.
-    pub(super) fn of(script: &Analysis) -> Earlier {
+    pub(super) fn of(script: &Analysis, store: &dyn Store) -> Earlier {
         let document = &script.document;
         let Some(record) = Record::read(document) else { return Earlier::default() };
         let change = script.change_since(record.seal);
@@ -75,7 +71,7 @@ impl Earlier {
                 advice: String::new(),
             })
         };
-        let mut notes = filed(&record).unwrap_or_default();
+        let mut notes = filed(&record, store).unwrap_or_default();
         let mut failures = BTreeMap::new();
         for gate in Gate::JUDGED {
             let listed = || record.violations_of(gate).filter_map(note).collect();
@@ -94,8 +90,8 @@ impl Earlier {
     }
 }
 
-fn filed(record: &Record) -> Option<BTreeMap<Gate, Judgement>> {
-    let notes: Notes = Store::in_cache(FOLDER)?.read(key(record))?;
+fn filed(record: &Record, store: &dyn Store) -> Option<BTreeMap<Gate, Judgement>> {
+    let notes: Notes = serde_json::from_value(store.get(key(record))?).ok()?;
     Some(notes.gates.into_iter().filter_map(|(gate, it)| Gate::numbered(gate).zip(it)).collect())
 }
 

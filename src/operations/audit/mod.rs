@@ -12,6 +12,7 @@ mod tests;
 
 use anyhow::{Result, bail, ensure};
 use futures::stream::{FuturesUnordered, StreamExt};
+use jiff::Timestamp;
 
 pub use self::audited::{Audited, AuditedFile};
 use self::gates::{Background, GateJudge, applies};
@@ -23,7 +24,7 @@ use super::rewrite::{Target, rewrite};
 use crate::analysis::Analysis;
 use crate::audit::is_drafter;
 use crate::document::{Draft, Kind};
-use crate::judge::{CacheUse, Judge, NotJudged};
+use crate::judge::{CacheUse, Forgetful, Judge, NotJudged, Store};
 use crate::rules::Gate;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,20 +37,37 @@ pub struct Options {
     pub redraft: bool,
 }
 
+/// All that a run has of the world outside its script.
+#[derive(Clone, Copy)]
+pub struct World<'a> {
+    pub judge: Option<&'a Judge>,
+    /// Where a run's notes are kept.
+    pub notes: &'a dyn Store,
+    pub now: Timestamp,
+}
+
+impl<'a> World<'a> {
+    /// For a run that is not to be stored.
+    pub fn of_judge(judge: Option<&'a Judge>) -> World<'a> {
+        World { judge, notes: &Forgetful, now: Timestamp::UNIX_EPOCH }
+    }
+}
+
 /// Judges a script. Dropping the future cancels it.
 ///
 /// An error says why the document cannot be run at all. A judge's failure is no error: it leaves
 /// its gate not judged.
 pub async fn run(
     script: &Analysis,
-    judge: Option<&Judge>,
+    world: World<'_>,
     options: Options,
     progress: impl Fn(Progress),
 ) -> Result<Outcome> {
     ensure_runnable(script)?;
     let cache_use = if options.fresh { CacheUse::Fresh } else { CacheUse::Reuse };
-    let judge = judge.map(|judge| judge.for_job(cache_use));
-    let mut outcome = judge_gates(script, judge.as_ref(), options.force, &progress).await;
+    let judge = world.judge.map(|judge| judge.for_job(cache_use));
+    let world = World { judge: judge.as_ref(), ..world };
+    let mut outcome = judge_gates(script, world, options.force, &progress).await;
     // An agent redrafts by itself.
     if outcome.stopped_at_gate_0()
         && (has_thought(script) || options.redraft)
@@ -71,7 +89,7 @@ pub async fn run(
 pub async fn recall(script: &Analysis, judge: &Judge) -> Option<Outcome> {
     ensure_runnable(script).ok()?;
     let judge = judge.for_job(CacheUse::Only);
-    let outcome = judge_gates(script, Some(&judge), true, |_| {}).await;
+    let outcome = judge_gates(script, World::of_judge(Some(&judge)), true, |_| {}).await;
     (outcome.usage.cached > 0).then(|| outcome.recalled())
 }
 
@@ -95,16 +113,16 @@ fn ensure_runnable(analysis: &Analysis) -> Result<()> {
 
 async fn judge_gates(
     script: &Analysis,
-    judge: Option<&Judge>,
+    world: World<'_>,
     force: bool,
     progress: impl Fn(Progress),
 ) -> Outcome {
     let document = &script.document;
     let mut waiting: Vec<Gate> =
         Gate::JUDGED.into_iter().filter(|&it| applies(it, document)).collect();
-    let mut outcome = Outcome::begin(script, &waiting, judge);
-    outcome.earlier = Earlier::of(script);
-    let Some(judge) = judge else { return outcome };
+    let mut outcome = Outcome::begin(script, &waiting, world);
+    outcome.earlier = Earlier::of(script, world.notes);
+    let Some(judge) = world.judge else { return outcome };
     let background = match script.why_unchecked(Gate::Depth) {
         Some(cause) => Err(NotJudged(cause.to_owned())),
         None => Background::of(script),

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::AuditReport;
 use super::gates::{Fault, GateVerdict};
+use super::{AuditReport, World};
 use crate::analysis::{Analysis, AuditState, Objection, Standing, Verdicts};
 use crate::audit::{Seal, Status, Trace};
 use crate::document::Document;
@@ -145,17 +145,17 @@ impl Outcome {
         analysis.sifted(Finding::new(RuleId::GATE0_FLAT_THOUGHT, analysis.document.anchor(), "")).1
     }
 
-    pub(super) fn begin(script: &Analysis, gates: &[Gate], judge: Option<&Judge>) -> Outcome {
+    pub(super) fn begin(script: &Analysis, gates: &[Gate], world: World) -> Outcome {
         Outcome {
             rulings: gates.iter().map(|&gate| (gate, Ruling::NotAsked)).collect(),
-            judge: judge.map(Judge::name),
+            judge: world.judge.map(Judge::name),
             usage: Usage::default(),
             redraft: None,
             reflection: script.reflection_trace(),
             is_stake_advisory: script.reflection().ok().flatten().is_some_and(|it| it.opts_out),
             earlier: Earlier::default(),
             seal: Seal::Version3(script.fingerprint()),
-            time: Timestamp::now(),
+            time: world.now,
         }
     }
 

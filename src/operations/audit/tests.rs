@@ -46,7 +46,7 @@ fn violation(evidence: &str) -> Value {
 }
 
 async fn judged(analysis: &Analysis, judge: &Judge) -> Outcome {
-    run(analysis, Some(judge), Options::default(), |_| {}).await.unwrap()
+    run(analysis, World::of_judge(Some(judge)), Options::default(), |_| {}).await.unwrap()
 }
 
 fn listed(outcome: &Outcome, latest: &Analysis) -> Vec<String> {
@@ -147,7 +147,10 @@ async fn gate_0_stops_the_run_unless_it_is_overridden() {
     let forced = tokio::spawn(async move {
         let script = &analysis(SCRIPT);
         let options = Options { force: true, ..Options::default() };
-        run(script, Some(&answers.judge()), options, |it| sender.send(it.done).unwrap()).await
+        run(script, World::of_judge(Some(&answers.judge())), options, |it| {
+            sender.send(it.done).unwrap()
+        })
+        .await
     });
     assert_eq!(
         forced.await.unwrap().unwrap().report(&analysis(SCRIPT)).standing.summary(),
@@ -158,13 +161,12 @@ async fn gate_0_stops_the_run_unless_it_is_overridden() {
 
 #[tokio::test]
 async fn a_second_run_or_a_reopening_makes_no_call_and_no_edit() {
-    let cache = tempfile::tempdir().unwrap();
     let answers = answers("gate7", violation("Stay for the catch."));
-    let (script, judge) = (analysis(SCRIPT), answers.judge_caching_in(cache.path()));
+    let (script, judge) = (analysis(SCRIPT), answers.caching_judge());
     assert!(recall(&script, &judge).await.is_none());
     let first = stored(&judged(&script, &judge).await, &script);
     assert_eq!(Standing::of(&first).summary(), "failed: bait");
-    let earlier = analysis(&first.document.text.replace("time: \"2", "time: \"1"));
+    let earlier = analysis(&first.document.text.replace("time: \"1", "time: \"2"));
 
     assert_eq!(judged(&earlier, &judge).await.edits(&earlier).unwrap(), []);
     let recalled = recall(&earlier, &judge).await.unwrap();
@@ -224,7 +226,9 @@ async fn with_no_reflection_the_writer_is_asked_and_a_redraft_needs_a_request() 
     );
     let options = Options { redraft: true, ..Options::default() };
     let (file, judge) = (&script, answers.judge());
-    assert!(run(file, Some(&judge), options, |_| {}).await.unwrap().redraft.is_some());
+    assert!(
+        run(file, World::of_judge(Some(&judge)), options, |_| {}).await.unwrap().redraft.is_some()
+    );
 }
 
 #[tokio::test]
@@ -270,7 +274,9 @@ async fn prose_and_broken_frontmatter_are_refused_before_any_call() {
     {
         let script = &analysis(text);
         let refusal =
-            run(script, Some(&answers.judge()), Options::default(), |_| {}).await.unwrap_err();
+            run(script, World::of_judge(Some(&answers.judge())), Options::default(), |_| {})
+                .await
+                .unwrap_err();
         assert!(refusal.to_string().contains(reason));
     }
     assert!(answers.names().is_empty());

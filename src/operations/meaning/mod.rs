@@ -1,8 +1,8 @@
 //! A model's review of meaning, which is reported apart from what code has checked.
 
+use crate::text::diff::{self, group_diff_ops};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use similar::{Algorithm, capture_diff_slices, group_diff_ops};
 
 use crate::document::{Document, Draft};
 use crate::judge::{Judge, NotJudged, Question, Schema, fenced, fill};
@@ -116,7 +116,7 @@ fn near_changes(texts: [&str; 2], brief: &Brief) -> [String; 2] {
     }
     let [old, new] = texts.map(|it| it.split("\n\n").collect::<Vec<_>>());
     let mut shown: [Vec<&str>; 2] = Default::default();
-    for group in group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), 2) {
+    for group in group_diff_ops(diff::steps(&old, &new), 2) {
         for step in group {
             shown[0].extend(&old[step.old_range()]);
             shown[1].extend(&new[step.new_range()]);

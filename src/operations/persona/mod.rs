@@ -1,7 +1,6 @@
 //! Personas read a draft. A remark that is vague or cites nothing never reaches the writer.
 
 pub mod blind;
-pub mod files;
 mod panel;
 mod report;
 #[cfg(test)]

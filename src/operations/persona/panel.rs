@@ -1,15 +1,15 @@
 //! Which personas review.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::document::{Document, Kind, ParseOptions};
 use crate::persona::Persona;
-use crate::project::Project;
-use crate::project::personas::files_in;
-use crate::settings::Settings;
 use crate::text::plain;
+
+/// A file's text or why it has none, and its path.
+type ReadFile = (Result<String>, PathBuf);
 
 #[derive(Clone, Debug, Default)]
 pub struct Panel {
@@ -19,21 +19,19 @@ pub struct Panel {
 }
 
 impl Panel {
-    /// With no `names`: every persona in the config's folder, or else the built-in ones.
+    /// With no `names`: every persona in the writer's `folder`, or else the built-in ones.
     /// A name is looked for in the folder first.
-    pub fn choose(settings: &Settings, names: &[String]) -> Result<Panel> {
-        let mut panel = Panel::default();
-        if let Some(folder) = &settings.persona_folder {
-            let resolved =
-                Project::of(settings)?.resolve(folder).context("cannot read the personas")?;
-            files_in(&resolved)?.iter().for_each(|file| panel.add_file(file, settings));
+    pub fn choose(folder: Option<(&Path, Vec<ReadFile>)>, names: &[String]) -> Result<Panel> {
+        let (mut panel, has_folder) = (Panel::default(), folder.is_some());
+        if let Some((folder, files)) = folder {
+            files.into_iter().for_each(|(text, file)| panel.add_file(&file, text));
             ensure!(
                 !names.is_empty() || panel.names().next().is_some(),
                 "there is no persona in {}; `voicegate persona new NAME` starts one",
-                resolved.display()
+                folder.display()
             );
         }
-        if settings.persona_folder.is_none() || !names.is_empty() {
+        if !has_folder || !names.is_empty() {
             let mut built_in = Persona::built_in();
             built_in.retain(|persona| !panel.has(&persona.name));
             panel.personas.extend(built_in);
@@ -53,10 +51,10 @@ impl Panel {
         Ok(panel)
     }
 
-    fn add_file(&mut self, file: &Path, settings: &Settings) {
+    fn add_file(&mut self, file: &Path, text: Result<String>) {
         let stem = plain::shortened(&file.file_stem().unwrap_or_default().to_string_lossy(), 60);
         let read = || {
-            let text = Project::of(settings)?.read(file)?;
+            let text = text?;
             // A README may share the folder.
             if Document::parse(&text, ParseOptions::default()).kind != Kind::Persona {
                 return Ok(None);

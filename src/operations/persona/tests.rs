@@ -3,7 +3,6 @@ use serde_json::{Value, json};
 use super::*;
 use crate::judge::scripted::ScriptedJudge;
 use crate::rules::testing::analysis;
-use crate::settings::Settings;
 
 const DRAFT: &str = "We moved the hives in May.\n\nConsider the bees. They did not mind at all.\n";
 
@@ -13,7 +12,7 @@ fn finding(claim: &str, evidence: &str, ask: &str) -> Value {
 
 async fn reviewed(script: &ScriptedJudge, names: &[&str]) -> Review {
     let names: Vec<String> = names.iter().map(|&name| name.into()).collect();
-    let panel = Panel::choose(&Settings::default(), &names).unwrap();
+    let panel = Panel::choose(None, &names).unwrap();
     let (document, judge) = (analysis(DRAFT).document, script.judge());
     let task = async move { review(&document, &panel, &judge, CacheUse::Reuse, |_| {}).await };
     tokio::spawn(task).await.unwrap().unwrap()

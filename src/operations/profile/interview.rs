@@ -1,17 +1,12 @@
 //! A profile for a writer with no samples, from their answers to a few questions.
 
-use std::path::{Path, PathBuf};
+use anyhow::{Result, ensure};
 
-use anyhow::{Context, Result, ensure};
-
-use crate::project::file::read_text;
-use crate::project::profile::append;
 use crate::text::plain;
 use crate::voice::listing::Line;
-use crate::voice::profile::PROFILE_FILE;
 
 pub const ADVICE: &str = "Reviews and rewrites will go by your answers. The voice match needs samples: build the profile again when you have some.";
-const HEADING: &str = "## From the interview";
+pub const HEADING: &str = "## From the interview";
 
 pub struct Prompt {
     /// The heading of the answer in the profile.
@@ -58,35 +53,24 @@ pub const PROMPTS: [Prompt; 9] = [
     ),
 ];
 
-/// Adds the answers, which are in the order of [`PROMPTS`], to the profile in `folder`.
-pub fn save(folder: &Path, answers: &[String]) -> Result<PathBuf> {
+/// The answers, which are in the order of [`PROMPTS`], as a part of a profile.
+pub fn answered(answers: &[String]) -> Result<String> {
     let answered = PROMPTS.iter().zip(answers).filter(|it| !it.1.trim().is_empty());
     let sections: String = answered.map(|(prompt, answer)| prompt.section(answer)).collect();
     ensure!(
         !sections.is_empty(),
         "no question was answered and no sample named, so nothing was written"
     );
-    add(folder, &sections)
+    Ok(format!("{HEADING}\n{sections}"))
 }
 
-/// Adds the questions to the profile in `folder`, for the writer to answer in their editor.
-pub fn start(folder: &Path) -> Result<PathBuf> {
-    let path = folder.join(PROFILE_FILE);
-    if path.is_file() && read_text(&path)?.contains(HEADING) {
-        return Ok(path);
-    }
+/// The questions as a part of a profile, for the writer to answer in their editor.
+pub fn unanswered() -> String {
     let unanswered = |prompt: &Prompt| {
         let how = if prompt.is_list { " List them, each in quote marks." } else { "" };
         format!("\n### {}\n\n<!-- {}{how} -->\n\n", prompt.topic, prompt.question)
     };
-    add(folder, &PROMPTS.iter().map(unanswered).collect::<String>())
-}
-
-fn add(folder: &Path, sections: &str) -> Result<PathBuf> {
-    std::fs::create_dir_all(folder)
-        .with_context(|| format!("cannot create {}", folder.display()))?;
-    append(folder, &format!("{HEADING}\n{sections}"))?;
-    Ok(folder.join(PROFILE_FILE))
+    format!("{HEADING}\n{}", PROMPTS.iter().map(unanswered).collect::<String>())
 }
 
 impl Prompt {

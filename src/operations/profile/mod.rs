@@ -4,21 +4,29 @@ pub mod interview;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::language::Language;
-use crate::project::file::write_atomically;
-use crate::project::profile::{refuse_foreign_link, write_section};
-use crate::project::samples::{Samples, read_samples};
 use crate::text::count;
 use crate::voice::profile::{FINGERPRINT_FILE, PROFILE_FILE};
-use crate::voice::{Fingerprint, portrait};
+use crate::voice::{Fingerprint, Sample, portrait};
 
 const PRIVACY: &str = "The profile is private: it quotes your samples and counts your words. Keep both files out of shared repositories.";
 
 const MOST_CAUSES: usize = 10;
+
+#[derive(Default)]
+pub struct Samples {
+    pub read: Vec<Sample>,
+    /// Why each file that should have been a sample could not be read.
+    pub failures: Vec<anyhow::Error>,
+    /// A sentence for each file that is no sample.
+    pub skipped: Vec<String>,
+    /// A sentence on how each export was read.
+    pub remarks: Vec<String>,
+}
 
 pub struct Built {
     pub files: [PathBuf; 2],
@@ -43,29 +51,27 @@ pub struct BuiltReport {
     errors: Vec<String>,
 }
 
-/// Writes the profile into `folder`. A sample that cannot be read is left out and listed.
-pub fn build(paths: &[PathBuf], folder: &Path) -> Result<Built> {
-    let samples = read_samples(paths)?;
+/// The profile that is to go into `folder`. A sample that cannot be read is left out and listed.
+pub fn build(samples: Samples, folder: &Path) -> Result<Built> {
     let fingerprint = Fingerprint::of(&samples.read).map_err(|error| {
         let failures = samples.failures.iter().map(|it| format!("{it:#}"));
         let skipped = samples.skipped.iter().map(|it| it.trim_end_matches('.').to_owned());
         let causes: Vec<String> = failures.chain(skipped).take(MOST_CAUSES).collect();
         if causes.is_empty() { error } else { error.context(causes.join("; ")) }
     })?;
-    std::fs::create_dir_all(folder)
-        .with_context(|| format!("cannot create {}", folder.display()))?;
     let files = [PROFILE_FILE, FINGERPRINT_FILE].map(|name| folder.join(name));
-    refuse_foreign_link(&files[1])
-        .with_context(|| format!("cannot write {}", files[1].display()))?;
-    write_section(folder, portrait::SECTION, &portrait::portrait(&fingerprint, &samples.read))?;
-    if let Some(passages) = portrait::passages(&samples.read) {
-        write_section(folder, portrait::PASSAGES_SECTION, &passages)?;
-    }
-    write_atomically(&files[1], &fingerprint.to_json()?)?;
     Ok(Built { files, fingerprint, samples })
 }
 
 impl Built {
+    /// The sections of `Voice_Profile.md`, by name.
+    pub fn sections(&self) -> Vec<(&'static str, String)> {
+        let samples = &self.samples.read;
+        let passages = portrait::passages(samples).map(|it| (portrait::PASSAGES_SECTION, it));
+        let portrait = (portrait::SECTION, portrait::portrait(&self.fingerprint, samples));
+        [portrait].into_iter().chain(passages).collect()
+    }
+
     fn advice(&self) -> Vec<String> {
         self.fingerprint.advice().into_iter().chain(self.samples.remarks.clone()).collect()
     }

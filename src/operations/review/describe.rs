@@ -1,15 +1,11 @@
 //! The markers of a profile that cannot be counted: a judge drafts them for the writer to confirm.
 
-use std::path::Path;
-
-use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Dimension;
 use crate::document::Draft;
 use crate::judge::{Judge, NotJudged, Question, Schema, fenced, fill};
-use crate::project::profile::write_section;
 use crate::text::plain;
 use crate::voice::Sample;
 
@@ -96,8 +92,15 @@ pub async fn describe(samples: &[Sample], judge: &Judge) -> Result<Vec<Marker>, 
     judge.ask_checked(&question, check).await
 }
 
-/// Writes the markers into the profile, and returns how many there are.
-pub fn write(folder: &Path, interview: &[(Marker, Reply)]) -> Result<usize> {
+/// What an interview adds to the profile.
+pub struct Described {
+    pub section: String,
+    /// What the writer typed stands outside that section, which the next build replaces.
+    pub typed: Option<String>,
+    pub markers: usize,
+}
+
+pub fn described(interview: &[(Marker, Reply)]) -> Described {
     let mut body = "## Described markers\n".to_owned();
     for dimension in Dimension::ALL {
         let item = |(marker, reply): &(Marker, Reply)| {
@@ -118,8 +121,6 @@ pub fn write(folder: &Path, interview: &[(Marker, Reply)]) -> Result<usize> {
             body += &format!("\n### {}\n\n{items}", dimension.title());
         }
     }
-    write_section(folder, "described", &body)?;
-    // What the writer typed stands outside that section, which the next build replaces.
     let typed = interview.iter().filter_map(|(marker, reply)| match reply {
         Reply::Corrected(words) => {
             Some(format!("- {}: {words} (“{}”)\n", marker.dimension.title(), marker.quote))
@@ -127,8 +128,9 @@ pub fn write(folder: &Path, interview: &[(Marker, Reply)]) -> Result<usize> {
         _ => None,
     });
     let typed: String = typed.collect();
-    if !typed.is_empty() {
-        crate::project::profile::append(folder, &format!("## In your own words\n\n{typed}"))?;
+    Described {
+        section: body,
+        typed: (!typed.is_empty()).then(|| format!("## In your own words\n\n{typed}")),
+        markers: interview.iter().filter(|(_, reply)| !matches!(reply, Reply::Rejected)).count(),
     }
-    Ok(interview.iter().filter(|(_, reply)| !matches!(reply, Reply::Rejected)).count())
 }

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
+use crate::text::diff::{self, DiffTag};
 use regex::Regex;
-use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::Refusal;
 use crate::analysis::Analysis;
@@ -174,7 +174,7 @@ fn respaced(old: &str, new: &str) -> String {
     let old_gaps: Vec<&str> =
         [""].into_iter().chain(GAP.find_iter(old).map(|it| it.as_str())).collect();
     let mut gaps = vec![" "; new_words.len() + 1];
-    for step in capture_diff_slices(Algorithm::Myers, &old_words, &new_words) {
+    for step in diff::steps(&old_words, &new_words) {
         let (tag, from, to) = step.as_tag_tuple();
         for at in from.clone() {
             let place = to.start + (at - from.start) * to.len() / from.len();

@@ -216,7 +216,7 @@ async fn gate_0_gets_two_redrafts_at_most_and_only_offers_them() {
         let judge = answers.judge();
         let outcome = audit::run(
             script(&analysis),
-            Some(&judge),
+            audit::World::of_judge(Some(&judge)),
             Options { redraft: true, ..Options::default() },
             |_| {},
         )

@@ -19,12 +19,10 @@ pub use self::echoes::Echo;
 use self::echoes::Wordings;
 use self::public::{PublicPool, PublicScript};
 use super::check::{FileError, FilesReport};
-use super::inputs::Input;
 use crate::analysis::{Analysis, AuditState, Standing, Timing, Verdict, clock, script_keys};
 use crate::audit::{Status, is_drafter};
 use crate::document::frontmatter::Node;
 use crate::document::{BlockKind, Kind};
-use crate::project::Resolver;
 use crate::rules::Gate;
 use crate::text::excerpt;
 use crate::voice::Likeness;
@@ -97,50 +95,60 @@ pub struct Coverage {
     pub as_second: usize,
 }
 
-pub fn status(inputs: &[Input], resolver: &Resolver) -> Pool {
-    survey(inputs, resolver, |_| ()).0
+/// What is kept of one file, as its analysis is too large to hold on to.
+pub struct Surveyed {
+    script: Option<Script>,
+    /// The file that it names as its reflection.
+    reflection: Option<PathBuf>,
 }
 
-/// The pool, and one page that shows a client each script and needs no other file.
-pub fn status_with_page(inputs: &[Input], resolver: &Resolver) -> (Pool, String) {
-    let (pool, scripts) = survey(inputs, resolver, PublicScript::of);
-    let page = page::page(&PublicPool::of(&pool, scripts));
-    (pool, page)
-}
-
-/// What is kept of a script, as its analysis is too large to hold on to.
-struct Surveyed<Kept> {
+struct Script {
     row: Row,
     wordings: Wordings,
     pillars: Vec<String>,
     file: Option<PathBuf>,
-    kept: Kept,
+    public: Option<PublicScript>,
 }
 
-/// `keep` takes what else is needed of each script.
-fn survey<Kept: Send>(
-    inputs: &[Input],
-    resolver: &Resolver,
-    keep: impl Fn(&Analysis) -> Kept + Sync,
-) -> (Pool, Vec<Kept>) {
-    let read = FilesReport::of_each(inputs, |input| {
-        let (_, analysis) = input.open(resolver)?;
+impl Surveyed {
+    /// `file` is where it really lies, with links resolved.
+    pub fn of(
+        name: String,
+        file: Option<PathBuf>,
+        analysis: &Analysis,
+        for_page: bool,
+    ) -> Surveyed {
         let is_script = analysis.document.kind == Kind::Script && !analysis.is_backing();
-        let script = is_script.then(|| Surveyed {
-            row: Row::of(input.name(), &analysis),
+        let script = is_script.then(|| Script {
+            row: Row::of(name, analysis),
             wordings: Wordings::of(&analysis.document),
             pillars: analysis.settings().brand.pillars.clone(),
-            file: analysis.path().and_then(|path| dunce::canonicalize(path).ok()),
-            kept: keep(&analysis),
+            file,
+            public: for_page.then(|| PublicScript::of(analysis)),
         });
-        Ok((script, analysis.named_reflection()))
-    });
+        Surveyed { script, reflection: analysis.named_reflection() }
+    }
+}
+
+pub fn status(read: FilesReport<Surveyed>) -> Pool {
+    pooled(read).0
+}
+
+/// The pool, and one page that shows a client each script that was surveyed for it.
+pub fn status_with_page(read: FilesReport<Surveyed>) -> (Pool, String) {
+    let (pool, scripts) = pooled(read);
+    let page = page::page(&PublicPool::of(&pool, scripts.into_iter().flatten().collect()));
+    (pool, page)
+}
+
+fn pooled(read: FilesReport<Surveyed>) -> (Pool, Vec<Option<PublicScript>>) {
     let files = read.files.len();
-    let (scripts, reflections): (Vec<_>, HashSet<_>) = read.files.into_iter().unzip();
-    let is_reflection = |it: &Surveyed<Kept>| it.file.is_some() && reflections.contains(&it.file);
+    let (scripts, reflections): (Vec<_>, HashSet<_>) =
+        read.files.into_iter().map(|it| (it.script, it.reflection)).unzip();
+    let is_reflection = |it: &Script| it.file.is_some() && reflections.contains(&it.file);
     let scripts = scripts.into_iter().flatten().filter(|it| !is_reflection(it));
-    let (scripts, wordings, pillars, kept): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
-        scripts.map(|it| (it.row, it.wordings, it.pillars, it.kept)).collect();
+    let (scripts, wordings, pillars, public): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
+        scripts.map(|it| (it.row, it.wordings, it.pillars, it.public)).collect();
     let paths: Vec<&str> = scripts.iter().map(|row| row.path.as_str()).collect();
     let pool = Pool {
         version: 1,
@@ -151,7 +159,7 @@ fn survey<Kept: Send>(
         recurring_wordings: echoes::wordings(&wordings, &paths),
         scripts,
     };
-    (pool, kept)
+    (pool, public)
 }
 
 /// `names` has the pillars of each script's own project. Those of another name are counted apart.

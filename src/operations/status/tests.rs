@@ -1,5 +1,5 @@
 use super::*;
-use crate::operations::inputs;
+use crate::project::{Resolver, inputs, survey};
 
 const QUOTE: &str = "sources:\n  - text_excerpt: Wood moves in every season.\n";
 
@@ -9,7 +9,10 @@ fn surveyed(files: &[(&str, &str)]) -> (Pool, String) {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
     let resolver = Resolver::default();
-    status_with_page(&inputs::find(&[folder.path().to_owned()], &resolver, false).found, &resolver)
+    survey::status_with_page(
+        &inputs::find(&[folder.path().to_owned()], &resolver, false).found,
+        &resolver,
+    )
 }
 
 #[test]

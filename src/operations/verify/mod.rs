@@ -1,6 +1,5 @@
 //! The preservation check on two versions of a text, with the judge's review of meaning if asked.
 
-pub mod baseline;
 mod report;
 
 use anyhow::{Result, ensure};

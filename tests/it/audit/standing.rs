@@ -70,6 +70,23 @@ fn audit_and_status_give_one_answer() {
 }
 
 #[test]
+fn text_that_may_be_spoken_keeps_a_script_from_passing() {
+    let judge = judge(&[]);
+    let sandbox = project(&judge, "");
+    edit(
+        &sandbox,
+        "waiting.\n",
+        "waiting.\n\n## Leftovers\n\nThe new nets are seamless, and we like them.\n",
+    );
+    assert_eq!(sandbox.run(&["check", "--format", "json", "a.md"]).rules(), ["audit/unread-text"]);
+    let output = sandbox.run(&["audit", "--write", "a.md"]);
+    assert!(output.code == 2 && output.stdout.contains("“This is spoken”"), "{output:?}");
+    assert_eq!(value_of(&sandbox.read("a.md"), "banned_vocab_check"), "null");
+    assert_eq!(row(&sandbox)["audit"], "incomplete");
+    assert_eq!(sandbox.run(&["check", "--require-audit", "a.md"]).code, 1);
+}
+
+#[test]
 fn a_word_that_was_banned_since_fails_a_current_audit() {
     let judge = judge(&[]);
     let sandbox = project(&judge, "");

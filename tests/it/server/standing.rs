@@ -155,6 +155,12 @@ fn a_word_that_is_banned_after_the_run_does_not_stand_under_a_pass() {
         "Run full voice-safety (all gates passed, judged by openai/mock)"
     );
     sandbox.write("voicegate.toml", "");
-    assert_eq!(editor.command("status", "a.md", &[])["summary"], "1 error, failed: banned words");
-    assert_eq!(lens(&mut editor), "Run full voice-safety (failed: banned words)");
+    assert_eq!(
+        editor.command("status", "a.md", &[])["summary"],
+        "1 error, failed: banned words, judged by openai/mock"
+    );
+    assert_eq!(
+        lens(&mut editor),
+        "Run full voice-safety (failed: banned words, judged by openai/mock)"
+    );
 }

@@ -2,9 +2,6 @@
 
 mod answer;
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use futures::future::join_all;
@@ -30,9 +27,8 @@ const MOST_BYTES: usize = 256 * 1024;
 /// In percent: how far a draft may miss the length that its brief asks for.
 const LENGTH_TOLERANCE: i64 = 25;
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Form {
     Post,
@@ -106,20 +102,6 @@ fn as_plain_text(brief: &str) -> Document {
 impl NewDraft {
     pub fn status(&self) -> Status {
         if self.warnings.is_empty() { Status::Pass } else { Status::Review }
-    }
-
-    /// Writes `NAME-draft.md`, or the first of `NAME-draft-2.md` and so on that is not there yet.
-    pub fn save_beside(&self, brief: &Path) -> std::io::Result<PathBuf> {
-        let stem = brief.file_stem().unwrap_or_default().to_string_lossy();
-        let mut number = 1;
-        loop {
-            let suffix = if number == 1 { String::new() } else { format!("-{number}") };
-            let path = brief.with_file_name(format!("{stem}-draft{suffix}.md"));
-            match File::create_new(&path) {
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
-                file => return file?.write_all(self.text.as_bytes()).map(|()| path),
-            }
-        }
     }
 }
 

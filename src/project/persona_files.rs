@@ -1,4 +1,4 @@
-//! The persona commands that make or read files of their own.
+//! The persona commands that make or read files.
 
 use std::path::{Path, PathBuf};
 
@@ -6,8 +6,9 @@ use anyhow::{Context, Result, ensure};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Review, blind};
+use super::personas::files_in;
 use crate::judge::fill;
+use crate::operations::persona::{Panel, Review, blind};
 use crate::persona::TEMPLATE;
 use crate::project::Project;
 use crate::project::file::{read_text, write_atomically};
@@ -23,6 +24,15 @@ pub struct NewPersona {
 pub struct BlindTest {
     pub sheet: PathBuf,
     pub key: PathBuf,
+}
+
+/// With no `names`: every persona in the config's folder, or else the built-in ones.
+pub fn panel(settings: &Settings, names: &[String]) -> Result<Panel> {
+    let Some(folder) = &settings.persona_folder else { return Panel::choose(None, names) };
+    let project = Project::of(settings)?;
+    let folder = project.resolve(folder).context("cannot read the personas")?;
+    let files = files_in(&folder)?.into_iter().map(|file| (project.read(&file), file));
+    Panel::choose(Some((&folder, files.collect())), names)
 }
 
 /// Starts a persona in the config's folder of personas, or else in the working folder.

@@ -14,7 +14,8 @@ use serde_json::Value;
 
 use super::process::{Ended, Program};
 use super::{Reply, cut_off, tokens};
-use crate::judge::{JudgeSettings, Question};
+use crate::judge::Question;
+use crate::providers::JudgeSettings;
 
 /// Gemini's exit code for a missing login.
 const GEMINI_NOT_LOGGED_IN: i32 = 41;

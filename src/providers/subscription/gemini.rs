@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 use json_comments::StripComments;
 use serde_json::{Map, Value, json};
 
-use crate::judge::providers::process::Program;
 use crate::project::file::read_text;
 use crate::project::user;
+use crate::providers::process::Program;
 
 /// The service rejects an empty list of tools, so one stays, which only sets the chat's title.
 const POLICY: &str = r#"

@@ -4,12 +4,15 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::audit::calibration::{Calibration, calibrate};
+use super::chosen::{self, Chosen};
+use super::{JudgeLayer, JudgeSettings};
 use crate::analysis::Setup;
-use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, JudgeLayer, NOT_BY_A_PROJECT};
+use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, NOT_BY_A_PROJECT, NotJudged, Question, Schema};
+use crate::operations::audit::calibration::{Calibration, calibrate};
 use crate::project::{Resolver, user};
+use crate::text::plain;
 
 /// The JSON fields are a promise: add to them, never change them.
 #[derive(Serialize, JsonSchema)]
@@ -40,12 +43,12 @@ pub async fn diagnose(
         Err(error) => vec![Check::new("config", Err(error.clone().into()))],
     };
     checks.extend(user_checks());
-    let chosen = Judge::choose(&JudgeLayer::default());
-    let judge = chosen.as_ref().ok().and_then(Option::clone);
+    let chosen = chosen::settings(&JudgeLayer::default());
+    let judge = chosen.iter().flatten().next().map(|it| Chosen::new(it.clone(), None).judge());
     checks.extend(setup.iter().map(|it| Check::new("canon", canon(it))));
     let mut is_faulty = chosen.is_err();
-    let description = chosen.and_then(|judge| match judge {
-        Some(judge) => Ok(describe(&judge)),
+    let description = chosen.and_then(|settings| match settings {
+        Some(settings) => Ok(describe(&settings)),
         None if calibrating.is_some() => Err(anyhow!(HOW_TO_CHOOSE)),
         // All but the judged gates work without one.
         None => Ok(HOW_TO_CHOOSE.to_owned()),
@@ -55,7 +58,7 @@ pub async fn diagnose(
     let mut calibration = None;
     if let Some(judge) = &judge {
         progress(&format!("Asking {}", judge.name()));
-        let answer = judge.probe().await;
+        let answer = probe(judge).await;
         is_faulty = answer.is_err();
         if let Some(cache_use) = calibrating.filter(|_| !is_faulty) {
             let progress = |done, total| progress(&format!("Judged {done} of {total} scripts"));
@@ -64,11 +67,30 @@ pub async fn diagnose(
         checks.push(Check::new("answer", answer.map_err(Into::into)));
     }
     // A missing, mistyped or retired model is the usual fault.
-    if is_faulty && let Ok(models) = Judge::list_models(&JudgeLayer::default()).await {
+    if is_faulty && let Ok(models) = chosen::list_models(&JudgeLayer::default()).await {
         let names = if models.is_empty() { "none".to_owned() } else { models.join(", ") };
         checks.push(Check::new("models", Ok(format!("the service offers: {names}"))));
     }
     Diagnosis { version: 1, checks, calibration }
+}
+
+/// Asks one small question past the cache, and says in a line how that went.
+pub async fn probe(judge: &Judge) -> Result<String, NotJudged> {
+    #[derive(Deserialize, JsonSchema)]
+    struct Answer {
+        #[expect(dead_code, reason = "any answer that fits shows that the judge works")]
+        ready: bool,
+    }
+    let question = Question {
+        name: "probe",
+        instructions: "Answer with a JSON object whose field `ready` is true.".into(),
+        material: "Are you ready?".into(),
+        schema: Schema::of::<Answer>(),
+    };
+    let (judge, start) = (judge.for_job(CacheUse::Fresh), std::time::Instant::now());
+    judge.ask::<Answer>(&question).await?;
+    let seconds = start.elapsed().as_secs_f32();
+    Ok(format!("{} answered in {seconds:.1} s ({})", judge.name(), judge.usage()))
 }
 
 fn project_checks(setup: &Setup) -> Vec<Check> {
@@ -101,10 +123,12 @@ fn canon(setup: &Setup) -> Result<String> {
     Ok(if names.is_empty() { "none".to_owned() } else { names.join(", ") })
 }
 
-fn describe(judge: &Judge) -> String {
-    let settings = judge.settings();
+fn describe(settings: &JudgeSettings) -> String {
     let key = if settings.key().is_some() { "with a key" } else { "with no key" };
-    let (name, destination) = (judge.name(), settings.destination());
+    let (name, destination) = (
+        plain::line(&format!("{}/{}", settings.provider(), settings.model)),
+        settings.destination(),
+    );
     format!("{name} at {destination}, {key}, chosen in {}", settings.chosen_in)
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::analysis::Analysis;
 use crate::project::file::{TextFile, write_atomically};
-use crate::rules::{Finding, RuleId};
+use crate::rules::Finding;
 use crate::settings::{FILE_NAME, Settings, with_allowed_word, with_rule_off};
 use crate::text::Span;
 use crate::voice::corrections::Correction;
@@ -15,17 +15,6 @@ use crate::voice::profile::PROFILE_FILE;
 
 const NO_HOME: &str =
     "Save the document or open a folder first, so that there is a place to keep this.";
-
-/// The flagged words, if allowing them would end the finding.
-pub fn allowable_word(analysis: &Analysis, finding: &Finding) -> Option<String> {
-    if finding.rule.patterns.is_empty() && !finding.rule.is(RuleId::VOICE_BANNED_WORD) {
-        return None;
-    }
-    let block = analysis.document.blocks_at(finding.span).last()?;
-    let words = &block.text[block.local(finding.span)];
-    let is_wording = words.contains(char::is_alphabetic) && words.split(' ').count() <= 4;
-    is_wording.then(|| words.to_lowercase())
-}
 
 /// Gives the config that now allows the word.
 pub fn allow_word(settings: &Settings, home: Option<&Path>, word: &str) -> Result<PathBuf> {
@@ -77,8 +66,6 @@ pub fn claim_as_own(
     let configured =
         settings.root().map(|root| root.join(settings.profile_folder.clone().unwrap_or_default()));
     let folder = in_force.or(configured).or(home.map(Path::to_owned)).context(NO_HOME)?;
-    std::fs::create_dir_all(&folder)
-        .with_context(|| format!("cannot create {}", folder.display()))?;
     crate::project::profile::record(&folder, &correction)?;
     Ok(Claimed { wording: correction.wording, file: folder.join(PROFILE_FILE) })
 }

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use rayon::prelude::*;
 
 use crate::analysis::{Analysis, Analyzer};
+use crate::operations::check::{FileError, FilesReport};
 use crate::project::Resolver;
 use crate::project::file::TextFile;
 use crate::project::panics::contained;
@@ -68,6 +70,22 @@ pub fn open(path: &Path, resolver: &Resolver) -> Result<(TextFile, Analysis)> {
     Ok((file, analysis))
 }
 
+/// Does `work` for all inputs at once. One that fails does not stop the others.
+pub fn each<File: Send>(
+    inputs: &[Input],
+    work: impl Fn(&Input) -> Result<File> + Sync,
+) -> FilesReport<File> {
+    let results: Vec<Result<File>> = inputs.par_iter().map(|it| it.attempt(&work)).collect();
+    let mut report = FilesReport::default();
+    for (input, result) in inputs.iter().zip(results) {
+        match result {
+            Ok(file) => report.files.push(file),
+            Err(error) => report.errors.push(FileError::new(input.name(), &error)),
+        }
+    }
+    report
+}
+
 impl Input {
     /// The one file that a command was given.
     pub fn named(path: &Path) -> Input {
@@ -110,5 +128,22 @@ impl Input {
     pub fn open(&self, resolver: &Resolver) -> Result<(Option<TextFile>, Analysis)> {
         let (file, analysis) = self.read(resolver)?;
         Ok((matches!(self, Input::File(_)).then_some(file), analysis))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_one_files_error() {
+        let inputs = ["a.md", "b.md", "c.md"].map(|name| Input::File(name.into()));
+        let report = each(&inputs, |input| match input.name() {
+            name if name == "b.md" => panic!("words of the draft"),
+            name => Ok(name),
+        });
+        assert_eq!(report.files, ["a.md", "c.md"]);
+        let [FileError { path, message }] = &report.errors[..] else { panic!("one error") };
+        assert!(path == "b.md" && message.contains("b.md") && !message.contains("words"));
     }
 }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::judge::providers::process::Program;
 use crate::project::user;
+use crate::providers::process::Program;
 
 const SETTINGS: [&str; 20] = [
     // Tools. `apps` are the connectors of a ChatGPT account.

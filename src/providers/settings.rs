@@ -6,9 +6,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
+use super::Subscription;
 use super::endpoint::{Api, Endpoint, Key};
 use super::environment::Environment;
-use super::providers::Subscription;
 use crate::project::user::expand_home;
 
 /// Stands for the model that a program or an editor picks by itself.
@@ -35,8 +35,6 @@ pub enum Transport {
     Subscription(Subscription, Vec<String>),
     /// The editor's own models.
     Editor,
-    /// The agent that drafted answers for itself. No setting chooses this.
-    Agent,
 }
 
 /// What one source says about the judge. Null and blank values count as unset.
@@ -139,18 +137,6 @@ impl JudgeSettings {
         })
     }
 
-    /// For a judge that answers from within this process.
-    pub(super) fn in_process(transport: Transport, model: &str) -> Self {
-        Self {
-            transport,
-            model: model.to_owned(),
-            timeout: Duration::from_secs(30),
-            parallel: 4,
-            max_tokens: 1000,
-            chosen_in: "the call",
-        }
-    }
-
     /// The model, unless the choice is left to the program or the editor.
     pub fn named_model(&self) -> Option<&str> {
         (self.model != DEFAULT_MODEL).then_some(&self.model)
@@ -162,7 +148,6 @@ impl JudgeSettings {
             Transport::Command(_) => "command",
             Transport::Subscription(program, _) => program.provider(),
             Transport::Editor => "editor",
-            Transport::Agent => "agent",
         }
     }
 
@@ -172,7 +157,6 @@ impl JudgeSettings {
             Transport::Http(endpoint) => endpoint.to_string(),
             Transport::Command(words) | Transport::Subscription(_, words) => words[0].clone(),
             Transport::Editor => "the editor's models".to_owned(),
-            Transport::Agent => "the agent".to_owned(),
         }
     }
 

@@ -10,8 +10,9 @@ use reqwest::{Client, RequestBuilder, redirect};
 use serde_json::Value;
 
 use super::{LONGEST_REPLY, oversize, timed_out};
-use crate::judge::endpoint::{Api, Endpoint};
-use crate::judge::{JudgeSettings, Question};
+use crate::judge::Question;
+use crate::providers::JudgeSettings;
+use crate::providers::endpoint::{Api, Endpoint};
 
 const BACK_OFF: [Duration; 2] = [Duration::from_millis(500), Duration::from_millis(1500)];
 const LONGEST_WAIT: Duration = Duration::from_secs(60);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::project::file::{TextFile, decode};
-use crate::project::{Store, user};
+use crate::project::{DiskStore, user};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -78,8 +78,8 @@ pub fn pin(path: &Path, text: &str) -> Result<()> {
     Ok(pins().context("there is no home folder")?.write(key(path), &text)?)
 }
 
-fn pins() -> Option<Store> {
-    Some(Store::new(user::data_folder()?.join("baselines")))
+fn pins() -> Option<DiskStore> {
+    Some(DiskStore::new(user::data_folder()?.join("baselines")))
 }
 
 fn key(path: &Path) -> u128 {

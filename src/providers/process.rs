@@ -11,8 +11,8 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, Command};
 
 use super::{LONGEST_REPLY, oversize, timed_out};
-use crate::judge::JudgeSettings;
 use crate::project::ending;
+use crate::providers::JudgeSettings;
 
 pub struct Program {
     pub command: Command,

@@ -4,8 +4,9 @@ use anyhow::{Result, ensure};
 use futures::future::BoxFuture;
 use serde::{Deserialize, Serialize};
 
-use super::{LONGEST_REPLY, Respondent, oversize, timed_out};
-use crate::judge::{JudgeSettings, Question};
+use super::{LONGEST_REPLY, Reply, oversize, timed_out};
+use crate::judge::{Question, Usage};
+use crate::providers::JudgeSettings;
 
 /// How a front end puts a prompt to its editor. The error is shown to the writer.
 pub trait EditorModels: Send + Sync + 'static {
@@ -28,24 +29,18 @@ pub struct ModelAnswer {
     pub text: String,
 }
 
-pub(super) struct Editor<Models>(pub Models);
-
-impl<Models: EditorModels> Respondent for Editor<Models> {
-    fn respond(
-        &self,
-        settings: &JudgeSettings,
-        question: &Question,
-    ) -> BoxFuture<'static, Result<String>> {
-        let asking = self.0.ask(ModelRequest {
-            model: settings.named_model().map(str::to_owned),
-            prompt: question.as_one_prompt(),
-            timeout: settings.timeout.as_secs(),
-        });
-        let (patience, too_late) = (settings.timeout, timed_out(settings));
-        Box::pin(async move {
-            let answer = tokio::time::timeout(patience, asking).await.map_err(|_| too_late)??;
-            ensure!(answer.text.len() <= LONGEST_REPLY, oversize());
-            Ok(answer.text)
-        })
-    }
+pub async fn send(
+    models: &dyn EditorModels,
+    settings: &JudgeSettings,
+    question: &Question,
+) -> Result<Reply> {
+    let asking = models.ask(ModelRequest {
+        model: settings.named_model().map(str::to_owned),
+        prompt: question.as_one_prompt(),
+        timeout: settings.timeout.as_secs(),
+    });
+    let answer = tokio::time::timeout(settings.timeout, asking).await;
+    let text = answer.map_err(|_| timed_out(settings))??.text;
+    ensure!(text.len() <= LONGEST_REPLY, oversize());
+    Ok(Reply { text: Ok(text), usage: Usage::default() })
 }

@@ -4,7 +4,8 @@ use anyhow::{Context, Result, bail};
 
 use super::Reply;
 use super::process::Program;
-use crate::judge::{JudgeSettings, Question, Usage};
+use crate::judge::{Question, Usage};
+use crate::providers::JudgeSettings;
 
 pub async fn send(
     words: &[String],

@@ -4,15 +4,14 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use futures::future::{BoxFuture, ready};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Respondent;
-use crate::judge::{JudgeSettings, Question};
+use super::{Forgetful, Judge, NotJudged, Question, Respondent, Response, Usage};
 use crate::text::plain;
 
 /// The questions and answers of one job. Clones share them.
@@ -37,7 +36,17 @@ pub struct OpenQuestion {
     pub schema: Map<String, Value>,
 }
 
+struct Agent {
+    client: String,
+    answers: AgentAnswers,
+}
+
 impl AgentAnswers {
+    /// The agent called `client` as the judge. Nothing is sent, and nothing is cached.
+    pub fn judge(&self, client: &str) -> Judge {
+        Judge::new(Agent { client: client.to_owned(), answers: self.clone() }, Forgetful)
+    }
+
     /// Takes each answer under its question's id, or none if any id is unknown.
     pub fn give(&self, answers: Vec<(String, String)>) -> Result<()> {
         let mut exchange = self.exchange();
@@ -60,16 +69,16 @@ impl AgentAnswers {
     }
 }
 
-impl Respondent for AgentAnswers {
-    fn respond(
-        &self,
-        _: &JudgeSettings,
-        question: &Question,
-    ) -> BoxFuture<'static, Result<String>> {
+impl Respondent for Agent {
+    fn name(&self) -> String {
+        format!("agent/{}", self.client)
+    }
+
+    fn respond<'a>(&'a self, question: &'a Question) -> BoxFuture<'a, Response> {
         // The id covers every word of the question, so an answer never counts for another text.
         let hash = xxh3_64(question.as_one_prompt().as_bytes());
         let id = format!("{}-{:012x}", question.name, hash >> 16);
-        let mut exchange = self.exchange();
+        let mut exchange = self.answers.exchange();
         let answer = exchange.asked.entry(id.clone()).or_default().clone();
         if answer.is_none() && exchange.open.iter().all(|open| open.id != id) {
             exchange.open.push(OpenQuestion {
@@ -79,6 +88,7 @@ impl Respondent for AgentAnswers {
                 schema: question.schema.to_json().as_object().cloned().unwrap_or_default(),
             });
         }
-        Box::pin(ready(answer.ok_or_else(|| anyhow!("the agent has not answered yet"))))
+        let answer = answer.ok_or_else(|| NotJudged("the agent has not answered yet".into()));
+        Box::pin(ready((answer, Usage::default())))
     }
 }
