@@ -8,7 +8,16 @@ use tower_lsp_server::ls_types::{
     NumberOrString, Range,
 };
 
-use super::commands::{ACCEPT, Name};
+use super::commands;
+use super::commands::audit::AUDIT;
+use super::commands::fixing::APPLY_EDITS;
+use super::commands::proposals::{ACCEPT, ACCEPT_PROPOSAL};
+use super::commands::reading::SPEECH;
+use super::commands::report::REPORT;
+use super::commands::reviews::{PERSONA_REVIEW, REVIEW};
+use super::commands::rewriting::{DRAFT, REWRITE};
+use super::commands::setup::{ALLOW_WORD, NO_PILLARS, THAT_IS_ME};
+use super::commands::verify::{PIN_BASELINE, VERIFY};
 use super::diagnostics::diagnostic;
 use super::editor::Editor;
 use super::open_document::{OpenDocument, Snapshot, locked};
@@ -26,7 +35,7 @@ const QUICK_FIX: CodeActionKind = CodeActionKind::QUICKFIX;
 const REFACTOR: CodeActionKind = CodeActionKind::REFACTOR_REWRITE;
 const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.voicegate");
 const COMMAND: CodeActionKind = CodeActionKind::new("source.voicegate");
-const REWRITE: &str = "Rewrite in my voice";
+const IN_MY_VOICE: &str = "Rewrite in my voice";
 const MOST_FINDINGS: usize = 12;
 
 pub fn kinds() -> Vec<CodeActionKind> {
@@ -68,8 +77,8 @@ pub fn at(
         }
     }
     if wants(REFACTOR) && !selection.is_empty() && findings.iter().all(|it| it.span != selection) {
-        actions.retain(|action| action.title != REWRITE);
-        actions.push(menu.command(REFACTOR, Name::Rewrite, REWRITE, &[json!(params.range)]));
+        actions.retain(|action| action.title != IN_MY_VOICE);
+        actions.push(menu.command(REFACTOR, REWRITE, IN_MY_VOICE, &[json!(params.range)]));
     }
     // An editor with commands of its own needs none in the menu of a finding.
     let is_crowded = editor.abilities().own.reports && !findings.is_empty();
@@ -122,7 +131,7 @@ fn chosen_findings<'a>(snapshot: &'a Snapshot, params: &CodeActionParams) -> Vec
 impl Menu<'_> {
     fn waiting_proposal(&self) -> Option<CodeAction> {
         locked(&self.document.proposal).as_ref()?.edit(&self.snapshot.analysis.document)?;
-        Some(self.command(QUICK_FIX, Name::AcceptProposal, ACCEPT, &[]))
+        Some(self.command(QUICK_FIX, ACCEPT_PROPOSAL, ACCEPT, &[]))
     }
 
     /// The ways to put right how the selected lines, or the whole file, are read.
@@ -171,30 +180,26 @@ impl Menu<'_> {
             first.is_preferred = Some(true);
         }
         if analysis.document.kind != Kind::Persona && can_rewrite(analysis, finding) {
-            let title = if is_pillar { "Ask the judge which pillar fits" } else { REWRITE };
-            actions.push(command(Name::Rewrite, title, &[json!(range), json!({"rule": rule.id})]));
+            let title = if is_pillar { "Ask the judge which pillar fits" } else { IN_MY_VOICE };
+            actions.push(command(REWRITE, title, &[json!(range), json!({"rule": rule.id})]));
         }
         if is_pillar && !analysis.settings().names_pillars() {
-            actions.push(command(Name::NoPillars, "I do not use pillars", &[]));
+            actions.push(command(NO_PILLARS, "I do not use pillars", &[]));
         }
         if rule.gate() == Some(Gate::Depth) {
             let force = [json!({"force": true})];
-            actions.push(command(Name::RunFull, "Judge the other gates anyway", &force));
+            actions.push(command(AUDIT, "Judge the other gates anyway", &force));
         } else if rule.group() == "audit" {
-            actions.push(command(Name::RunFull, "Run full voice-safety", &[]));
+            actions.push(command(AUDIT, "Run full voice-safety", &[]));
         }
         if Correction::of(&analysis.document, finding).is_some() {
             let title = format!("{}: {subject}", corrections::TITLE);
-            actions.push(command(Name::ThatIsMe, &title, &[json!(range), json!(rule.id)]));
+            actions.push(command(THAT_IS_ME, &title, &[json!(range), json!(rule.id)]));
         }
         let ignore = ignore_here(&analysis.document, finding);
         actions.push(self.edit(format!("Ignore {subject} here"), &[ignore]));
         if let Some(word) = allowable_word(analysis, finding) {
-            actions.push(command(
-                Name::AllowWord,
-                &format!("Always allow “{word}”"),
-                &[json!(word)],
-            ));
+            actions.push(command(ALLOW_WORD, &format!("Always allow “{word}”"), &[json!(word)]));
         }
         actions.into_iter().map(for_it).collect()
     }
@@ -224,8 +229,8 @@ impl Menu<'_> {
         let mut actions = Vec::new();
         match self.snapshot.analysis.document.kind {
             Kind::Script => actions.extend([
-                command(Name::RunFull, "Run full voice-safety"),
-                command(Name::Speech, "Show the speech"),
+                command(AUDIT, "Run full voice-safety"),
+                command(SPEECH, "Show the speech"),
             ]),
             Kind::Prose => {
                 let action = self.read_as(Kind::Script);
@@ -234,16 +239,16 @@ impl Menu<'_> {
             Kind::Persona => {}
         }
         actions.extend([
-            command(Name::Report, "Show the report"),
-            command(Name::Review, "Review the voice"),
-            command(Name::PersonaReview, "Have the personas review"),
-            command(Name::Verify, "Check that the facts were kept"),
-            command(Name::PinBaseline, "Pin this version, to check facts against"),
+            command(REPORT, "Show the report"),
+            command(REVIEW, "Review the voice"),
+            command(PERSONA_REVIEW, "Have the personas review"),
+            command(VERIFY, "Check that the facts were kept"),
+            command(PIN_BASELINE, "Pin this version, to check facts against"),
         ]);
         if range.start == range.end {
-            actions.push(on_range(Name::Rewrite, "Rewrite this sentence in my voice"));
+            actions.push(on_range(REWRITE, "Rewrite this sentence in my voice"));
         }
-        actions.push(on_range(Name::Draft, "Draft from this brief"));
+        actions.push(on_range(DRAFT, "Draft from this brief"));
         actions
     }
 
@@ -251,7 +256,7 @@ impl Menu<'_> {
     fn edit(&self, title: String, edits: &[Edit]) -> CodeAction {
         if !self.editor.abilities().takes_code_actions {
             let further = [json!(self.snapshot.version), json!(self.snapshot.text_edits(edits))];
-            return self.command(QUICK_FIX, Name::ApplyEdits, &title, &further);
+            return self.command(QUICK_FIX, APPLY_EDITS, &title, &further);
         }
         let edit = Some(self.editor.workspace_edit(&self.document.uri, self.snapshot, edits));
         CodeAction { title, kind: Some(QUICK_FIX), edit, ..CodeAction::default() }
@@ -260,7 +265,7 @@ impl Menu<'_> {
     fn command(
         &self,
         kind: CodeActionKind,
-        name: Name,
+        name: commands::Command,
         title: &str,
         further: &[Value],
     ) -> CodeAction {

@@ -91,7 +91,7 @@ fn capabilities() -> ServerCapabilities {
         semantic_tokens_provider: Some(scaffolding::options().into()),
         inlay_hint_provider: Some(OneOf::Left(true)),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: commands::IDS.iter().map(|(_, id)| (*id).to_owned()).collect(),
+            commands: commands::ALL.iter().map(|command| command.id.to_owned()).collect(),
             work_done_progress_options: WorkDoneProgressOptions { work_done_progress: Some(true) },
         }),
         workspace: Some(WorkspaceServerCapabilities {
@@ -144,7 +144,7 @@ impl LanguageServer for Handlers {
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
         let document = self.server.open(params.text_document);
         self.server.publish(&document).await;
-        commands::restore_notes(&self.server, document).await;
+        commands::audit::restore_notes(&self.server, document).await;
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {

@@ -4,6 +4,7 @@ use tower_lsp_server::ls_types::{Hover, HoverContents, Position};
 
 use super::abilities::{Abilities, markup};
 use super::open_document::{OpenDocument, Snapshot};
+use super::pages::list;
 use super::{lenses, scaffolding};
 use crate::analysis::keys::KEYS;
 use crate::audit;
@@ -46,10 +47,6 @@ pub fn at(
         parts.iter().map(|(_, text)| text.trim_end()).collect::<Vec<_>>().join("\n\n---\n\n");
     let contents = HoverContents::Markup(markup(value, abilities.hovers_in_markdown));
     Some(Hover { contents, range: Some(snapshot.range(span)) })
-}
-
-pub fn list(lines: &[String]) -> String {
-    lines.iter().map(|line| format!("- {}\n", plain::markdown(line))).collect()
 }
 
 /// Leaves out the finding's message and id where the editor shows them right above.

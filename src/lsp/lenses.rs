@@ -2,7 +2,8 @@
 
 use tower_lsp_server::ls_types::CodeLens;
 
-use super::commands::Name;
+use super::commands::audit::AUDIT;
+use super::commands::report::REPORT;
 use super::open_document::{OpenDocument, Snapshot};
 use super::server::Server;
 use crate::analysis::Standing;
@@ -15,22 +16,22 @@ pub fn of(server: &Server, document: &OpenDocument, snapshot: &Snapshot) -> Vec<
     let mut commands = Vec::new();
     if let Some(fault) = &snapshot.fault {
         let name = fault.file.file_name().unwrap_or_default().to_string_lossy();
-        commands.push(Name::Report.on(uri, &format!("{name} cannot be read"), &[]));
-    } else if server.jobs.is_running(Name::RunFull, document) {
-        commands.push(Name::Report.on(uri, "Running full voice-safety…", &[]));
+        commands.push(REPORT.on(uri, &format!("{name} cannot be read"), &[]));
+    } else if server.jobs.is_auditing(document) {
+        commands.push(REPORT.on(uri, "Running full voice-safety…", &[]));
     } else if analysis.document.kind == Kind::Script {
         // A file that goes to the judge for its name alone is named before it does.
         let with = analysis.unnamed_reflection().map(|name| format!(" with {name}"));
         let summary = Standing::of(analysis).summary_with_judge();
         let title = format!("Run full voice-safety{} ({summary})", with.unwrap_or_default());
-        commands.push(Name::RunFull.on(uri, &title, &[]));
+        commands.push(AUDIT.on(uri, &title, &[]));
     }
     match snapshot.voice_match() {
-        Ok(found) => commands.push(Name::Report.on(uri, &found.summary(), &[])),
+        Ok(found) => commands.push(REPORT.on(uri, &found.summary(), &[])),
         // A writer who has no profile is told in the report, and not above every text.
         Err(NoMatch::NoFingerprint) if analysis.setup.profile.is_none() => {}
         Err(NoMatch::NotADraft) => {}
-        Err(why) => commands.push(Name::Report.on(uri, &why.to_string(), &[])),
+        Err(why) => commands.push(REPORT.on(uri, &why.to_string(), &[])),
     }
     let range = snapshot.range(line(snapshot));
     commands

@@ -2,7 +2,6 @@
 //! clients: add to it, never change it.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use tower_lsp_server::ls_types::notification::Notification;
 use tower_lsp_server::ls_types::request::Request;
 use tower_lsp_server::ls_types::{MessageType, Uri};
@@ -64,12 +63,6 @@ pub struct Answer {
 impl Answer {
     pub fn saying(summary: impl Into<String>) -> Answer {
         Answer { summary: Some(summary.into()), ..Answer::default() }
-    }
-}
-
-impl From<Answer> for Value {
-    fn from(answer: Answer) -> Value {
-        serde_json::to_value(answer).expect("plain data")
     }
 }
 

@@ -5,18 +5,21 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
+use anyhow::{Context, Result};
 use dashmap::DashMap;
 use serde_json::Value;
 use tower_lsp_server::ls_types::{MessageType, TextDocumentItem, Uri};
 
-use super::commands::Jobs;
 use super::diagnostics;
 use super::editor::Editor;
+use super::jobs::Jobs;
 use super::open_document::{OpenDocument, locked};
 use super::uris::{self, file_path};
 use crate::analysis::Setup;
 use crate::document::Kind;
+use crate::judge::Judge;
 use crate::project::{Overrides, Resolver};
+use crate::providers::{self, JudgeLayer};
 use crate::settings::ConfigError;
 
 pub struct Server {
@@ -161,6 +164,19 @@ impl Server {
         }
         if !changed.is_empty() {
             self.editor.refresh_annotations();
+        }
+    }
+
+    pub async fn chosen_judge(&self) -> Result<Option<Judge>> {
+        drop(self.options_request.lock().await);
+        let chosen = locked(&self.options).get("judge").cloned().unwrap_or_default();
+        let layer: Option<JudgeLayer> = serde_json::from_value(chosen)
+            .context("The editor's `judge` setting cannot be read")?;
+        let layer = layer.unwrap_or_default();
+        if self.editor.abilities().own.models {
+            providers::choose_in_editor(&layer, self.editor.clone())
+        } else {
+            providers::choose(&layer)
         }
     }
 

@@ -1,17 +1,23 @@
 //! The commands that mend the text with no model.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use tower_lsp_server::ls_types::{MessageType, TextEdit};
 
-use super::{Call, reports};
+use super::handler::{Call, Command, OnDocument, typed};
 use crate::lsp::open_document::Snapshot;
-use crate::lsp::protocol::{Answer, More};
+use crate::lsp::protocol::{Answer, More, Report};
 use crate::operations::fix::{FixedDocument, fix_document};
 use crate::text::{Edit, count, plain};
 
+pub const FIX_ALL: Command = Command::new("voicegate.fixAll", OnDocument(&typed(fix_all)));
+pub const APPLY_EDITS: Command =
+    Command::new("voicegate.applyEdits", OnDocument(&typed(apply_edits)))
+        .taking("a version and a list of edits")
+        .even_on_broken_settings();
+
 const MOST_NAMED: usize = 3;
 
-pub async fn fix_all(call: &Call) -> Result<Answer> {
+async fn fix_all(call: &Call) -> Result<Answer> {
     let mut applied = None;
     let build = |latest: &Snapshot| {
         let Some(fixed) = fix_document(&latest.analysis) else { return Ok(Vec::new()) };
@@ -22,7 +28,7 @@ pub async fn fix_all(call: &Call) -> Result<Answer> {
         return Ok(call.done(true, "There is nothing that is safe to fix automatically."));
     };
     let (summary, page) = (summary(&fixed), page(&fixed));
-    let more = More::Page(reports::about(call, "What was fixed", &page, None));
+    let more = More::Page(Report { version: None, ..call.report("What was fixed", &page) });
     call.server.editor.show_with_more(MessageType::INFO, &summary, Some(more));
     Ok(Answer { report: Some(page), ..Answer::saying(summary) })
 }
@@ -56,12 +62,7 @@ fn page(fixed: &FixedDocument) -> String {
 }
 
 /// Carries out a quick fix, in an editor that takes no edit inside a code action.
-pub async fn apply_edits(call: &Call) -> Result<Answer> {
-    const WHAT: &str = "a version and a list of edits";
-    let (version, edits): (Option<i32>, Option<Vec<TextEdit>>) =
-        (call.argument(0, WHAT)?, call.argument(1, WHAT)?);
-    let (version, edits) =
-        version.zip(edits).with_context(|| format!("This command takes {WHAT}"))?;
+async fn apply_edits(call: &Call, version: i32, edits: Vec<TextEdit>) -> Result<Answer> {
     ensure!(
         call.snapshot.version == version,
         "The text has changed since, so the fix was not made."

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use tokio::time::timeout;
 use tower_lsp_server::ls_types::MessageType;
 
-use super::{Call, reports};
+use super::handler::{Call, Command, OnDocument, typed};
 use crate::lsp::editor::{Editor, PATIENCE_WITH_PEOPLE};
 use crate::lsp::open_document::{Snapshot, locked};
 use crate::lsp::protocol::{
@@ -14,6 +14,9 @@ use crate::lsp::protocol::{
 };
 use crate::operations::rewrite::Proposal;
 use crate::text::{apply_edits, excerpt, plain};
+
+pub const ACCEPT_PROPOSAL: Command =
+    Command::new("voicegate.acceptProposal", OnDocument(&typed(accept_kept)));
 
 pub const ACCEPT: &str = "Accept the proposal";
 const WITHDRAWN: &str = "The passage has changed since, so the proposal was withdrawn.";
@@ -63,11 +66,11 @@ pub async fn keep(call: &Call, proposal: &Proposal) -> Answer {
     let [before, after] = [&proposal.before, &proposal.after].map(|text| plain::lines(text));
     let page =
         format!("{}\n\n{summary}\n\nNow:\n\n{before}\n\nProposed:\n\n{after}\n", proposal.title);
-    reports::present(call, "Proposal", proposal.warnings.is_empty(), &summary, page.clone()).await;
+    call.present("Proposal", proposal.warnings.is_empty(), &summary, &page).await;
     Answer { report: Some(page), ..Answer::saying(summary) }
 }
 
-pub async fn accept_kept(call: &Call) -> Result<Answer> {
+async fn accept_kept(call: &Call) -> Result<Answer> {
     let proposal = locked(&call.document.proposal).take().context("No proposal is waiting.")?;
     apply(call, &proposal).await
 }

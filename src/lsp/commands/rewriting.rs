@@ -4,38 +4,44 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use tower_lsp_server::ls_types::Range;
 
-use super::{Call, Job, proposals, reports};
+use super::handler::{Call, Command, OnDocument, typed};
+use super::proposals;
 use crate::judge::CacheUse;
 use crate::lsp::protocol::Answer;
 use crate::lsp::uris;
 use crate::operations::rewrite::{self, Proposal, Target};
 use crate::text::{Span, count, plain};
 
+pub const REWRITE: Command = Command::new("voicegate.rewrite", OnDocument(&typed(rewrite)))
+    .taking(r#"a range and {"rule"}"#);
+pub const DRAFT: Command =
+    Command::new("voicegate.draft", OnDocument(&typed(draft))).taking("a range");
+
 #[derive(Default, Deserialize)]
 struct Choice {
     rule: Option<String>,
 }
 
-pub async fn rewrite(call: &Call, job: &Job) -> Result<Answer> {
+async fn rewrite(call: &Call, range: Option<Range>, choice: Option<Choice>) -> Result<Answer> {
     let snapshot = &call.snapshot;
-    let span = call.argument::<Range>(0, "a range")?.map(|range| snapshot.span(range));
-    let Choice { rule } = call.argument(1, "{\"rule\"}")?.unwrap_or_default();
+    let span = range.map(|range| snapshot.span(range));
+    let Choice { rule } = choice.unwrap_or_default();
     let target = Target::meant(&snapshot.analysis, snapshot.findings(), span, rule.as_deref());
     let target = target.context("Nothing is flagged, so select the passage to rewrite.")?;
     // Asking again is asking for other words.
     let judge = call.judge().await?.for_job(CacheUse::Fresh);
     let proposal =
-        job.showing("Rewriting", rewrite::rewrite(call.script(), target, &judge)).await?;
+        call.job.showing("Rewriting", rewrite::rewrite(call.script(), target, &judge)).await?;
     proposals::offer(call, &proposal).await
 }
 
-pub async fn draft(call: &Call, job: &Job) -> Result<Answer> {
+async fn draft(call: &Call, range: Option<Range>) -> Result<Answer> {
     let (snapshot, text) = (&call.snapshot, call.snapshot.text());
-    let selection = call.argument::<Range>(0, "a range")?.map(|range| snapshot.span(range));
+    let selection = range.map(|range| snapshot.span(range));
     let brief = selection.filter(|span| !span.is_empty()).unwrap_or(Span::new(0, text.len()));
     let judge = call.judge().await?.for_job(CacheUse::Fresh);
     let drafting = rewrite::draft::draft(&text[brief], None, &snapshot.analysis.setup, &judge);
-    let draft = job.showing("Drafting", drafting).await?;
+    let draft = call.job.showing("Drafting", drafting).await?;
     let Some(path) = &call.document.path else {
         return proposals::offer(
             call,
@@ -54,7 +60,7 @@ pub async fn draft(call: &Call, job: &Job) -> Result<Answer> {
         let list: String =
             draft.warnings.iter().map(|it| format!("- {}\n", plain::markdown(it))).collect();
         let page = format!("# {}\n\n{list}", plain::markdown(&summary));
-        reports::present(call, "New draft", false, &summary, page).await
+        call.present("New draft", false, &summary, &page).await
     };
     let uri = uris::of_file(&path).context("The draft has no URI")?;
     call.server.editor.show_file(uri.clone()).await;

@@ -1,39 +1,61 @@
-//! All the scripts that are saved in a folder, as a report with links or as a web page.
+//! Where one draft stands, and all the scripts of a folder: as a report with links, or a web page.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use serde_json::json;
 use tower_lsp_server::ls_types::{MessageType, Uri};
 
-use super::{Name, on_disk, reports};
-use crate::lsp::hover::list;
+use super::handler::{AsQuery, Command, FolderCall, OnFolder, on_disk, typed};
+use crate::lsp::open_document::{OpenDocument, Snapshot};
+use crate::lsp::pages;
 use crate::lsp::protocol::{Answer, Report};
 use crate::lsp::server::Server;
 use crate::lsp::uris;
 use crate::operations::status::Pool;
 use crate::operations::status::overview::{Overview, item_line};
+use crate::operations::status::{Circumstances, DraftStatus};
 use crate::project::Resolver;
 use crate::project::file::write_atomically;
 use crate::project::inputs::{self, Input};
 use crate::project::survey::{status, status_with_page};
+use crate::rules::Finding;
 use crate::text::{LineColumn, count, plain};
 
-pub async fn show(server: &Server, folder: &Path) -> Result<Answer> {
+pub const STATUS: Command = Command::new(
+    "voicegate.status",
+    AsQuery(|server, document, snapshot| json!(of_draft(server, document, snapshot))),
+);
+pub const OVERVIEW: Command = Command::new("voicegate.overview", OnFolder(&typed(show)));
+pub const SAVE_OVERVIEW: Command = Command::new("voicegate.saveOverview", OnFolder(&typed(save)))
+    .taking("the URI of the file to write");
+
+pub fn of_draft(server: &Server, document: &OpenDocument, snapshot: &Snapshot) -> DraftStatus {
+    // A persona's remark is an opinion, and fails nothing.
+    let is_opinion = |it: &Finding| snapshot.is_note(it) && it.rule.group() == "persona";
+    let findings: Vec<&Finding> = snapshot.findings().filter(|it| !is_opinion(it)).collect();
+    let now = Circumstances {
+        findings: &findings,
+        voice_match: snapshot.voice_match().ok(),
+        fault: snapshot.fault.as_ref(),
+        is_being_judged: server.jobs.is_auditing(document),
+    };
+    DraftStatus::of(&snapshot.analysis, &now)
+}
+
+async fn show(FolderCall { server, path: folder }: &FolderCall) -> Result<Answer> {
     let (inputs, resolver) = files_in(server, folder)?;
     let pool = status(&inputs, &resolver);
     let overview = Overview::of(&pool);
     let markdown = markdown(&overview, &pool);
     let uri = uris::of_file(folder).context("This folder has no URI.")?;
-    let renew = Some(Name::Overview.id().to_owned());
+    let renew = Some(OVERVIEW.id.to_owned());
     let report = Report { renew, ..Report::new(uri, "Scripts", markdown.clone()) };
-    reports::show(&server.editor, report).await;
+    pages::show(&server.editor, report).await;
     Ok(Answer { report: Some(markdown), ..Answer::saying(overview.summary) })
 }
 
-pub fn save(server: &Server, folder: &Path, arguments: &[Value]) -> Result<Answer> {
-    let file: Uri = serde_json::from_value(arguments.first().cloned().unwrap_or_default())
-        .context("This command takes the URI of the file to write")?;
+async fn save(FolderCall { server, path: folder }: &FolderCall, file: Uri) -> Result<Answer> {
     let file = on_disk(&file)?;
     // A slip in the name must not replace a draft.
     ensure!(
@@ -84,7 +106,7 @@ fn markdown(overview: &Overview, pool: &Pool) -> String {
     if !pool.errors.is_empty() {
         let mut causes: Vec<String> = pool.errors.iter().map(|it| it.message.clone()).collect();
         causes.dedup();
-        page += &format!("\n## Could not be read\n\n{}", list(&causes));
+        page += &format!("\n## Could not be read\n\n{}", pages::list(&causes));
     }
     page
 }
@@ -96,7 +118,7 @@ fn file_name(path: &str) -> String {
 fn link(label: &str, path: &str) -> String {
     let label = plain::markdown(label);
     let top = LineColumn { line: 1, column: 1 };
-    match uris::of_file(Path::new(path)).and_then(|uri| reports::line_link(&uri)(top)) {
+    match uris::of_file(Path::new(path)).and_then(|uri| pages::line_link(&uri)(top)) {
         Some(target) => format!("[{label}](<{target}>)"),
         None => label,
     }

@@ -1,7 +1,6 @@
 //! Runs a command on its own thread, with progress and every way to cancel it.
 
-use std::cell::Cell;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -10,17 +9,15 @@ use tokio::sync::oneshot;
 use tokio::time::timeout;
 use tower_lsp_server::ls_types::notification::Progress;
 use tower_lsp_server::ls_types::{
-    MessageType, ProgressParams, ProgressParamsValue, ProgressToken, WorkDoneProgress,
-    WorkDoneProgressBegin, WorkDoneProgressEnd, WorkDoneProgressReport,
+    ProgressParams, ProgressParamsValue, ProgressToken, WorkDoneProgress, WorkDoneProgressBegin,
+    WorkDoneProgressEnd, WorkDoneProgressReport,
 };
 
-use super::name::Subject;
-use super::{Name, NoJudge};
-use crate::lsp::editor::Editor;
-use crate::lsp::open_document::{OpenDocument, locked};
-use crate::lsp::protocol::Answer;
-use crate::lsp::server::Server;
-use crate::text::words::capitalized;
+use super::editor::Editor;
+use super::open_document::{OpenDocument, locked};
+
+/// The one command whose running shows in the lens and the status.
+pub const AUDIT_ID: &str = "voicegate.runFull";
 
 /// The commands that are running. Taking one off the list cancels it.
 #[derive(Default)]
@@ -31,7 +28,7 @@ pub struct Jobs {
 
 struct Running {
     number: u64,
-    name: Name,
+    id: &'static str,
     document: Option<Arc<OpenDocument>>,
     token: ProgressToken,
     _cancels_when_dropped: oneshot::Sender<()>,
@@ -43,7 +40,7 @@ pub struct Job {
     token: ProgressToken,
     /// The editor sent the token, so it need not be created.
     is_offered: bool,
-    is_shown: Cell<bool>,
+    is_shown: AtomicBool,
 }
 
 /// Takes the job off the list when its request is answered or dropped.
@@ -56,35 +53,32 @@ impl Drop for Listed<'_> {
 }
 
 impl Jobs {
-    /// Gives the command's answer. An error or a panic is shown to the writer.
-    pub(super) async fn run(
-        server: &Server,
-        name: Name,
+    /// What `work` gives, or nothing if it was cancelled.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        id: &'static str,
+        editor: Editor,
         document: Option<Arc<OpenDocument>>,
         token: Option<ProgressToken>,
-        work: impl AsyncFnOnce(&Job) -> Result<Answer> + Send + 'static,
-    ) -> Answer {
-        let (jobs, editor) = (&server.jobs, server.editor.clone());
-        let number = jobs.started.fetch_add(1, Ordering::Relaxed);
+        work: impl AsyncFnOnce(Arc<Job>) -> Result<T> + Send + 'static,
+    ) -> Option<Result<T>> {
+        let number = self.started.fetch_add(1, Ordering::Relaxed);
         let is_offered = token.is_some();
         let token = token.unwrap_or_else(|| ProgressToken::String(format!("voicegate/{number}")));
         let (sender, cancelled) = oneshot::channel();
         let mut states = document.as_ref().map(|document| document.state.subscribe());
-        locked(&jobs.running).retain(|job| {
-            !(name.is_replaceable() && document.as_ref().is_some_and(|it| job.is(name, it)))
-        });
-        locked(&jobs.running).push(Running {
+        locked(&self.running).push(Running {
             number,
-            name,
+            id,
             document,
             token: token.clone(),
             _cancels_when_dropped: sender,
         });
-        let listed = Listed(jobs, number);
+        let _listed = Listed(self, number);
 
         let runtime = tokio::runtime::Handle::current();
         let working = tokio::task::spawn_blocking(move || {
-            let job = Job { editor, token, is_offered, is_shown: Cell::new(false) };
+            let job = Job { editor, token, is_offered, is_shown: AtomicBool::new(false) };
             let closed = async {
                 match &mut states {
                     Some(states) => drop(states.wait_for(|state| state.is_closed).await),
@@ -96,26 +90,21 @@ impl Jobs {
                     biased;
                     _ = cancelled => None,
                     () = closed => None,
-                    answer = work(&job) => Some(answer),
+                    answer = work(Arc::new(job)) => Some(answer),
                 }
             })
         });
-        let answer = working
+        working
             .await
-            .unwrap_or_else(|_| Some(Err(anyhow!("A fault in voicegate stopped this command."))));
-        drop(listed);
-        if name == Name::RunFull {
-            server.editor.refresh_annotations();
-        }
-        match answer {
-            Some(Ok(answer)) => answer,
-            Some(Err(error)) => failed(&server.editor, name, &error),
-            None => Answer { cancelled: Some(true), ..Answer::saying("Cancelled.") },
-        }
+            .unwrap_or_else(|_| Some(Err(anyhow!("A fault in voicegate stopped this command."))))
     }
 
-    pub fn is_running(&self, name: Name, document: &OpenDocument) -> bool {
-        locked(&self.running).iter().any(|job| job.is(name, document))
+    pub fn is_auditing(&self, document: &OpenDocument) -> bool {
+        locked(&self.running).iter().any(|job| job.is(AUDIT_ID, document))
+    }
+
+    pub fn cancel_on(&self, id: &str, document: &OpenDocument) {
+        locked(&self.running).retain(|job| !job.is(id, document));
     }
 
     pub fn cancel(&self, token: &ProgressToken) {
@@ -127,19 +116,9 @@ impl Jobs {
     }
 }
 
-/// Shows the cause, unless the editor does that itself, and makes the answer.
-fn failed(editor: &Editor, name: Name, error: &anyhow::Error) -> Answer {
-    let (cause, needs_judge) = (capitalized(&format!("{error:#}")), error.is::<NoJudge>());
-    let offers_a_judge = needs_judge && editor.abilities().own.choose_judge;
-    if name.subject() != Subject::Judge && !offers_a_judge {
-        editor.show(MessageType::ERROR, &cause);
-    }
-    Answer { error: Some(cause), needs_judge: Some(needs_judge), ..Answer::default() }
-}
-
 impl Running {
-    fn is(&self, name: Name, document: &OpenDocument) -> bool {
-        self.name == name && self.document.as_deref().is_some_and(|own| std::ptr::eq(own, document))
+    fn is(&self, id: &str, document: &OpenDocument) -> bool {
+        self.id == id && self.document.as_deref().is_some_and(|own| std::ptr::eq(own, document))
     }
 }
 
@@ -154,7 +133,7 @@ impl Job {
         };
         let can_show = self.is_offered
             || self.editor.abilities().shows_progress && matches!(create().await, Ok(Ok(())));
-        self.is_shown.set(can_show);
+        self.is_shown.store(can_show, Ordering::Relaxed);
         self.send(WorkDoneProgress::Begin(WorkDoneProgressBegin {
             title: title.to_owned(),
             cancellable: Some(true),
@@ -176,11 +155,11 @@ impl Job {
 
     fn end(&self) {
         self.send(WorkDoneProgress::End(WorkDoneProgressEnd::default()));
-        self.is_shown.set(false);
+        self.is_shown.store(false, Ordering::Relaxed);
     }
 
     fn send(&self, step: WorkDoneProgress) {
-        if self.is_shown.get() {
+        if self.is_shown.load(Ordering::Relaxed) {
             let value = ProgressParamsValue::WorkDone(step);
             self.editor.notify::<Progress>(ProgressParams { token: self.token.clone(), value });
         }

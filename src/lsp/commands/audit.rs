@@ -7,11 +7,14 @@ use serde::Deserialize;
 use serde_json::json;
 use tower_lsp_server::ls_types::MessageType;
 
-use super::{Call, Job, Jobs, Name, chosen_judge, proposals, reports};
+use super::handler::{Call, Command, OnDocument, typed};
+use super::rewriting::REWRITE;
+use super::{proposals, report};
 use crate::analysis::Verdict;
 use crate::audit::RUN_KEY;
 use crate::fixes::set_value;
 use crate::judge::HOW_TO_CHOOSE;
+use crate::lsp::jobs::AUDIT_ID;
 use crate::lsp::open_document::{OpenDocument, Snapshot};
 use crate::lsp::protocol::Answer;
 use crate::lsp::server::Server;
@@ -20,6 +23,9 @@ use crate::operations::Progress;
 use crate::operations::audit::{self, Options, Outcome};
 use crate::project::{self, backing};
 use crate::text::plain;
+
+pub const AUDIT: Command =
+    Command::new(AUDIT_ID, OnDocument(&typed(run))).taking(r#"{"force", "fresh", "redraft"}"#);
 
 const SHOW_REDRAFT: &str = "Show the redraft";
 const START_REFLECTION: &str = "Start a reflection";
@@ -34,16 +40,15 @@ struct Flags {
     redraft: bool,
 }
 
-pub async fn run(call: &Call, job: &Job) -> Result<Answer> {
+async fn run(call: &Call, flags: Option<Flags>) -> Result<Answer> {
     let Call { server, document, .. } = call;
-    let Flags { force, fresh, redraft } =
-        call.argument(0, r#"{"force", "fresh", "redraft"}"#)?.unwrap_or_default();
-    let judge = chosen_judge(server).await?;
-    let progress = |it: Progress| job.report(&it.message, it.done, it.total);
+    let Flags { force, fresh, redraft } = flags.unwrap_or_default();
+    let judge = server.chosen_judge().await?;
+    let progress = |it: Progress| call.job.report(&it.message, it.done, it.total);
     server.editor.refresh_annotations();
     let world = project::world(judge.as_ref());
     let running = audit::run(call.script(), world, Options { force, fresh, redraft }, progress);
-    let outcome = Arc::new(job.showing("Voice-safety", running).await?);
+    let outcome = Arc::new(call.job.showing("Voice-safety", running).await?);
 
     call.set_notes(|notes| notes.audit = Some(outcome.clone())).await;
     server.editor.apply(document, |latest| outcome.edits(&latest.analysis)).await?;
@@ -57,7 +62,7 @@ pub async fn run(call: &Call, job: &Job) -> Result<Answer> {
     } else {
         call.conclude(report.verdict(true) == Verdict::Passed, &report.headline());
     }
-    let (page, needs_judge) = (Some(reports::page(document, &latest)), Some(judge.is_none()));
+    let (page, needs_judge) = (Some(report::page(document, &latest)), Some(judge.is_none()));
     Ok(Answer { report: page, needs_judge, ..Answer::saying(report.summary()) })
 }
 
@@ -79,17 +84,16 @@ async fn follow_up(call: Call, outcome: Arc<Outcome>, headline: String) {
     let redraft = outcome.redraft.clone().and_then(Result::ok);
     match (server.editor.ask(MessageType::WARNING, &message, choices).await, redraft) {
         (Ok(Some(SHOW_REDRAFT)), Some(redraft)) => {
-            let offer = async move |_: &Job| proposals::offer(&call, &redraft).await;
-            Jobs::run(&server, Name::Rewrite, Some(document), None, offer).await;
+            let offer = async move |_| Ok(json!(proposals::offer(&call, &redraft).await?));
+            REWRITE.as_job(&server, Some(document), None, offer).await;
         }
         (Ok(Some(START_REFLECTION)), _) => {
-            let start = async move |_: &Job| start_reflection(&call, &question).await;
-            Jobs::run(&server, Name::RunFull, Some(document), None, start).await;
+            let start = async move |_| Ok(json!(start_reflection(&call, &question).await?));
+            AUDIT.as_job(&server, Some(document), None, start).await;
         }
         (Ok(Some(choice)), _) => {
-            let arguments = vec![json!({"force": choice == GO_ON, "redraft": choice == REDRAFT})];
-            let snapshot = document.snapshot().await;
-            Call { snapshot, arguments, ..call }.run(Name::RunFull, None).await;
+            let flags = json!({"force": choice == GO_ON, "redraft": choice == REDRAFT});
+            AUDIT.execute(&server, vec![json!(document.uri), flags], None).await.ok();
         }
         (Ok(None), _) => {}
         (Err(_), redraft) => {
@@ -132,7 +136,7 @@ pub async fn restore_notes(server: &Arc<Server>, document: Arc<OpenDocument>) {
             let script = &snapshot.analysis;
             let outcome = match Outcome::remembered(script, project::world(None).notes) {
                 Some(outcome) => outcome,
-                None => audit::recall(script, &chosen_judge(&server).await.ok()??).await?,
+                None => audit::recall(script, &server.chosen_judge().await.ok()??).await?,
             };
             document.update(|state| _ = state.notes.audit.get_or_insert(Arc::new(outcome)));
             server.publish(&document).await;
