@@ -5,6 +5,7 @@ use super::{Block, ParseOptions};
 
 /// What a document is, which decides the rules that it gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Script,

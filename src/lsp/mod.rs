@@ -20,6 +20,8 @@ mod protocol;
 mod scaffolding;
 mod server;
 mod transport;
+#[cfg(test)]
+mod typescript;
 mod uris;
 
 use std::sync::atomic::Ordering;

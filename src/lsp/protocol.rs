@@ -25,6 +25,7 @@ pub struct Extensions {
 
 /// A command's answer.
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub struct Answer {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -57,6 +58,7 @@ pub struct Answer {
     pub against: Option<Baseline>,
     /// Where a new draft was saved.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(as = "Option<String>"))]
     pub uri: Option<Uri>,
 }
 
@@ -70,8 +72,10 @@ impl Answer {
 pub enum ShowNotice {}
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Notice {
     #[serde(rename = "type")]
+    #[cfg_attr(test, ts(type = "MessageType"))]
     pub kind: MessageType,
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -79,11 +83,13 @@ pub struct Notice {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 pub enum More {
     Page(Report),
     /// The document's own report, which `voicegate.report` shows.
     ReportOf {
+        #[cfg_attr(test, ts(as = "String"))]
         uri: Uri,
     },
 }
@@ -96,7 +102,9 @@ impl Notification for ShowNotice {
 pub enum ShowReport {}
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Report {
+    #[cfg_attr(test, ts(as = "String"))]
     pub uri: Uri,
     pub title: String,
     pub markdown: String,
@@ -108,6 +116,7 @@ pub struct Report {
     pub renew: Option<String>,
     /// For a client that can draw them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<Vec<Habit>>"))]
     pub habits: Vec<Habit>,
 }
 
@@ -120,6 +129,7 @@ impl Report {
 
 /// The writer's usual range for one habit, and the draft's figure.
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Habit {
     name: String,
     unit: String,
@@ -142,9 +152,10 @@ impl Notification for ShowReport {
 pub enum ShowProposal {}
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ProposalSummary {
     pub title: String,
-    /// `PASS` or `REVIEW`.
+    #[cfg_attr(test, ts(type = r#""PASS" | "REVIEW""#))]
     pub status: String,
     pub warnings: Vec<String>,
     /// What the judge still finds once it is taken.
@@ -154,8 +165,10 @@ pub struct ProposalSummary {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct OfferedProposal {
     pub id: u64,
+    #[cfg_attr(test, ts(as = "String"))]
     pub uri: Uri,
     /// The whole text as it would be.
     pub document: String,
@@ -164,6 +177,7 @@ pub struct OfferedProposal {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ProposalAnswer {
     pub accepted: bool,
 }
@@ -175,6 +189,7 @@ impl Request for ShowProposal {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct WithdrawProposal {
     pub id: u64,
 }

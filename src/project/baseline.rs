@@ -11,6 +11,7 @@ use crate::project::file::{TextFile, decode};
 use crate::project::{DiskStore, user};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Baseline {
     Pinned,

@@ -15,6 +15,7 @@ pub trait EditorModels: Send + Sync + 'static {
 
 /// The parameters of `voicegate/askModel`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ModelRequest {
     /// With none, the editor takes its first.
     pub model: Option<String>,
@@ -25,6 +26,7 @@ pub struct ModelRequest {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ModelAnswer {
     pub text: String,
 }

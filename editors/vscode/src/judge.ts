@@ -1,6 +1,7 @@
 // Choosing a judge. Its settings have machine scope, so a workspace cannot set them.
 import * as vscode from "vscode";
 import { listModels } from "./models";
+import type { Answer } from "./protocol";
 
 const FIELDS = ["provider", "baseUrl", "model", "command"] as const;
 type Choice = Record<(typeof FIELDS)[number], string>;
@@ -190,11 +191,7 @@ async function askForModel(offer: Offer, judge: object, old: string): Promise<st
   }
   const listed = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: "Asking for the list of models" },
-    () =>
-      vscode.commands.executeCommand<{ models?: string[]; error?: string }>(
-        "voicegate.listModels",
-        judge,
-      ),
+    () => vscode.commands.executeCommand<Answer>("voicegate.listModels", judge),
   );
   if (listed.models?.length) {
     const models = listed.models.map((id) => ({ id, label: id }));

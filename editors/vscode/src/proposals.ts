@@ -2,7 +2,7 @@ import { type Change, diffWordsWithSpace } from "diff";
 import * as vscode from "vscode";
 import { reveal } from "./draft";
 import { commandLink, escapeHtml, fillPage, openPage } from "./page";
-import type { Proposal } from "./protocol";
+import type { OfferedProposal } from "./protocol";
 
 const ANSWER = "voicegate.editor.answerProposal";
 
@@ -14,7 +14,7 @@ const VERDICTS = {
 /** Shows each proposed rewrite as a word-by-word diff, with its verdict. The server applies it. */
 export class Proposals implements vscode.Disposable {
   private readonly open = new Map<
-    Proposal["id"],
+    OfferedProposal["id"],
     { uri: string; close: (accepted: boolean) => void }
   >();
   private readonly command = vscode.commands.registerCommand(ANSWER, this.answer.bind(this));
@@ -22,7 +22,7 @@ export class Proposals implements vscode.Disposable {
   constructor(private readonly extension: vscode.Uri) {}
 
   /** Says whether the writer accepted. Closing the page discards. */
-  offer(proposal: Proposal): Promise<boolean> {
+  offer(proposal: OfferedProposal): Promise<boolean> {
     const panel = openPage(proposal.title, [ANSWER], this.extension);
     fillPage(panel, render(proposal), this.extension);
     return new Promise((resolve) => {
@@ -38,7 +38,7 @@ export class Proposals implements vscode.Disposable {
     });
   }
 
-  withdraw(id: Proposal["id"]): void {
+  withdraw(id: OfferedProposal["id"]): void {
     this.open.get(id)?.close(false);
   }
 
@@ -51,7 +51,7 @@ export class Proposals implements vscode.Disposable {
     this.command.dispose();
   }
 
-  private async answer(id: Proposal["id"], accepted: boolean): Promise<void> {
+  private async answer(id: OfferedProposal["id"], accepted: boolean): Promise<void> {
     const proposal = this.open.get(id);
     if (!proposal) return;
     proposal.close(accepted);
@@ -59,7 +59,15 @@ export class Proposals implements vscode.Disposable {
   }
 }
 
-function render({ id, title, status, warnings, remaining, before, after }: Proposal): string {
+function render({
+  id,
+  title,
+  status,
+  warnings,
+  remaining,
+  before,
+  after,
+}: OfferedProposal): string {
   // Two long texts with little in common would hold up the editor, and gain nothing from marks.
   const changes = diffWordsWithSpace(before, after, { timeout: 500 });
   const yours = changes

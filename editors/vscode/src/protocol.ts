@@ -1,70 +1,40 @@
-// What the server adds to LSP. docs/protocol.md describes it.
+// Generated from the Rust types by `UPDATE_DOCS=1 cargo test typescript`.
 import { type MessageType, NotificationType, RequestType } from "vscode-languageclient/node";
 
-export interface Report {
-  uri: string;
-  title: string;
-  markdown: string;
-  version?: number;
-  renew?: string;
-  habits?: Habit[];
-}
+export type Answer = { summary?: string, error?: string, report?: string, text?: string, needsJudge?: boolean, cancelled?: boolean, ok?: boolean, accepted?: boolean, proposal?: ProposalSummary, models?: Array<string>, status?: string, against?: Baseline, uri?: string, };
 
-export interface Habit {
-  name: string;
-  unit: string;
-  low: number;
-  high: number;
-  value: number;
-}
+export type Baseline = "pinned" | "saved" | "opened" | "git";
 
-export interface Notice {
-  type: MessageType;
-  message: string;
-  more?: Report | { uri: string };
-}
+export type DraftStatus = { kind: Kind, state: State, label: string, summary: string, errors: number, warnings: number, accepted: number, judge: string | null, voice: Likeness | null, fault: string | null, };
 
-export interface ModelRequest {
-  model: string | null;
-  prompt: string;
-  timeout: number;
-}
+export type Habit = { name: string, unit: string, low: number, high: number, value: number, };
 
-export interface Proposal {
-  id: number | string;
-  uri: string;
-  title: string;
-  status: "PASS" | "REVIEW";
-  warnings: string[];
-  remaining: string[];
-  before: string;
-  after: string;
-}
+export type Kind = "script" | "persona" | "prose";
 
-export interface Status {
-  kind: "script" | "persona" | "prose";
-  state: "running" | "failed" | "unjudged" | "stale" | "unaudited" | "passed";
-  label: string;
-  summary: string;
-  warnings: number;
-  voice: "like" | "unsure" | "unlike" | null;
-}
+export type Likeness = "like" | "unsure" | "unlike";
 
-/** A command's answer. The server has already shown it, unless the command was `checkJudge`. */
-export interface Outcome {
-  error?: string;
-  summary?: string;
-  report?: string;
-  ok?: boolean;
-  needsJudge?: boolean;
-}
+export type ModelAnswer = { text: string, };
+
+export type ModelRequest = { model: string | null, prompt: string, timeout: number, };
+
+export type More = Report | { uri: string, };
+
+export type Notice = { type: MessageType, message: string, more?: More, };
+
+export type OfferedProposal = { id: number, uri: string, document: string, title: string, status: "PASS" | "REVIEW", warnings: Array<string>, remaining: Array<string>, before: string, after: string, };
+
+export type ProposalAnswer = { accepted: boolean, };
+
+export type ProposalSummary = { title: string, status: "PASS" | "REVIEW", warnings: Array<string>, remaining: Array<string>, before: string, after: string, };
+
+export type Report = { uri: string, title: string, markdown: string, version?: number, renew?: string, habits?: Array<Habit>, };
+
+export type State = "running" | "failed" | "unjudged" | "stale" | "unaudited" | "passed";
+
+export type WithdrawProposal = { id: number, };
 
 export const showNotice = new NotificationType<Notice>("window/showMessage");
-export const askModel = new RequestType<ModelRequest, { text: string }, void>("voicegate/askModel");
 export const showReport = new NotificationType<Report>("voicegate/showReport");
-export const showProposal = new RequestType<Proposal, { accepted: boolean }, void>(
-  "voicegate/showProposal",
-);
-export const withdrawProposal = new NotificationType<Pick<Proposal, "id">>(
-  "voicegate/withdrawProposal",
-);
+export const withdrawProposal = new NotificationType<WithdrawProposal>("voicegate/withdrawProposal");
+export const showProposal = new RequestType<OfferedProposal, ProposalAnswer, void>("voicegate/showProposal");
+export const askModel = new RequestType<ModelRequest, ModelAnswer, void>("voicegate/askModel");

@@ -6,7 +6,7 @@ import { judgeSettings, offerToChooseJudge } from "./judge";
 import { tell } from "./messages";
 import { findProgram } from "./program";
 import { ProgressNotice } from "./progress";
-import type { Outcome, Status } from "./protocol";
+import type { Answer, DraftStatus } from "./protocol";
 
 /** The language server's process, and the way to send it commands. */
 export class Server {
@@ -66,7 +66,7 @@ export class Server {
   }
 
   /** Runs a server command with cancellable progress. Gives nothing if it did not finish. */
-  async execute(command: string, args: unknown[]): Promise<Outcome | undefined> {
+  async execute(command: string, args: unknown[]): Promise<Answer | undefined> {
     const client = (await this.ready()) ? this.client : undefined;
     if (!client) return undefined;
 
@@ -80,7 +80,7 @@ export class Server {
         params,
         notice.cancellation,
       );
-      const outcome = (await request) as Outcome | null;
+      const outcome = (await request) as Answer | null;
       if (outcome?.needsJudge) void offerToChooseJudge();
       if (command === "voicegate.runFull" && outcome?.report) this.audited.fire(String(args[0]));
       return outcome ?? undefined;
@@ -96,10 +96,10 @@ export class Server {
     }
   }
 
-  async status(document: vscode.TextDocument): Promise<Status | undefined> {
+  async status(document: vscode.TextDocument): Promise<DraftStatus | undefined> {
     const params = { command: "voicegate.status", arguments: [document.uri.toString()] };
     const request = this.client?.sendRequest(lsp.ExecuteCommandRequest.type, params);
-    const answer = (await request?.catch(() => undefined)) as Status | Outcome | undefined;
+    const answer = (await request?.catch(() => undefined)) as DraftStatus | Answer | undefined;
     return answer && "state" in answer ? answer : undefined;
   }
 

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { CurrentDraft } from "./draft";
-import type { Status } from "./protocol";
+import type { DraftStatus } from "./protocol";
 import type { Server } from "./server";
 
 /** The status bar needs no update for each keystroke. */
@@ -78,6 +78,6 @@ const ICONS = {
 };
 
 /** A tick would say that there is nothing left to look at. */
-function iconOf({ state, warnings, voice }: Status): string {
+function iconOf({ state, warnings, voice }: DraftStatus): string {
   return state === "passed" && (warnings > 0 || voice === "unlike") ? "warning" : ICONS[state];
 }

@@ -12,6 +12,7 @@ use crate::text::count;
 use crate::voice::{Likeness, VoiceMatch};
 
 #[derive(Serialize, JsonSchema)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct DraftStatus {
     pub kind: Kind,
     pub state: State,
@@ -31,6 +32,7 @@ pub struct DraftStatus {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum State {
     Running,
