@@ -7,7 +7,6 @@ mod analysis;
 mod audit;
 mod document;
 mod fixes;
-#[cfg_attr(not(test), expect(dead_code, reason = "the readers of sources have no caller yet"))]
 mod formats;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
@@ -19,6 +18,7 @@ mod persona;
 mod preserve;
 mod rules;
 mod settings;
+mod sources;
 mod text;
 mod voice;
 

@@ -5,12 +5,13 @@ use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Analysis;
 use super::reflection::Reflection;
+use super::{Analysis, Claim};
 use crate::audit::{Fingerprint, Grounds, RUN_KEY, Trace};
 use crate::document::Kind;
 use crate::document::frontmatter::Value;
 use crate::rules::{Gate, catalog};
+use crate::sources::{Library, Verdict};
 
 const REFLECTION_KEY: &str = "reflection";
 
@@ -19,6 +20,12 @@ const REFLECTION_KEY: &str = "reflection";
 pub trait Shelf: Debug + Send + Sync {
     /// The file that the script has `named`, or else the one reflection beside it.
     fn reflection(&self, script: &Path, named: Option<&str>) -> Reflected;
+
+    /// None if no config names one. The first call reads it.
+    fn library(&self) -> Option<Arc<Library>>;
+
+    /// In the claim's file, or else in the library. None if there is neither.
+    fn look_up(&self, script: Option<&Path>, claim: &Claim) -> Option<Arc<Verdict>>;
 }
 
 /// The error is a plain line that says why a reflection which seems to be meant was not read.

@@ -49,6 +49,10 @@ pub const KEYS: &[Key] = &[
         "author",
         "Whose words these are. Gate 2 warns if the script gives them to someone else.",
     ),
+    source(
+        "file",
+        "The transcript or text that has these words. Without it, the library is searched.",
+    ),
     source("readwise_id", "What messages call this source."),
     persona(
         "primary_concern",

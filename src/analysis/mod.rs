@@ -2,6 +2,7 @@
 
 mod backing;
 pub mod keys;
+mod library;
 pub mod quotes;
 mod reading;
 pub mod reflection;
@@ -19,6 +20,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use self::backing::{Canon, CanonFile, Reflected, Shelf};
+pub use self::library::Claim;
+use self::library::LookUps;
 use self::scanning::Scans;
 pub use self::setup::Setup;
 pub use self::standing::{GateStanding, Objection, Standing, Verdict, Verdicts};
@@ -43,6 +46,7 @@ pub struct Analysis {
     pub suppressions: Suppressions,
     /// The density of the tells, and their clusters.
     pub signals: Signals,
+    look_ups: LookUps,
     origin: Origin,
 }
 
@@ -202,8 +206,10 @@ impl Analyzer {
         if found.len() > MAX_FINDINGS {
             return Err("250,000 findings");
         }
+        let mut look_ups = Vec::new();
         if document.kind == Kind::Script {
             quotes::check(&document, &mut found);
+            look_ups = library::check(&document, &setup, self.origin.path.as_deref(), &mut found);
             found.extend(Timing::of(&document, settings).overruns(&document));
             found.extend(one_sentence_runs(&document));
         }
@@ -222,6 +228,7 @@ impl Analyzer {
             accepted,
             suppressions,
             signals,
+            look_ups,
             origin: self.origin.clone(),
         };
         if let Some(stale) = analysis.stale_audit() {

@@ -255,6 +255,8 @@ impl Analysis {
             Some("no speech was found in the script")
         } else if gate == Gate::Quotes && has(RuleId::FRONTMATTER_MISSPELLED_KEY) {
             Some("a key in the frontmatter is misspelled, so an excerpt may not have been read")
+        } else if gate == Gate::Quotes && self.has_unread_source() {
+            Some("a source could not be read")
         } else if GATES_ON_WORDS.contains(&gate) && self.doubts().next().is_some() {
             Some("some text may be spoken, and was read as a note")
         } else {

@@ -10,6 +10,7 @@ mod init;
 pub mod output;
 mod persona;
 mod profile;
+mod quote;
 mod review;
 mod rewrite;
 mod rule;
@@ -83,6 +84,8 @@ enum Command {
     Status(OnDrafts<status::Args>),
     /// Print what is said in a script, for a teleprompter
     Speech(OnDrafts<speech::Args>),
+    /// Find a passage in your library, ready to paste under `sources`
+    Quote(quote::Args),
     /// Measure your voice, so that drafts can be held against it
     #[command(subcommand)]
     Profile(profile::Command),
@@ -140,6 +143,7 @@ pub fn run() -> ExitCode {
         Command::Fix(args) => args.run(fix::run, overrides),
         Command::Status(args) => args.run(status::run, overrides),
         Command::Speech(args) => args.run(speech::run, overrides),
+        Command::Quote(args) => quote::run(&args, overrides),
         Command::Profile(command) => profile::run(&command, overrides),
         Command::Audit(args) => args.run(audit::run, overrides),
         Command::Review(args) => args.run(review::run, overrides),

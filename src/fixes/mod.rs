@@ -11,6 +11,7 @@ mod reading;
 mod removal;
 mod sentence;
 mod site;
+mod sources;
 #[cfg(test)]
 mod tests;
 mod wording;
@@ -20,6 +21,7 @@ use rayon::prelude::*;
 pub use self::allowing::allowable_word;
 pub use self::keys::set_value;
 use self::site::Site;
+pub use self::sources::yaml_text;
 use crate::analysis::Analysis;
 use crate::rules::{Finding, Fix, Mend, Remedy};
 use crate::text::{Edit, apply_edits};
@@ -37,7 +39,11 @@ pub fn fixes(analysis: &Analysis, finding: &Finding) -> Vec<Fix> {
         Remedy::Mend(Mend::Pitch) => at_site(&sentence::move_or_remove),
         Remedy::Mend(Mend::Denial) => denial::fix(analysis, finding).into_iter().collect(),
         Remedy::RestoreQuote(source) => {
-            quotes::restore(document, finding, &document.sources[*source])
+            let edits = quotes::restore(document, finding.span, &document.sources[*source].excerpt);
+            vec![Fix { title: "Restore the exact words".to_owned(), edits, is_safe: false }]
+        }
+        Remedy::CorrectQuote(source, words) => {
+            Vec::from_iter(sources::correct(document, *source, words))
         }
         Remedy::InsertQuote(source) => quotes::insert(document, &document.sources[*source]),
         Remedy::ChoosePillar(key) => keys::choose_pillar(analysis, key),

@@ -5,14 +5,14 @@ use crate::text::diff::DiffOp;
 use crate::analysis::quotes::changes;
 use crate::document::sources::Source;
 use crate::document::{Block, Document};
-use crate::rules::{Finding, Fix};
+use crate::rules::Fix;
 use crate::text::{Edit, Span, line_ending, lines};
 
 /// Changes only the words that differ, so that line breaks and markup stay.
-pub fn restore(document: &Document, finding: &Finding, source: &Source) -> Vec<Fix> {
+pub fn restore(document: &Document, place: Span, words: &str) -> Vec<Edit> {
     let mut tokens: Vec<(&Block, Span)> = Vec::new();
-    for block in document.blocks_at(finding.span) {
-        let local = block.local(finding.span);
+    for block in document.blocks_at(place) {
+        let local = block.local(place);
         let mut start = local.start;
         for word in block.text[local].split(' ') {
             tokens.push((block, Span::new(start, start + word.len())));
@@ -20,7 +20,7 @@ pub fn restore(document: &Document, finding: &Finding, source: &Source) -> Vec<F
         }
     }
     let written: Vec<&str> = tokens.iter().map(|(block, span)| &block.text[*span]).collect();
-    let exact: Vec<&str> = source.excerpt.split(' ').collect();
+    let exact: Vec<&str> = words.split(' ').collect();
     let edit = |op: &DiffOp| {
         let (mut old, mut new) = (op.old_range(), op.new_range());
         // An insertion or deletion takes a neighbour along, for the space between them.
@@ -43,8 +43,7 @@ pub fn restore(document: &Document, finding: &Finding, source: &Source) -> Vec<F
     let by_word: Option<Vec<Edit>> = changes(&written, &exact).iter().map(edit).collect();
     let by_word =
         by_word.filter(|edits| edits.windows(2).all(|it| it[0].span.end <= it[1].span.start));
-    let edits = by_word.unwrap_or_else(|| vec![Edit::replace(finding.span, &source.excerpt)]);
-    vec![Fix { title: "Restore the exact words".to_owned(), edits, is_safe: false }]
+    by_word.unwrap_or_else(|| vec![Edit::replace(place, words)])
 }
 
 /// Puts the quote early, where it cannot become the close or land among the notes.

@@ -16,12 +16,12 @@ use crate::language::lists::formats::{
 
 /// Sorts highlights by their work.
 #[derive(Default)]
-pub struct Shelf {
+pub struct ByWork {
     pub works: Vec<Work>,
     known: HashMap<(String, String), usize>,
 }
 
-impl Shelf {
+impl ByWork {
     pub fn add(&mut self, title: &str, author: &str, passage: Passage) {
         add(self.work(title, author), vec![passage]);
     }
@@ -118,7 +118,7 @@ pub fn in_table(text: &str) -> Result<Vec<Work>> {
     let author =
         column(header, &|it| AUTHOR_COLUMNS.contains(it)).filter(|_| named("group").is_none());
     let (kind, location, page) = (named("locationtype"), named("location"), named("page"));
-    let mut shelf = Shelf::default();
+    let mut by_work = ByWork::default();
     for row in &rows[header + 1..] {
         let cell = |column: Option<usize>| column.and_then(|it| row.get(it)).unwrap_or("");
         let at = Passage {
@@ -126,9 +126,9 @@ pub fn in_table(text: &str) -> Result<Vec<Work>> {
             line: row.position().map(|it| it.line() as usize),
             ..Passage::default()
         };
-        shelf.add_markdown(cell(title), cell(author), cell(Some(words)), &at);
+        by_work.add_markdown(cell(title), cell(author), cell(Some(words)), &at);
     }
-    Ok(shelf.works)
+    Ok(by_work.works)
 }
 
 /// None if the lines are no export of highlights.
@@ -148,7 +148,7 @@ pub fn in_notes(lines: &[Line]) -> Option<Vec<Work>> {
         || has_heading("annotation") && has(&|it| it.text.starts_with("Created at"))
     {
         Some(vec![hypothesis(lines)])
-    } else if has(&|it| SERVICE_LINK.is_match(it.text))
+    } else if has(&|it| it.text.contains("](http") && SERVICE_LINK.is_match(it.text))
         || has(&opens_highlights)
             && (has_heading("metadata")
                 || has(&|it| it.text.contains("Readwise") || field(it).is_some()))
@@ -292,7 +292,7 @@ fn snipd(lines: &[Line]) -> Work {
 
 /// “Words” (Author, year, p. 3), and then the reader's comment.
 fn zotero(lines: &[Line]) -> Vec<Work> {
-    let mut shelf = Shelf::default();
+    let mut by_work = ByWork::default();
     for line in lines {
         let Some(found) = ZOTERO.captures(line.text) else { continue };
         let (cited, page) = found[2]
@@ -308,9 +308,9 @@ fn zotero(lines: &[Line]) -> Vec<Work> {
             link: pdf.map(str::to_owned),
             ..Passage::default()
         };
-        shelf.add(cited, author.unwrap_or(""), passage);
+        by_work.add(cited, author.unwrap_or(""), passage);
     }
-    shelf.works
+    by_work.works
 }
 
 /// Its exports as text and as HTML.

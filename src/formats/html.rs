@@ -44,7 +44,8 @@ pub fn markdown(html: &str) -> String {
 }
 
 pub(super) fn text(html: &str) -> String {
-    blocks(html).into_iter().map(|it| it.1 + " ").collect()
+    // Among markdown, an aside is a pull quote and no sidebar.
+    blocks(&html.replace("<aside", "<div")).into_iter().map(|it| it.1 + " ").collect()
 }
 
 /// Each block as its prefix in markdown and its text.

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
-use super::highlights::{Shelf, place};
+use super::highlights::{ByWork, place};
 use super::speakers::person;
 use super::subtitles::without_sounds;
 use super::{Passage, Place, Work, filled, lines};
@@ -39,34 +39,34 @@ fn items(value: &Value) -> impl Iterator<Item = &Value> {
 }
 
 fn readwise(books: &[Value]) -> Vec<Work> {
-    let mut shelf = Shelf::default();
+    let mut by_work = ByWork::default();
     for book in books {
         let (title, author) = (text(&book["title"]), text(&book["author"]));
-        shelf.work(title, author).is_speech |= book["category"] == "podcasts";
+        by_work.work(title, author).is_speech |= book["category"] == "podcasts";
         for highlight in items(&book["highlights"]) {
             let at = Passage {
                 place: place(text(&highlight["location_type"]), &highlight["location"].to_string()),
                 link: filled(text(&highlight["readwise_url"])),
                 ..Passage::default()
             };
-            shelf.add_markdown(title, author, text(&highlight["text"]), &at);
+            by_work.add_markdown(title, author, text(&highlight["text"]), &at);
         }
     }
-    shelf.works
+    by_work.works
 }
 
 /// An annotation's `text` is the reader's comment.
 fn hypothesis(annotations: &[Value]) -> Vec<Work> {
-    let mut shelf = Shelf::default();
+    let mut by_work = ByWork::default();
     for annotation in annotations {
         for selector in items(&annotation["target"]).flat_map(|it| items(&it["selector"])) {
             let Some(words) = selector["exact"].as_str() else { continue };
             let link = filled(text(&annotation["uri"]));
             let passage = Passage { text: lines::spaced(words), link, ..Passage::default() };
-            shelf.add(text(&annotation["document"]["title"][0]), "", passage);
+            by_work.add(text(&annotation["document"]["title"][0]), "", passage);
         }
     }
-    shelf.works
+    by_work.works
 }
 
 fn transcript(segments: &[Value], ticks_a_second: f64) -> Vec<Work> {

@@ -1,6 +1,6 @@
 //! A Kindle's "My Clippings.txt".
 
-use super::highlights::Shelf;
+use super::highlights::ByWork;
 use super::lines::{self, Line};
 use super::{Passage, Place, Work};
 use crate::language::WordList;
@@ -16,7 +16,7 @@ pub fn is_clippings(text: &str) -> bool {
 
 pub fn works(text: &str) -> Vec<Work> {
     let lines: Vec<Line> = lines::numbered(text, 0).filter(|it| !it.text.is_empty()).collect();
-    let mut shelf = Shelf::default();
+    let mut by_work = ByWork::default();
     for clipping in lines.split(|it| it.text == SEPARATOR) {
         let [book, facts, words @ ..] = clipping else { continue };
         let facts = facts.text.to_lowercase();
@@ -35,9 +35,9 @@ pub fn works(text: &str) -> Vec<Work> {
         let (title, author) = named.unwrap_or((book.text, ""));
         let passage =
             Passage { text, place, line: words.first().map(|it| it.number), ..Passage::default() };
-        shelf.add(title, &first_names_first(author), passage);
+        by_work.add(title, &first_names_first(author), passage);
     }
-    shelf.works
+    by_work.works
 }
 
 /// "Lindqvist, Mara;Okafor, Tom" as people say it.

@@ -14,7 +14,7 @@ use crate::text::plain;
 struct Cue {
     seconds: u32,
     line: usize,
-    /// A speaker's tag is rewritten as [`VOICE`], the name and [`VOICE`] again.
+    /// Where another voice starts stand [`VOICE`], its name if a tag gives one, and `VOICE` again.
     lines: Vec<String>,
 }
 
@@ -28,13 +28,15 @@ pub fn has_cues(text: &str) -> bool {
 /// What is said, once, with no tags or sounds.
 pub fn passages(text: &str) -> Result<Vec<Passage>> {
     let cues = cues(text)?;
-    let labels = Labels::of(cues.iter().filter_map(|it| Some(it.lines.first()?.as_str())));
+    let labels =
+        Labels::of(cues.iter().filter_map(|it| Some(it.lines.first()?.trim_start_matches(VOICE))));
     let (mut passages, mut speaker) = (Vec::<Passage>::new(), None);
     for cue in &cues {
         let mut is_new = true;
         for line in &cue.lines {
             let tagged = line.strip_prefix(VOICE).and_then(|it| it.split_once(VOICE));
-            let turn = tagged.or_else(|| labels.split(line));
+            let named = tagged.filter(|it| !it.0.is_empty());
+            let turn = named.or_else(|| labels.split(line.trim_start_matches(VOICE))).or(tagged);
             if let Some((name, _)) = turn {
                 (speaker, is_new) = (person(name), true);
             }
@@ -109,8 +111,10 @@ fn spoken(line: &str) -> Vec<String> {
     let voiced = VOICES.replace_all(line, format!("\n{VOICE}${{1}}{VOICE}"));
     let untagged = TAGS.replace_all(&voiced, "");
     let decoded = html_escape::decode_html_entities(&untagged);
-    let turns = decoded.split('\n').flat_map(|it| it.split(">>")).map(without_sounds);
-    let turns = turns.map(|it| it.strip_prefix("- ").map(str::to_owned).unwrap_or(it));
+    let unnamed = format!("{VOICE}{VOICE}");
+    let changes = decoded.replace(">> ", ">>").replace(">>", &format!("\n{unnamed}"));
+    let turns = changes.split('\n').map(without_sounds);
+    let turns = turns.map(|it| it.strip_prefix("- ").map(|it| unnamed.clone() + it).unwrap_or(it));
     turns.filter(|it| !it.is_empty()).collect()
 }
 

@@ -21,7 +21,7 @@ fn named(text: &str, format: Format) -> Vec<String> {
 #[test]
 fn subtitles_are_read_in_every_form() {
     for text in [
-        "1\n00:00:01,000 --> 00:00:03,000\n{\\an8}INES: I <i>never</i> rush\nthe dough.\n\n2\n00:00:03,000 --> 00:00:04,000\n\n\n3\n00:01:04,000 --> 00:01:06,000\n[door] - Salt first.",
+        "1\n00:00:01,000 --> 00:00:03,000\n{\\an8}INES: I <i>never</i> rush\nthe dough.\n\n2\n00:00:03,000 --> 00:00:04,000\n\n\n3\n00:01:04,000 --> 00:01:06,000\n[door] Salt first.",
         "0:00:01.000 --> 0:00:03.000\nINES: I never rush the dough.\n0:01:04.000 --> 0:01:06.000\nSalt first.",
         "1\n00:00:01,000 --> 00:00:03,000\nINES: I never rush the dough.\n2\n00:01:04,000 --> 00:01:06,000\nSalt first.",
         "\u{feff}WEBVTT\n\nSTYLE\n::cue { color: red }\n\nintro\n00:01.000 --> 00:03.000 line:0\n<v.loud INES>I never rush the dough.</v>\n\nNOTE mine\nand more\n\nsalt\n01:04.000 --> 01:06.000\nSalt&nbsp;first.\n",
@@ -76,6 +76,13 @@ fn a_colon_in_a_sentence_names_no_speaker() {
         read(&text, Format::Subtitles),
         ["Ines Brandt@0:00: Hello.", "tom@0:01: Hi.", "@0:02: Yes."]
     );
+}
+
+#[test]
+fn a_voice_with_no_name_is_not_the_last_speaker() {
+    let text = cues(&["- INES: It keeps.\n- Does it?", ">> TOM: No. >> Yes."]);
+    let expected = ["INES@0:00: It keeps.", "@0:00: Does it?", "TOM@0:01: No.", "@0:01: Yes."];
+    assert_eq!(read(&text, Format::Subtitles), expected);
 }
 
 #[test]

@@ -31,7 +31,8 @@ pub(super) fn work(lines: &[Line]) -> Work {
     let is_timed = is_timed(&marked);
     let starts = marked.iter().filter(|it| !it.is_heading);
     let labels = Labels::of(starts.map(|it| it.text.as_str()));
-    work.is_speech = is_timed || labels.show_turns() || marked.iter().any(is_numbered_speaker);
+    let turns_named = marked.iter().filter(|it| it.name.is_some() || is_numbered_speaker(it));
+    work.is_speech = is_timed || labels.show_turns() || turns_named.count() > 1;
     if is_timed {
         drop_titles(&mut marked);
     }

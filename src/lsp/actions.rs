@@ -197,7 +197,11 @@ impl Menu<'_> {
             actions.push(command(THAT_IS_ME, &title, &[json!(range), json!(rule.id)]));
         }
         let ignore = ignore_here(&analysis.document, finding);
-        actions.push(self.edit(format!("Ignore {subject} here"), &[ignore]));
+        let title = match rule.is(RuleId::GATE2_MISQUOTED_SOURCE) {
+            true => "The transcript is wrong here".to_owned(),
+            false => format!("Ignore {subject} here"),
+        };
+        actions.push(self.edit(title, &[ignore]));
         if let Some(word) = allowable_word(analysis, finding) {
             actions.push(command(ALLOW_WORD, &format!("Always allow “{word}”"), &[json!(word)]));
         }

@@ -36,6 +36,7 @@ pub fn at(
     });
     let parts: Vec<(Span, String)> = findings
         .chain(evidence.into_iter().flatten())
+        .chain(super::quotes::hover(analysis, offset))
         .chain(audit_key(document, snapshot, offset))
         .chain(known_key(snapshot, offset))
         .chain(scaffolding::explain(snapshot, offset))

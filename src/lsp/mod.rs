@@ -17,6 +17,7 @@ mod open_document;
 mod pages;
 mod positions;
 mod protocol;
+mod quotes;
 mod scaffolding;
 mod server;
 mod transport;

@@ -16,6 +16,17 @@ pub struct Place {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+pub struct FindQuote {
+    /// Some words of the passage, and its speaker's name if you know it.
+    pub words: String,
+    /// The most passages to give. The default is 5.
+    pub limit: Option<usize>,
+    /// Where the script lies, if that folder has a config of its own.
+    pub path: Option<PathBuf>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Check {
     /// A file in the project. Give this or `text`.
     pub path: Option<PathBuf>,

@@ -1,4 +1,4 @@
-//! The six tools. Each checks its paths, calls one operation and hands back its result.
+//! The tools. Each checks its paths, calls one operation and hands back its result.
 
 use std::panic::AssertUnwindSafe;
 use std::path::Path;
@@ -22,6 +22,7 @@ use crate::operations::agents::{self, GivenAnswer, Guidance, Rounds, Step};
 use crate::operations::audit::{self, Audited, AuditedFile, Options};
 use crate::operations::check::FileReport;
 use crate::operations::persona::{self, PersonaReport};
+use crate::operations::quote::{self, Quotes};
 use crate::operations::review::{self, ReviewReport};
 use crate::operations::status::Pool;
 use crate::operations::verify::{self, VerifyReport};
@@ -76,6 +77,27 @@ impl Tools {
         called(async {
             let path = self.project.resolve(&place.path.unwrap_or_default())?;
             agents::guidance(&self.resolver().for_path(&path)?)
+        })
+        .await
+    }
+
+    /// Finds passages in the writer's library of transcripts, highlights and books, best first.
+    /// Take every quotation from here: put its `yaml` under `sources`, and its `text_excerpt` into
+    /// the body.
+    #[tool(annotations(
+        read_only_hint = true,
+        destructive_hint = false,
+        idempotent_hint = true,
+        open_world_hint = false
+    ))]
+    async fn find_quote(
+        &self,
+        Parameters(wanted): Parameters<arguments::FindQuote>,
+    ) -> Result<Json<Shortened<Quotes>>, String> {
+        called(async {
+            let path = self.project.resolve(&wanted.path.unwrap_or_default())?;
+            let setup = self.resolver().for_path(&path)?;
+            quote::quote(&setup, &wanted.words, wanted.limit.unwrap_or(quote::USUAL_COUNT))
         })
         .await
     }

@@ -10,6 +10,7 @@ pub mod meaning;
 pub mod persona;
 pub mod pin;
 pub mod profile;
+pub mod quote;
 pub mod review;
 pub mod rewrite;
 pub mod speech;

@@ -7,11 +7,13 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::file::{read_text, write_atomically};
+use super::library::Sources;
 use super::watch::{Watch, locked};
 use super::{Project, UserConfig, user};
 use crate::analysis::reflection::Reflection;
-use crate::analysis::{Canon, CanonFile, Reflected, Shelf};
+use crate::analysis::{Canon, CanonFile, Claim, Reflected, Shelf};
 use crate::settings::Settings;
+use crate::sources::{Library, Verdict};
 use crate::text::{plain, without_asides};
 
 /// Far more than any context holds beside a script.
@@ -23,11 +25,18 @@ pub struct Disk {
     confined_to: Option<PathBuf>,
     /// By the script, and the name that it gives.
     reflections: Mutex<HashMap<(PathBuf, Option<String>), Reflected>>,
+    sources: Sources,
 }
 
 impl Disk {
     pub fn new(settings: &Settings, watch: Arc<Watch>) -> Disk {
-        Disk { watch, confined_to: settings.confined_to.clone(), reflections: Mutex::default() }
+        let sources = Sources::new(settings, watch.clone());
+        Disk {
+            sources,
+            watch,
+            confined_to: settings.confined_to.clone(),
+            reflections: Mutex::default(),
+        }
     }
 
     fn find_reflection(&self, script: &Path, named: Option<&str>) -> Result<Option<Reflection>> {
@@ -64,6 +73,14 @@ impl Shelf for Disk {
         };
         let key = (script.to_owned(), named.map(str::to_owned));
         locked(&self.reflections).entry(key).or_insert_with(find).clone()
+    }
+
+    fn library(&self) -> Option<Arc<Library>> {
+        self.sources.library()
+    }
+
+    fn look_up(&self, script: Option<&Path>, claim: &Claim) -> Option<Arc<Verdict>> {
+        self.sources.look_up(script, claim)
     }
 }
 

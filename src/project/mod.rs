@@ -11,6 +11,7 @@ mod encoding;
 pub mod ending;
 pub mod file;
 pub mod inputs;
+mod library;
 pub mod panics;
 pub mod persona_files;
 pub mod personas;

@@ -17,11 +17,14 @@ pub struct UserConfig<Judge = IgnoredAny> {
     pub judge: Judge,
     /// Canon files, which may lie outside any project.
     pub canon: Vec<PathBuf>,
+    /// Files and folders of sources, which may too.
+    pub library: Vec<PathBuf>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct UserFile<Judge> {
+    library: Vec<String>,
     judge: Judge,
     brand: UserBrand,
 }
@@ -50,8 +53,13 @@ impl<Judge: DeserializeOwned + Default> UserConfig<Judge> {
             anyhow!("{}:{line}: {}", path.display(), error.message())
         })?;
         let folder = path.parent().unwrap_or(path);
-        let canon = file.brand.canon.iter().map(|name| folder.join(user::expand_home(name)));
-        Ok(Self { judge: file.judge, canon: canon.collect() })
+        let paths =
+            |names: &[String]| names.iter().map(|it| folder.join(user::expand_home(it))).collect();
+        Ok(Self {
+            judge: file.judge,
+            canon: paths(&file.brand.canon),
+            library: paths(&file.library),
+        })
     }
 }
 

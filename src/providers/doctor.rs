@@ -12,7 +12,7 @@ use crate::analysis::Setup;
 use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, NOT_BY_A_PROJECT, NotJudged, Question, Schema};
 use crate::operations::audit::calibration::{Calibration, calibrate};
 use crate::project::{Resolver, user};
-use crate::text::plain;
+use crate::text::{count, plain};
 
 /// The JSON fields are a promise: add to them, never change them.
 #[derive(Serialize, JsonSchema)]
@@ -106,7 +106,16 @@ fn project_checks(setup: &Setup) -> Vec<Check> {
         Some(it) => format!("{} (no fingerprint, so no voice match)", it.folder.display()),
         None => "none; `voicegate profile build` makes one".to_owned(),
     };
-    vec![Check::new("config", config), Check::new("profile", Ok(profile))]
+    let library = match setup.shelf.as_ref().and_then(|it| it.library()) {
+        Some(library) if library.unread.is_empty() => Ok(count(library.files.len(), "file")),
+        Some(library) => Err(anyhow!("{}", library.unread.join("; "))),
+        None => Ok("none, so quotes are held to the frontmatter alone".to_owned()),
+    };
+    vec![
+        Check::new("config", config),
+        Check::new("profile", Ok(profile)),
+        Check::new("library", library),
+    ]
 }
 
 fn user_checks() -> [Check; 2] {

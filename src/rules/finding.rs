@@ -27,6 +27,8 @@ pub enum Remedy {
     Mend(Mend),
     /// The index of the source whose exact words belong here.
     RestoreQuote(usize),
+    /// The index of a source, and what its speaker really said.
+    CorrectQuote(usize, Arc<str>),
     /// The index of the source that the body lacks.
     InsertQuote(usize),
     /// The frontmatter key that needs a pillar.

@@ -49,6 +49,7 @@ struct ProjectFile {
     words_per_minute: Option<NonZeroU32>,
     profile: Option<Spanned<PathBuf>>,
     personas: Option<Spanned<PathBuf>>,
+    library: Vec<Spanned<PathBuf>>,
     rules: BTreeMap<Spanned<String>, Level>,
     words: Words,
     patterns: Vec<PatternEntry>,
@@ -170,6 +171,7 @@ impl ProjectFile {
             },
             profile_folder: self.profile.map(project_path).transpose()?,
             persona_folder: self.personas.map(project_path).transpose()?,
+            library: self.library.into_iter().map(project_path).collect::<Result<_, _>>()?,
             records_gate_7: self.audit.anti_brain_rot_check,
             ..Settings::default()
         };

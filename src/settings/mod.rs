@@ -37,6 +37,8 @@ pub struct Settings {
     pub profile_folder: Option<PathBuf>,
     /// The folder of persona files, as the config names it.
     pub persona_folder: Option<PathBuf>,
+    /// The files and folders of sources, as the config names them.
+    pub library: Vec<PathBuf>,
     /// Whether the audit has a key for Gate 7.
     pub records_gate_7: bool,
     /// The config has a `[judge]`, which is ignored: only the user chooses one.
@@ -134,6 +136,7 @@ impl Default for Settings {
             brand: Brand::default(),
             profile_folder: None,
             persona_folder: None,
+            library: Vec::new(),
             records_gate_7: false,
             names_judge: false,
         }

@@ -113,7 +113,7 @@ test("each tool has an output schema and says what it may do", async (t) => {
   const named = (holds) => tools.filter(holds).map(({ name }) => name).sort();
   assert.deepEqual(
     named((tool) => tool.outputSchema && tool.annotations.destructiveHint === false),
-    ["audit", "check", "guidance", "review", "status", "verify"],
+    ["audit", "check", "find_quote", "guidance", "review", "status", "verify"],
   );
   assert.deepEqual(named((tool) => !tool.annotations.readOnlyHint), ["audit"]);
   assert.deepEqual(named((tool) => tool.annotations.openWorldHint), ["audit", "review"]);

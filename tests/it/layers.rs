@@ -16,6 +16,7 @@ const ENGINE: &[&str] = &[
     "persona",
     "audit",
     "sources",
+    "sources",
     "analysis",
     "fixes",
     "preserve",

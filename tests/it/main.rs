@@ -7,6 +7,7 @@ mod editor;
 mod fixtures;
 mod judges;
 mod layers;
+mod library;
 mod mock_judge;
 mod personas;
 mod rewriting;

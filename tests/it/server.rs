@@ -130,7 +130,10 @@ fn frontmatter_keys_and_values_complete_while_the_yaml_is_half_typed() {
         labels(&offered("#2").unwrap(), "label"),
         ["pillar_secondary", "voicegate", "target_duration", "format", "reflection"]
     );
-    assert_eq!(labels(&offered("#3").unwrap(), "label"), ["text_excerpt", "author", "readwise_id"]);
+    assert_eq!(
+        labels(&offered("#3").unwrap(), "label"),
+        ["text_excerpt", "author", "file", "readwise_id"]
+    );
     assert_eq!(offered("#4"), None);
 }
 

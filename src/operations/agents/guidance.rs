@@ -93,7 +93,7 @@ fn pattern_gates(setup: &Arc<Setup>) -> String {
                     rules.iter().map(banned).collect::<Vec<_>>().join("; ")
                 )
             }
-            Gate::Quotes => "Each `text_excerpt` stands in the body, letter for letter.".to_owned(),
+            Gate::Quotes => "Each `text_excerpt` stands in the body, letter for letter, and is looked up in its source. Mark a cut with “…”.".to_owned(),
             Gate::Close => format!("The last beat sells nothing. {}", first.advice),
             Gate::Pillar => "`pillar_primary` names one of the pillars below.".to_owned(),
             _ => format!("Never: {}.", titles(&rules)),

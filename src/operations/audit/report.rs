@@ -160,6 +160,7 @@ fn notices(outcome: &Outcome, standing: &Standing, latest: &Analysis) -> Vec<Str
     let mut notices: Vec<String> =
         failures.map(|(gates, cause)| format!("{}: {cause}.", Gate::list(&gates))).collect();
     notices.extend(unchecked(standing, latest));
+    notices.extend(latest.library_notice());
     if latest.settings().names_judge {
         notices.push(NOT_BY_A_PROJECT.to_owned());
     }

@@ -137,5 +137,7 @@ fn is_fault(finding: &Finding) -> bool {
 }
 
 pub fn flag_line(finding: &Finding, document: &Document) -> String {
-    format!("“{}”: {}", excerpt(&document.text[finding.span], 80), finding.message)
+    let says: &str =
+        if finding.draws_on_library() { &finding.rule.title } else { &finding.message };
+    format!("“{}”: {says}", excerpt(&document.text[finding.span], 80))
 }

@@ -27,6 +27,8 @@ pub trait Task {
 pub enum Rejection {
     /// Plain sentences that say what is wrong.
     Objections(Vec<String>),
+    /// What no repair can mend. Only the writer is told.
+    Final(Vec<String>),
     NotJudged(NotJudged),
 }
 
@@ -40,6 +42,7 @@ pub async fn run<T: Task>(task: &T, judge: &Judge) -> Result<(T::Output, bool), 
             shortfalls => (Some(output), shortfalls),
         },
         Err(Rejection::Objections(objections)) => (None, objections),
+        Err(Rejection::Final(all)) => return Err(Refusal::Failed(all)),
         Err(Rejection::NotJudged(cause)) => return Err(cause.into()),
     };
     let second = match judge.ask(&repair(&question, &first, &objections)).await {
@@ -49,7 +52,7 @@ pub async fn run<T: Task>(task: &T, judge: &Judge) -> Result<(T::Output, bool), 
     match (second, fallback) {
         (Ok(output), _) | (Err(_), Some(output)) => Ok((output, true)),
         (Err(Rejection::NotJudged(cause)), None) => Err(cause.into()),
-        (Err(Rejection::Objections(all)), None) => {
+        (Err(Rejection::Objections(all) | Rejection::Final(all)), None) => {
             Err(Refusal::Failed(all.into_iter().take(MOST_OBJECTIONS).collect()))
         }
     }

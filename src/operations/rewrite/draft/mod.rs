@@ -211,14 +211,21 @@ impl Commission<'_> {
         {
             objections.push("The draft has comments or frontmatter of its own.".to_owned());
         }
+        let mut misquotes = Vec::new();
         for finding in &analysis.findings {
+            let in_full =
+                || format!("“{}”: {}", excerpt(&document.text[finding.span], 80), finding.message);
             match finding.severity {
+                Severity::Error if finding.draws_on_library() => misquotes.push(in_full()),
+                Severity::Warning if finding.draws_on_library() => warnings.push(in_full()),
                 Severity::Error => objections.push(flag_line(finding, document)),
                 Severity::Warning => warnings.push(flag_line(finding, document)),
                 Severity::Info | Severity::Hint => {}
             }
         }
-        Rejection::unless_empty(objections).map(|()| warnings)
+        Rejection::unless_empty(objections)?;
+        // The draft has copied its quotes from the brief, so it is the brief that is wrong.
+        if misquotes.is_empty() { Ok(warnings) } else { Err(Rejection::Final(misquotes)) }
     }
 
     fn length_missed(&self, answer: &Answer, document: &Document) -> Option<String> {
