@@ -16,7 +16,6 @@ const ENGINE: &[&str] = &[
     "persona",
     "audit",
     "sources",
-    "sources",
     "analysis",
     "fixes",
     "preserve",
