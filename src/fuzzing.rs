@@ -7,10 +7,12 @@ use futures::executor::block_on;
 use serde_json::{Value, json};
 
 use crate::analysis::suppression::ignore_here;
-use crate::analysis::{Analysis, Setup, analyze};
+use crate::analysis::{Analysis, Analyzer, Setup, analyze};
+use crate::document::Kind;
 use crate::fixes::{fix_all, fixes};
 use crate::judge::scripted::ScriptedJudge;
 use crate::operations::audit::{self, Options};
+use crate::rules::RuleId;
 use crate::settings::Settings;
 use crate::text::{LineIndex, Span, apply_edits, words};
 use crate::voice::{Fingerprint, Profile, sections};
@@ -25,9 +27,20 @@ pub fn frontmatter(yaml: &str) {
     audit(&before, None);
 }
 
-/// The prose map, every rule and every fix, on a script and on other prose.
+/// The prose map, every rule and every fix, on a text as it is, declared a script, and under a
+/// script's frontmatter.
 pub fn prose(body: &str) {
     checked(body);
+    let mut as_script = Analyzer::new(SETUP.clone(), None).with_kind(Some(Kind::Script));
+    let declared = as_script.analyze(body.to_owned());
+    check(&declared);
+    for doubt in declared.findings.iter().filter(|it| it.rule.is(RuleId::AUDIT_UNREAD_TEXT)).take(1)
+    {
+        for fix in fixes(&declared, doubt) {
+            let after = as_script.analyze(apply_edits(body, &fix.edits));
+            assert!(!after.findings.contains(doubt), "{fix:?} settles {doubt:?}");
+        }
+    }
     let script = checked(&format!("{HEAD}{body}"));
     if let (Some(mended), _) = fix_all(&script) {
         assert_eq!(fix_all(&mended).1, 0, "safe fixes converge");
@@ -96,24 +109,32 @@ fn fill(schema: &Value, text: &str, used: &Cell<usize>) -> Value {
     }
 }
 
-/// Analyses a text, and slices or applies everything that the analysis points to.
 fn checked(text: &str) -> Analysis {
     let analysis = analyze(text, &SETUP, None);
-    let (document, index) = (&analysis.document, LineIndex::new(text));
+    check(&analysis);
+    analysis
+}
+
+/// Slices or applies everything that an analysis points to.
+fn check(analysis: &Analysis) {
+    let document = &analysis.document;
+    let (text, index) = (document.text.as_str(), LineIndex::new(&document.text));
     let is_sound = |span: Span| text.get(span.range()).is_some();
     for block in &document.blocks {
         let parts = document.own_prose(block).into_iter().chain(words::words(&block.text));
         assert!(parts.map(|part| block.source(part)).all(is_sound), "{block:?}");
     }
     assert!(document.beats.iter().all(|beat| is_sound(beat.span) && beat.span.covers(beat.label)));
+    assert!(
+        document.scaffolding.iter().map(|it| it.span).chain(document.close.iter()).all(is_sound)
+    );
     assert!(document.sentences().all(|sentence| is_sound(sentence.span())));
     for finding in &analysis.findings {
         assert!(is_sound(finding.span), "{finding:?}");
         index.locate(finding.span.end);
         apply_edits(text, &[ignore_here(document, finding)]);
-        fixes(&analysis, finding).iter().for_each(|fix| drop(apply_edits(text, &fix.edits)));
+        fixes(analysis, finding).iter().for_each(|fix| drop(apply_edits(text, &fix.edits)));
     }
-    analysis
 }
 
 /// An audit is refused or written, and once it is written a second run changes nothing.
