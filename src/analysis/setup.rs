@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{Canon, Shelf};
-use crate::document::Prose;
+use crate::document::CuedProse;
 use crate::rules::scan::Scanner;
 use crate::rules::{Finding, Rule};
 use crate::settings::Settings;
@@ -49,8 +49,7 @@ impl Setup {
     pub(super) fn scan_pair(&self, halves: [&str; 2], is_script: bool) -> Vec<Finding> {
         let mut found = self.scanner(is_script).scan_pair(halves[0], halves[1]);
         if !found.is_empty() {
-            let mut prose = Prose::default();
-            prose.text = halves.join(" ");
+            let prose = CuedProse::plain(halves.join(" "));
             self.apply_voice(&prose, is_script, &mut found);
             found.retain(|it| it.span.start < halves[0].len() && halves[0].len() < it.span.end);
         }
@@ -58,14 +57,14 @@ impl Setup {
     }
 
     /// The findings in one block that are not the writer's own voice, with spans of its text.
-    pub(super) fn scan(&self, prose: &Prose, is_script: bool) -> Vec<Finding> {
+    pub(super) fn scan(&self, prose: &CuedProse, is_script: bool) -> Vec<Finding> {
         let mut found = self.scanner(is_script).scan(prose);
         self.apply_voice(prose, is_script, &mut found);
         found.extend(capitals::find(prose));
         found
     }
 
-    fn apply_voice(&self, prose: &Prose, is_script: bool, found: &mut Vec<Finding>) {
+    fn apply_voice(&self, prose: &CuedProse, is_script: bool, found: &mut Vec<Finding>) {
         found.retain(|it| !is_signature(prose, it));
         if let Some(profile) = &self.profile {
             conflicts::apply(profile, prose, is_script, found);

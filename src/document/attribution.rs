@@ -1,7 +1,8 @@
 //! Whether the words around a quotation give it to someone else, and to whom.
 
+use super::cues::Cues;
+use super::cues::directions::credited_name;
 use super::prose::{MarkKind, Prose};
-use super::script::credited_name;
 use crate::language::lists::attribution::{
     BEFORE_ORDERS, NO_NAMES, OWN_SUBJECTS, PERSONS, SPEECH_LEADS, SPEECH_VERBS,
 };
@@ -22,10 +23,16 @@ const REACH: usize = 200;
 const VERB_DISTANCE: usize = 6;
 
 /// `from` is where the quotation before it ends.
-pub fn of(prose: &Prose, quote: Span, from: usize, is_italic: bool) -> Option<Attribution> {
+pub fn of(
+    prose: &Prose,
+    cues: &Cues,
+    quote: Span,
+    from: usize,
+    is_italic: bool,
+) -> Option<Attribution> {
     let text = prose.text.as_str();
     let reach = quote.widened(REACH, text);
-    let lead = lead_of(prose, Span::new(reach.start.max(from), quote.start));
+    let lead = lead_of(prose, cues, Span::new(reach.start.max(from), quote.start));
     let after = Span::new(quote.end, reach.end);
     let distance = if is_italic || text[lead].ends_with(':') { usize::MAX } else { VERB_DISTANCE };
     credit(prose, quote, after, is_italic)
@@ -35,19 +42,19 @@ pub fn of(prose: &Prose, quote: Span, from: usize, is_italic: bool) -> Option<At
 }
 
 /// "As Mara puts it:" at the end of a block.
-pub fn announced(prose: &Prose) -> Option<Attribution> {
+pub fn announced(prose: &Prose, cues: &Cues) -> Option<Attribution> {
     let text = prose.text.as_str();
     if !text.ends_with(':') {
         return None;
     }
-    let lead = lead_of(prose, Span::at(text.len()).widened(REACH, text));
+    let lead = lead_of(prose, cues, Span::at(text.len()).widened(REACH, text));
     let by_verb = Clause::of(text, lead).attribution(VERB_DISTANCE, true);
     by_verb.filter(|it| it.is_specific).or_else(|| owner(text, lead))
 }
 
 /// The sentence that ends where `before` does, without a label: "**Say:**" gives nothing away.
-fn lead_of(prose: &Prose, before: Span) -> Span {
-    let before = Span::new(before.start.max(prose.cues.text_start(before.end)), before.end);
+fn lead_of(prose: &Prose, cues: &Cues, before: Span) -> Span {
+    let before = Span::new(before.start.max(cues.text_start(before.end)), before.end);
     sentences(&prose.text[before])
         .last()
         .map_or(Span::at(before.end), |it| it.shifted(before.start))

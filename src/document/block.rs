@@ -3,13 +3,14 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::prose::{Mark, MarkKind, Prose};
-use super::script::{Doubt, Passage};
+use super::cued::CuedProse;
+use super::cues::Passage;
+use super::prose::{Mark, MarkKind};
 use crate::text::{Edit, Span, SpanSet};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Block {
-    pub(super) prose: Arc<Prose>,
+    pub(super) prose: Arc<CuedProse>,
     /// The offset of the block's chunk.
     pub(super) base: usize,
     /// A rule stands right above it.
@@ -18,6 +19,16 @@ pub struct Block {
     pub(super) heard: Vec<Passage>,
     /// In a script: what is read as scaffolding and could be speech.
     pub doubts: Vec<Doubt>,
+}
+
+/// A stretch of a block's text that is read as scaffolding and could be speech.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Doubt {
+    pub span: Span,
+    /// It is a sentence, and no mere item or phrase.
+    pub is_sentence: bool,
+    /// Were it spoken, it would be part of the close.
+    pub may_close: bool,
 }
 
 /// Markup that opened further back than this many marks is not looked for.
@@ -156,9 +167,9 @@ pub(super) fn blocks_at(blocks: &[Block], span: Span) -> &[Block] {
 }
 
 impl Deref for Block {
-    type Target = Prose;
+    type Target = CuedProse;
 
-    fn deref(&self) -> &Prose {
+    fn deref(&self) -> &CuedProse {
         &self.prose
     }
 }

@@ -1,8 +1,8 @@
 //! The quotations in a script that are someone else's words, by what stands in or around their block.
 
 use super::attribution::Attribution;
+use super::cues::directions::credited_name;
 use super::prose::{Container, MarkKind};
-use super::script::credited_name;
 use super::{Block, Channel};
 use crate::text::Span;
 

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use memchr::memmem;
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::cued::CuedProse;
 use super::cuts::{Cut, CutKind, cuts};
 use super::limits::MAX_BLOCKS;
-use super::prose::Prose;
 use super::{Unclosed, markdown};
 use crate::text::{Memo, Span};
 
 #[derive(Debug, Default)]
 pub struct Chunk {
-    pub blocks: Vec<Arc<Prose>>,
+    pub blocks: Vec<Arc<CuedProse>>,
     pub comments: Vec<Span>,
     /// Those inside fences, which count only where the fence is read as speech.
     pub fenced_comments: Vec<Span>,

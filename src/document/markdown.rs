@@ -7,9 +7,9 @@ use pulldown_cmark::{
 };
 
 use super::chunks::{Chunk, Tail};
+use super::cued::CuedProse;
+use super::labels::{Name, name_of};
 use super::prose::{BlockKind, Container, MarkKind, Prose, ProseBuilder};
-use super::quotations::Quotations;
-use super::script::{Cues, Name, name_of};
 use super::verbatim::{may_be_speech, reads_as_sentences};
 use super::{Unclosed, dialects, html, tables};
 use crate::language::LanguageVotes;
@@ -47,14 +47,8 @@ pub(super) fn parse(text: &str, beat_names: &[String]) -> Chunk {
     reader.chunk.comments.dedup_by(|next, kept| next.overlaps(*kept));
     let stray = || reader.blocks.iter().find_map(|prose| stray_opener(prose, text));
     reader.chunk.unclosed = reader.chunk.unclosed.or_else(|| stray().map(Unclosed::Comment));
-    let finish = |mut prose: Prose| {
-        prose.quotations = Quotations::paired(&prose);
-        prose.cues = Cues::read(&prose, beat_names);
-        Quotations::attribute(&mut prose);
-        prose.id = prose.content_hash();
-        Arc::new(prose)
-    };
-    let blocks: Vec<Arc<Prose>> = reader.blocks.into_iter().map(finish).collect();
+    let cued = |prose| Arc::new(CuedProse::read(prose, beat_names));
+    let blocks: Vec<Arc<CuedProse>> = reader.blocks.into_iter().map(cued).collect();
     let is_cut_in_a_line =
         !text.ends_with("\n\n") && blocks.last().is_some_and(|it| leaves_something_open(it));
     let tail = match reader.chunk.tail {
@@ -81,7 +75,7 @@ fn stray_opener(prose: &Prose, source: &str) -> Option<Span> {
 }
 
 /// A comment, a bracket, code or a quotation that a later line of the same paragraph may close.
-fn leaves_something_open(prose: &Prose) -> bool {
+fn leaves_something_open(prose: &CuedProse) -> bool {
     let text = &prose.text[prose.text.ceil_char_boundary(prose.text.len().saturating_sub(2000))..];
     let offset = prose.text.len() - text.len();
     let is_open_quote = |(at, _): (usize, &str)| {

@@ -4,6 +4,9 @@ mod attribution;
 mod block;
 mod borrowed;
 mod chunks;
+mod correction;
+mod cued;
+mod cues;
 mod cuts;
 mod dialects;
 mod draft;
@@ -11,6 +14,7 @@ pub mod frontmatter;
 mod hidden;
 mod html;
 mod kind;
+mod labels;
 mod limits;
 pub mod markdown;
 mod names;
@@ -22,22 +26,26 @@ pub mod sources;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod timecode;
 mod verbatim;
 
 use std::sync::Arc;
 
 pub use block::Block;
 pub use borrowed::AttributedQuote;
+pub use correction::Correction;
+pub use cued::CuedProse;
+pub use cues::Channel;
 pub use draft::Draft;
 use frontmatter::{Fences, Frontmatter, Node};
 pub use kind::{EDUCATIONAL_FORMATS, KIND_KEY, Kind};
 pub use limits::MAX_BLOCKS;
 pub use names::without_brackets;
 pub use prose::{BlockKind, MarkKind, Prose};
-use script::Layout;
-use script::Sign;
-pub use script::{Basis, Beat, Channel, Correction, Scaffolding, Unread, UnreadKind, seconds_in};
+pub use script::{Basis, Beat, Scaffolding, Unread, UnreadKind};
+use script::{Layout, Sign};
 use sources::Source;
+pub use timecode::seconds_in;
 
 use crate::language::{Language, LanguageVotes, sentences};
 use crate::text::{Memo, Span, SpanSet};

@@ -2,10 +2,10 @@
 
 use crate::language::LanguageVotes;
 use crate::text::{Span, SpanSet};
-use std::hash::Hash;
 
-use super::quotations::Quotations;
-use super::script::{Correction, Cues, Name, Timecode};
+use super::correction::Correction;
+use super::labels::Name;
+use super::timecode::Timecode;
 use crate::language::lists::markup::AFTER_OPEN_HYPHEN;
 use crate::text::search::find_byte;
 use crate::text::words::is_invisible;
@@ -14,8 +14,6 @@ use crate::text::words::is_invisible;
 /// offsets count from the start of its chunk, so it can be reused wherever the chunk moves.
 #[derive(Debug, Default, PartialEq)]
 pub struct Prose {
-    /// Equal for blocks that read the same.
-    pub id: u128,
     pub kind: BlockKind,
     pub in_blockquote: bool,
     /// It is in the same blockquote as the block before it.
@@ -39,9 +37,6 @@ pub struct Prose {
     pub line_starts: Vec<usize>,
     pub words: usize,
     pub votes: LanguageVotes,
-    /// How the block reads as part of a script.
-    pub cues: Cues,
-    pub quotations: Quotations,
     pub(super) pieces: Vec<Piece>,
     /// The source from its first character to its last.
     pub(super) extent_in_chunk: Span,
@@ -119,17 +114,6 @@ impl Prose {
 
     pub(super) fn is_fenced(&self) -> bool {
         self.container == Container::Fence
-    }
-
-    /// A hash of all that a pattern can see of the block.
-    pub(super) fn content_hash(&self) -> u128 {
-        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
-        self.text.hash(&mut hasher);
-        (self.kind, self.in_blockquote, &self.line_starts).hash(&mut hasher);
-        self.hidden.iter().for_each(|span| span.hash(&mut hasher));
-        self.marks.iter().for_each(|mark| (mark.kind, mark.span).hash(&mut hasher));
-        self.cues.passages.iter().for_each(|it| (it.span, it.continues).hash(&mut hasher));
-        hasher.digest128()
     }
 
     /// The source lines, without the space that joins them.

@@ -1,7 +1,8 @@
 //! Finds the quotations in one block, and whether the block says whose they are.
 
 use super::attribution::{self, Attribution};
-use super::prose::{MarkKind, Prose};
+use super::cues::Cues;
+use super::prose::{Container, MarkKind, Prose};
 use crate::text::search::{find_byte, is_among};
 use crate::text::words::is_quote_mark;
 use crate::text::{Span, SpanSet};
@@ -53,21 +54,18 @@ impl Quotations {
     }
 
     /// Adds whose they are, which needs the block's cues.
-    pub(super) fn attribute(prose: &mut Prose) {
-        let mut each = std::mem::take(&mut prose.quotations.each);
+    pub(super) fn attribute(&mut self, prose: &Prose, cues: &Cues) {
         let mut previous_end = 0;
-        for quotation in &mut each {
+        for quotation in &mut self.each {
             let from = if previous_end <= quotation.span.start { previous_end } else { 0 };
             quotation.attribution =
-                attribution::of(prose, quotation.span, from, quotation.is_italic);
+                attribution::of(prose, cues, quotation.span, from, quotation.is_italic);
             previous_end = quotation.span.end;
         }
-        let is_borrowed =
-            each.iter().any(|it| it.attribution.is_some() && it.span.len() * 2 > prose.text.len());
-        prose.quotations.announces = attribution::announced(prose);
-        prose.quotations.is_borrowed =
-            is_borrowed || prose.container == super::prose::Container::Quote;
-        prose.quotations.each = each;
+        let fills_block =
+            |it: &Quotation| it.attribution.is_some() && it.span.len() * 2 > prose.text.len();
+        self.is_borrowed = self.each.iter().any(fills_block) || prose.container == Container::Quote;
+        self.announces = attribution::announced(prose, cues);
     }
 }
 

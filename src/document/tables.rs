@@ -1,7 +1,8 @@
 //! What each column of a table holds, were its document a script.
 
+use super::labels::{Name, name_of};
 use super::prose::{BlockKind, Container, Prose};
-use super::script::{Name, Timecode, name_of};
+use super::timecode::Timecode;
 
 /// Takes the cells of one table, each with its row and column. Empty cells are missing.
 pub fn read(cells: &mut [Prose], places: &[(usize, usize)]) {

@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 
 use unicode_normalization::char::decompose_canonical;
 
-use crate::document::Prose;
+use crate::document::CuedProse;
 use crate::language::{Token, plain_character, sentences};
 use crate::text::Span;
 
@@ -40,7 +40,7 @@ impl Folded {
     }
 
     /// A block's prose; for a script, without its scaffolding.
-    pub fn of_block(prose: &Prose, is_script: bool) -> Folded {
+    pub fn of_block(prose: &CuedProse, is_script: bool) -> Folded {
         let mut folded =
             Folded { text: String::with_capacity(prose.text.len()), ..Folded::default() };
         let passages = prose.cues.passages.iter().filter(|_| is_script);

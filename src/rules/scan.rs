@@ -9,7 +9,7 @@ use super::fold::Folded;
 use super::mentions::is_mention;
 use super::pattern::Pattern;
 use super::{Finding, MAX_FINDINGS, Mend, OwnRules, Remedy, Replacement, Rule, RuleId, catalog};
-use crate::document::{BlockKind, Prose};
+use crate::document::{BlockKind, CuedProse};
 use crate::text::{Span, SpanSet, excerpt};
 
 /// The patterns in force for scripts, or for other prose, under one set of settings.
@@ -42,7 +42,7 @@ impl Scanner {
     }
 
     /// The findings in one block, with spans of the block's text.
-    pub fn scan(&self, prose: &Prose) -> Vec<Finding> {
+    pub fn scan(&self, prose: &CuedProse) -> Vec<Finding> {
         let folded = Folded::of_block(prose, self.is_script);
         let mut hits = self.hits(&folded, Some(&prose.text), prose.kind);
         hits.retain(|it| !(it.rule.is_tell() && is_mention(prose, it.span)));

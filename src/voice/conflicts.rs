@@ -2,7 +2,7 @@
 
 use super::corrections::is_overridable;
 use super::{Fingerprint, Profile};
-use crate::document::Prose;
+use crate::document::CuedProse;
 use crate::language::wording_key;
 use crate::rules::{Finding, Remedy, Replacement, Rule, RuleId, Tier};
 use crate::text::{Span, excerpt};
@@ -12,7 +12,7 @@ pub(super) const HABIT_USES: usize = 3;
 
 /// Drops the tells that are the writer's own, turns the strict ones that the samples have into
 /// voice conflicts, and adds the profile's bans.
-pub fn apply(profile: &Profile, prose: &Prose, is_script: bool, found: &mut Vec<Finding>) {
+pub fn apply(profile: &Profile, prose: &CuedProse, is_script: bool, found: &mut Vec<Finding>) {
     found.retain_mut(|finding| {
         let wording = &prose.text[finding.span];
         if !is_overridable(&finding.rule) {

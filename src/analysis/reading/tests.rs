@@ -118,6 +118,18 @@ fn a_real_sign_of_a_script_is_never_silent() {
 }
 
 #[test]
+fn an_interview_or_a_bracket_in_a_sentence_is_no_sign_of_a_script() {
+    let story = "The mill opened in spring and I have kept its books ever since. ".repeat(12);
+    for text in [
+        format!("{story}\n\n**AB:** I began early.\n\n**CD:** I came later.\n\n**AB:** I know."),
+        "He kept [the logo] and sold [the old track] to a neighbour.".to_owned(),
+    ] {
+        let analysis = analyze(&text, &Arc::default(), None);
+        assert_eq!(of_rule(&analysis, RuleId::FRONTMATTER_MAYBE_SCRIPT).len(), 0, "{text}");
+    }
+}
+
+#[test]
 fn a_comment_that_opens_inside_a_line_is_hidden_or_reported() {
     let hidden =
         script(&format!("{PLAIN}It dries. <!-- So seamless.\n\n# So seamless. --> It holds.\n"));

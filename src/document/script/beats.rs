@@ -1,11 +1,12 @@
 //! The sections that carry speech, whatever they are called, and the close.
 
 use super::convention::Convention;
-use super::cues::Channel;
-use super::labels::Name;
-use super::leads::LINE_LEVEL;
-use super::outline::{Line, Opening, Outline, Section};
+use super::line::Line;
+use super::outline::{Opening, Outline, Section};
 use super::roles::Role;
+use crate::document::cues::Channel;
+use crate::document::cues::leads::LINE_LEVEL;
+use crate::document::labels::Name;
 use crate::text::{Span, SpanSet, excerpt};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::Correction;
-use super::labels::Name;
-use super::leads::LINE_LEVEL;
-use super::outline::{Claim, Form, Line, Opening, Outline, Section};
+use super::line::{Claim, Form, Line};
+use super::outline::{Opening, Outline, Section};
+use crate::document::Correction;
+use crate::document::cues::leads::LINE_LEVEL;
+use crate::document::labels::Name;
 
 #[derive(Default)]
 pub struct Convention {

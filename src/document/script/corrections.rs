@@ -1,34 +1,8 @@
-//! "This is spoken" and "This is a note": a comment at a line's end that overrules the reading.
+//! The edits that put a correction on a line.
 
 use crate::document::block::blocks_at;
-use crate::document::{BlockKind, Channel, Document, Kind};
+use crate::document::{BlockKind, Channel, Correction, Document, Kind};
 use crate::text::{Edit, Span, SpanSet, line_span};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Correction {
-    Spoken,
-    Note,
-}
-
-impl Correction {
-    pub fn title(self) -> &'static str {
-        match self {
-            Correction::Spoken => "This is spoken",
-            Correction::Note => "This is a note",
-        }
-    }
-
-    fn comment(self) -> String {
-        format!("<!-- {} -->", self.title().to_lowercase())
-    }
-
-    pub(in crate::document) fn in_comment(comment: &str) -> Option<Correction> {
-        let words = comment.trim_matches(['<', '!', '-', '>', ' ']);
-        [Correction::Spoken, Correction::Note]
-            .into_iter()
-            .find(|it| it.title().eq_ignore_ascii_case(words))
-    }
-}
 
 impl Document {
     /// The corrections that would change how the lines at `selection` are read, with their edits.

@@ -4,12 +4,13 @@
 use std::ops::Range;
 
 use super::convention::Convention;
-use super::labels::Name;
-use super::leads::LINE_LEVEL;
-use super::outline::{Claim, Form, Line, Opening, Outline};
-use super::reason::Reason;
+use super::line::{Claim, Form, Line};
+use super::outline::{Opening, Outline};
 use super::roles::Role;
 use crate::document::BlockKind;
+use crate::document::cues::leads::LINE_LEVEL;
+use crate::document::cues::reason::Reason;
+use crate::document::labels::Name;
 use crate::text::{Span, SpanSet};
 
 /// What a line's place among the scaffolding rests on.

@@ -1,6 +1,6 @@
 //! Reads a document as a script: what the audience gets, and what is scaffolding.
 //!
-//! Each block is cut into [`cues`] once, by what it shows alone. The rest is redone on each keystroke
+//! Each block is cut into cues once, by what it shows alone. The rest is redone on each keystroke
 //! and so reads no text: the [`outline`] lays titles and labels over the lines, the [`convention`]
 //! says where this script keeps its speech, [`beats`] follow from what is heard, and [`doubts`] from
 //! what is not.
@@ -8,36 +8,26 @@
 mod beats;
 mod convention;
 mod corrections;
-mod cues;
-mod directions;
 mod doubts;
-mod labels;
-mod leads;
+mod line;
 mod outline;
-mod reason;
 mod roles;
 mod signs;
 #[cfg(test)]
 mod tests;
-mod timecode;
-mod wording;
 
 pub use self::beats::Beat;
 use self::beats::Beats;
 use self::convention::Convention;
-pub use self::corrections::Correction;
-pub use self::cues::{Channel, Cues, Passage};
-pub(super) use self::directions::credited_name;
 pub use self::doubts::{Basis, Unread, UnreadKind};
-pub(super) use self::labels::{Name, name_of};
-use self::outline::{Form, Line, Outline};
-pub use self::reason::Reason;
+use self::line::{Form, Line};
+use self::outline::Outline;
 use self::roles::Role;
 pub use self::signs::{Sign, Signs};
 pub(super) use self::signs::{may_be_script, says_script};
-pub(super) use self::timecode::Timecode;
-pub use self::timecode::seconds_in;
-use super::Block;
+use super::block::{Block, Doubt};
+use super::cues::Passage;
+use super::cues::reason::Reason;
 use crate::text::{Span, SpanSet};
 
 /// A stretch of the source that the audience does not get.
@@ -46,16 +36,6 @@ pub struct Scaffolding {
     pub span: Span,
     pub reason: Reason,
     pub basis: Basis,
-}
-
-/// A stretch of a block's text that is read as scaffolding and could be speech.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Doubt {
-    pub span: Span,
-    /// It is a sentence, and no mere item or phrase.
-    pub is_sentence: bool,
-    /// Were it spoken, it would be part of the close.
-    pub may_close: bool,
 }
 
 /// A document's blocks as a script, whether or not it turns out to be one.

@@ -1,12 +1,13 @@
 //! Reads each line by its script's convention. In doubt, a line is speech.
 
-use super::Correction;
 use super::convention::Convention;
-use super::cues::Channel;
-use super::labels::Name;
-use super::leads::{LINE_LEVEL, Label};
-use super::outline::{Claim, Form, Line, Outline};
-use super::reason::Reason;
+use super::line::{Claim, Form, Line};
+use super::outline::Outline;
+use crate::document::Correction;
+use crate::document::cues::Channel;
+use crate::document::cues::leads::{LINE_LEVEL, Label};
+use crate::document::cues::reason::Reason;
+use crate::document::labels::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {

@@ -1,11 +1,12 @@
 //! What in a document's layout says that it is a script.
 
 use super::convention::Convention;
-use super::cues::{Channel, Cue};
-use super::labels::{Name, bare};
-use super::outline::{Claim, Line, Opening, Outline, Section};
+use super::line::{Claim, Line};
+use super::outline::{Opening, Outline, Section};
 use super::roles::Role;
-use super::wording::addresses_viewers;
+use crate::document::cues::wording::addresses_viewers;
+use crate::document::cues::{Channel, Cue};
+use crate::document::labels::{Name, bare};
 use crate::document::prose::Container;
 use crate::document::{Block, BlockKind};
 use crate::language::WordList;
@@ -192,6 +193,10 @@ pub fn read(
     // "Action:" and "Type:" stand in many a text that no camera sees.
     let is_real = |sign: &Sign| match sign {
         Sign::Directions => shot_directions(outline.blocks) >= 2,
+        // An interview has initials before its lines.
+        Sign::SpeechLabels => {
+            counted.contains(sign) || heard.iter().any(|it| it.claim == Claim::Named(Name::Speech))
+        }
         Sign::Slides | Sign::AddressesViewers => true,
         sign => sign.is_strong(),
     };

@@ -1,6 +1,7 @@
-use super::timecode::Timecode;
 use super::*;
-use crate::document::{Document, Kind, ParseOptions};
+use crate::document::timecode::Timecode;
+use crate::document::timecode::seconds_in;
+use crate::document::{Channel, Correction, Document, Kind, ParseOptions};
 use crate::text::apply_edits;
 
 fn parse(text: &str) -> Document {

@@ -1,13 +1,18 @@
 //! Cuts one block into the titles, labels, directions and lines of text that a script is made of.
 
-use super::Correction;
-use super::directions::{credited_name, is_byline, stage_directions, trailing_byline};
-use super::labels::{Name, name_of};
-use super::leads::{LINE_LEVEL, Label, Lead, Leads, Title};
-use super::reason::Reason;
-use super::timecode::Timecode;
-use super::wording::{LazyWording, Wording};
+pub mod directions;
+pub mod leads;
+pub mod reason;
+pub mod wording;
+
+use self::directions::{credited_name, is_byline, stage_directions, trailing_byline};
+use self::leads::{LINE_LEVEL, Label, Lead, Leads, Title};
+use self::reason::Reason;
+use self::wording::{LazyWording, Wording};
+use crate::document::correction::Correction;
+use crate::document::labels::{Name, name_of};
 use crate::document::prose::{BlockKind, MarkKind, Prose};
+use crate::document::timecode::Timecode;
 use crate::text::words::{count_words, is_quote_mark};
 use crate::text::{Span, SpanSet};
 
@@ -83,9 +88,10 @@ const WRAPPED_LINE: usize = 60;
 const MOST_SIGNS: usize = 32;
 
 impl Cues {
-    pub(in crate::document) fn read(prose: &Prose, beat_names: &[String]) -> Cues {
+    /// `quoted` is what stands in quote marks.
+    pub(super) fn read(prose: &Prose, quoted: &SpanSet, beat_names: &[String]) -> Cues {
         let mut reader = Reader {
-            leads: Leads { prose, beat_names },
+            leads: Leads { prose, quoted, beat_names },
             directions: stage_directions(prose),
             cues: Cues { is_byline: is_byline(&prose.text), ..Cues::default() },
             may_join: false,
@@ -99,8 +105,12 @@ impl Cues {
             _ => reader.lines(),
         }
         let directs = |cue: &&Cue| match cue {
-            Cue::Aside(span, Reason::Direction)
-            | Cue::Label(Label { span, name: Name::Direction | Name::Screen, .. }, _) => {
+            Cue::Aside(span, Reason::Direction) => {
+                let wording = Wording::of(&prose.text[*span]);
+                wording.films
+                    || wording.is_of_film() && reader.cues.lines.binary_search(span).is_ok()
+            }
+            Cue::Label(Label { span, name: Name::Direction | Name::Screen, .. }, _) => {
                 Wording::of(&prose.text[*span]).is_of_film()
             }
             _ => false,
@@ -119,7 +129,7 @@ impl Cues {
         self.text_start(after.start) >= before.end
     }
 
-    pub(in crate::document) fn declares_beat(&self) -> bool {
+    pub(super) fn declares_beat(&self) -> bool {
         self.cues.iter().any(|cue| matches!(cue, Cue::Title(title, _) if title.name == Name::Beat))
     }
 
@@ -136,7 +146,7 @@ impl Cues {
     }
 
     /// Where the text around `offset` starts, after any label.
-    pub(in crate::document) fn text_start(&self, offset: usize) -> usize {
+    pub(super) fn text_start(&self, offset: usize) -> usize {
         let before = self.cues.partition_point(|cue| cue.span().start < offset);
         let mut leads = self.cues[..before]
             .iter()
@@ -194,7 +204,7 @@ impl Reader<'_> {
         let is_known = |lead: Lead| {
             !matches!(lead, Lead::Label(Label { name: Name::Unknown, is_marked: false, .. }))
         };
-        if prose.quotations.all.overlaps(gap) && !after.starts_with(is_quote_mark) {
+        if self.leads.quoted.overlaps(gap) && !after.starts_with(is_quote_mark) {
             return !after.contains(':') || !self.leads.of(next).is_some_and(is_known);
         }
         let last_start = prose
@@ -336,7 +346,7 @@ impl Reader<'_> {
                 && ends_sentence(&prose.text[*quote])
                 && prose.text[*quote].contains(' ')
         };
-        let mut quotes = prose.quotations.all.overlapping(span).filter(is_line);
+        let mut quotes = self.leads.quoted.overlapping(span).filter(is_line);
         let Some(first) = quotes.next() else { return [span, none, none] };
         let quote = Span::new(first.start, quotes.last().unwrap_or(first).end);
         [Span::new(span.start, quote.start), quote, Span::new(quote.end, span.end)]
@@ -353,13 +363,13 @@ impl Reader<'_> {
         let prose = self.leads.prose;
         let (text, words) = (&prose.text[span], self.words(span));
         let inner = text.trim_matches(|c: char| !c.is_alphanumeric() && !is_quote_mark(c));
-        let quoted: usize = prose
-            .quotations
-            .all
+        let quoted: usize = self
+            .leads
+            .quoted
             .overlapping(span)
             .map(|it| it.end.min(span.end) - it.start.max(span.start))
             .sum();
-        let is_unpaired = |at: usize| !prose.quotations.all.overlaps(Span::new(at, at + 1));
+        let is_unpaired = |at: usize| !self.leads.quoted.overlaps(Span::new(at, at + 1));
         let opens_quote = text.starts_with(['"', '“', '„', '»', '«']) && is_unpaired(span.start);
         let is_italic = prose
             .marks_from(Span::new(span.start.saturating_sub(1), span.start + 1))

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::labels::bare;
+use crate::document::labels::bare;
 use crate::language::lists::labels::NOTHING;
 use crate::language::lists::voices::{
     CAMERA, CAMERA_MOVES, DIRECTING, FILMING, FIRST_PERSON, GREETINGS, PICTURE, SECOND_PERSON,

@@ -1,7 +1,7 @@
 //! What a block shows to be scaffolding by its form: stage directions and credit lines.
 
-use super::labels::{Name, bare, is_own_note, name_of};
 use super::wording::Wording;
+use crate::document::labels::{Name, bare, is_own_note, name_of};
 use crate::document::prose::{MarkKind, Prose};
 use crate::language::lists::voices::{BLANK_HEADS, BLANKS};
 use crate::text::words::{count_words, is_quote_mark};

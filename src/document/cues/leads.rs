@@ -2,12 +2,12 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::labels::{Name, bare, is_listed_name, is_listed_phrase, is_own_note, named};
-use super::timecode::Timecode;
+use crate::document::labels::{Name, bare, is_listed_name, is_listed_phrase, is_own_note, named};
 use crate::document::prose::{MarkKind, Prose};
+use crate::document::timecode::Timecode;
 use crate::language::lists::labels::{AUDIO, NEVER_IN_LABELS, SPEAKING};
-use crate::text::Span;
 use crate::text::words::{count_words, is_quote_mark};
+use crate::text::{Span, SpanSet};
 
 /// Below every heading.
 pub const LINE_LEVEL: u8 = 7;
@@ -64,6 +64,7 @@ impl Lead {
 
 pub struct Leads<'a> {
     pub prose: &'a Prose,
+    pub quoted: &'a SpanSet,
     pub beat_names: &'a [String],
 }
 
@@ -103,7 +104,7 @@ impl Leads<'_> {
             let label = Span::new(near.start + at + mark.len(), colon).trimmed(text);
             let is_spaced =
                 text[..label.start].ends_with(' ') && text[label].starts_with(char::is_uppercase);
-            let is_in_quote = self.prose.quotations.all.overlaps(label);
+            let is_in_quote = self.quoted.overlaps(label);
             let is_marked = self.bold_from(Span::at(label.start)).is_some()
                 || !text[label].contains(char::is_lowercase);
             let is_quoting = text[colon + 1..].trim_start().starts_with(is_quote_mark);
