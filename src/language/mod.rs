@@ -1,20 +1,27 @@
 //! All that is known of English and German. The words are data: `lists/` for plain lists, and
 //! `facts/` for the figures, names and stances that the preservation check reads.
 
+mod figures;
 pub mod grammar;
 mod inflection;
+mod mention;
 mod normal;
 mod phrases;
 mod sentences;
+pub mod tables;
+mod terms;
 mod tokens;
 mod votes;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::figures::figures;
 pub use self::inflection::inflected_like;
+pub use self::mention::{FactKind, Mention, Strength};
 pub use self::normal::{normalized, plain_character, stem, wording_key};
 pub use self::phrases::Phrases;
 pub use self::sentences::sentences;
+pub use self::terms::{Term, TermKind, Terms};
 pub use self::tokens::{Token, tokens};
 pub use self::votes::LanguageVotes;
 

@@ -67,7 +67,16 @@ fn word_length(text: &str, from: usize) -> usize {
     end
 }
 
-impl Token<'_> {
+impl<'a> Token<'a> {
+    pub(super) fn at(text: &'a str, span: Span) -> Token<'a> {
+        Token { text: &text[span], span, is_ascii: text[span].is_ascii() }
+    }
+
+    /// Whether it is a clitic of `word`: the "n't" of "isn't".
+    pub(super) fn leans_on(&self, word: &Token) -> bool {
+        word.span.end == self.span.start && self.is_word()
+    }
+
     /// From this token to the end of a later one.
     pub fn through(&self, last: &Token) -> Span {
         Span::new(self.span.start, last.span.end)

@@ -126,9 +126,10 @@ fn narrowed(own: &Statement, span: Span, other: &Statement) -> Option<Span> {
     if own.tokens.len().max(other.tokens.len()) > MOST_TOKENS {
         return None;
     }
-    let at = own.tokens.partition_point(|it| it.span.end <= own.sentence.block.local(span).start);
+    let at =
+        own.tokens.partition_point(|it| it.token.span.end <= own.sentence.block.local(span).start);
     let [old, new] =
-        [own, other].map(|it| it.tokens.iter().map(|it| &*it.text).collect::<Vec<_>>());
+        [own, other].map(|it| it.tokens.iter().map(|it| &*it.word).collect::<Vec<_>>());
     let steps = crate::text::diff::steps(&old, &new);
     let range = steps.iter().find(|step| step.old_range().contains(&at))?.new_range();
     // Where nothing is left, the words on both sides of the gap are marked.

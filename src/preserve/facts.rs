@@ -3,13 +3,12 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::alignment::{AFTER, Alignment, BEFORE};
-use super::lexicon::is_ordinary;
-use super::mention::{Mention, Strength};
 use super::names::may_be_respelled;
 use super::report::{Change, Difference, Subject};
 use super::statement::Statement;
-use crate::language::Language;
 use crate::language::lists::preserve::POINTERS;
+use crate::language::tables::is_ordinary;
+use crate::language::{FactKind, Language, Mention, Strength};
 use crate::text::Span;
 
 /// A name is tried against this many of the other version for a new spelling.
@@ -51,7 +50,7 @@ pub fn compare(alignment: &Alignment) -> Vec<Difference> {
                 && !shortened[side].contains(&fact.span())
                 && !other.has_the_rest_of(fact);
             found.push(
-                Difference::on(side, fact.mention.subject, fact.span()).certain_if(is_certain),
+                Difference::on(side, fact.mention.kind.into(), fact.span()).certain_if(is_certain),
             );
         }
     }
@@ -63,7 +62,7 @@ pub fn inventions(alignment: &Alignment) -> Vec<Difference> {
     let known = Inventory::of(alignment, BEFORE);
     let facts = alignment.sides[AFTER].changed().flat_map(|it| Placed::all(it, 0));
     let invented = |it: Placed| {
-        Difference::on(AFTER, it.mention.subject, it.span())
+        Difference::on(AFTER, it.mention.kind.into(), it.span())
             .certain_if(it.mention.strength == Strength::Firm)
     };
     facts.filter(|it| it.mention.is_reported() && !known.has(it.mention)).map(invented).collect()
@@ -87,7 +86,7 @@ impl<'a> Placed<'a> {
     }
 
     fn is_name(&self) -> bool {
-        self.mention.subject == Subject::Name
+        self.mention.kind == FactKind::Name
     }
 
     fn word(&self) -> &'a str {
@@ -124,7 +123,7 @@ impl<'a> PlainWords<'a> {
         let mut plain = PlainWords::default();
         for statement in statements {
             for at in 0..statement.tokens.len() {
-                if statement.mention_at(at).is_none_or(|it| it.subject != Subject::Name) {
+                if statement.mention_at(at).is_none_or(|it| it.kind != FactKind::Name) {
                     plain.words.insert(statement.word(at));
                     plain.stems.extend(statement.stems[at]);
                 }
@@ -215,7 +214,7 @@ fn abbreviations(left: &[Vec<Placed>; 2]) -> [HashSet<Span>; 2] {
     let mut found: [HashSet<Span>; 2] = Default::default();
     for side in [BEFORE, AFTER] {
         for short in left[side].iter().filter(|it| it.is_name()) {
-            let written = short.statement.written(short.mention.tokens.start);
+            let written = short.statement.tokens.written(short.mention.tokens.start);
             if written.chars().filter(|c| c.is_uppercase()).count() < 2 {
                 continue;
             }
@@ -243,7 +242,7 @@ fn substitutions(left: &mut [Vec<Placed>; 2], shortened: &[HashSet<Span>; 2]) ->
         let fits = |old: &Placed, new: &Placed| {
             let is_alike = old.mention.measure == new.mention.measure;
             let weaker = old.mention.strength.min(new.mention.strength);
-            old.mention.subject == new.mention.subject
+            old.mention.kind == new.mention.kind
                 && match is_by_place {
                     true => old.stands_like(new) && (is_alike || weaker == Strength::Firm),
                     false => is_alike && (!old.is_name() || weaker == Strength::Firm),
@@ -265,7 +264,7 @@ fn substitutions(left: &mut [Vec<Placed>; 2], shortened: &[HashSet<Span>; 2]) ->
             if strength > if old.is_name() { Strength::Soft } else { Strength::Echo } {
                 let is_certain = !old.is_name()
                     || strength == Strength::Firm && !shortened[BEFORE].contains(&old.span());
-                let subject = old.mention.subject;
+                let subject = old.mention.kind.into();
                 let difference = Difference::new(subject, Change::Changed, old.span(), new.span());
                 found.push(difference.certain_if(is_certain));
             }
@@ -319,7 +318,7 @@ impl Inventory {
         mention.keys.iter().any(|key| {
             self.mentions.contains_key(key)
                 || self.parts.contains(key)
-                || mention.subject == Subject::Name && key != "us" && self.words.contains(key)
+                || mention.kind == FactKind::Name && key != "us" && self.words.contains(key)
         })
     }
 
@@ -331,7 +330,7 @@ impl Inventory {
             [tokens.start.wrapping_sub(1), tokens.end].map(|at| fact.statement.mention_at(at));
         fact.is_name()
             && is_ordinary(fact.word(), Language::English)
-            && beside.into_iter().flatten().any(|it| it.subject == Subject::Name && self.has(it))
+            && beside.into_iter().flatten().any(|it| it.kind == FactKind::Name && self.has(it))
     }
 
     /// Whether `fact` only says again what this version says elsewhere. The same figure about

@@ -8,7 +8,6 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use super::lexicon::is_ordinary;
 use super::report::Subject;
 use super::statement::Statement;
 use crate::audit;
@@ -16,6 +15,7 @@ use crate::document::frontmatter::{Node, Value};
 use crate::document::{Block, BlockKind, Document, Sentence, markdown};
 use crate::language::Language;
 use crate::language::lists::preserve::{EXTENSIONS, FOLDERS};
+use crate::language::tables::is_ordinary;
 use crate::text::words::is_quote_mark;
 use crate::text::{Span, SpanSet, lines, with_plain_line_ends};
 
@@ -217,7 +217,7 @@ fn quotations(document: &Document, block: &Block, found: &mut Vec<Literal>) {
 fn wording(document: &Document, block: &Block) -> String {
     let sentence = Sentence { block, local: block.whole() };
     let statement = Statement::read(sentence, &block.hidden, document.language);
-    let mut words: Vec<&str> = statement.tokens.iter().map(|it| it.text.as_str()).collect();
+    let mut words: Vec<&str> = statement.tokens.iter().map(|it| &*it.word).collect();
     for figure in statement.figures() {
         words[figure.tokens.clone()].fill("");
         words[figure.tokens.start] = &figure.keys[0];

@@ -6,11 +6,8 @@
 mod additions;
 mod alignment;
 mod facts;
-mod figures;
 mod leeway;
-mod lexicon;
 mod literals;
-mod mention;
 mod names;
 mod owners;
 mod report;
@@ -20,7 +17,6 @@ mod stance;
 mod statement;
 #[cfg(test)]
 mod tests;
-mod tokens;
 mod trades;
 mod turnover;
 mod verbatim;

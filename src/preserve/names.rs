@@ -3,34 +3,30 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::lexicon::{LANDS, is_listed, is_ordinary};
-use super::mention::{Mention, Strength};
-use super::report::Subject;
-use super::tokens::{Token, TokenKind};
 use crate::language::lists::preserve as lists;
-use crate::language::{Language, WordList};
+use crate::language::tables::{LANDS, is_listed, is_ordinary};
+use crate::language::{FactKind, Language, Mention, Strength, TermKind, Terms, WordList};
 use crate::voice::capitals::is_known_name;
 
 /// The names among the tokens that no figure has taken, one word each.
-pub fn find(text: &str, tokens: &[Token], is_taken: &[bool], language: Language) -> Vec<Mention> {
-    let has_capital = |token: &Token| text[token.span].starts_with(char::is_uppercase);
-    let mut long_words = tokens.iter().filter(|it| it.kind == TokenKind::Word && it.text.len() > 3);
-    let is_title = tokens.last().is_none_or(|it| it.text != ".") && long_words.all(has_capital);
-    let sentence = Sentence { text, tokens, language, is_title };
-    let words = (0..tokens.len()).filter(|&at| tokens[at].kind == TokenKind::Word && !is_taken[at]);
+pub fn find(tokens: &Terms, is_taken: &[bool], language: Language) -> Vec<Mention> {
+    let mut long_words = tokens.iter().filter(|it| it.kind == TermKind::Word && it.word.len() > 3);
+    let is_title = tokens.last().is_none_or(|it| it.word != ".")
+        && long_words.all(|it| it.token.is_capitalized());
+    let sentence = Sentence { tokens, language, is_title };
+    let words = (0..tokens.len()).filter(|&at| tokens[at].kind == TermKind::Word && !is_taken[at]);
     let mention = |at: usize| {
         let (keys, strength) = match sentence.land(at) {
             Some(land) => land,
             None => sentence.strength(at).map(|strength| (sentence.keys(at), strength))?,
         };
-        Some(Mention::new(Subject::Name, "name", keys, strength, at..at + 1))
+        Some(Mention::new(FactKind::Name, "name", keys, strength, at..at + 1))
     };
     words.filter_map(mention).collect()
 }
 
 struct Sentence<'a> {
-    text: &'a str,
-    tokens: &'a [Token],
+    tokens: &'a Terms<'a>,
     language: Language,
     /// In title case, where a capital says nothing.
     is_title: bool,
@@ -55,7 +51,7 @@ pub fn may_be_respelled(one: &str, other: &str) -> bool {
 impl Sentence<'_> {
     /// A land and its people have one key.
     fn land(&self, at: usize) -> Option<(Vec<String>, Strength)> {
-        let (word, written) = (self.word(at), &self.text[self.tokens[at].span]);
+        let (word, written) = (self.word(at), self.tokens.written(at));
         let entry =
             LANDS.word(word, "land").or_else(|| LANDS.word(word.strip_suffix('s')?, "land"))?;
         let is_ordinary = is_listed("ambiguous", word) || is_listed("function", word);
@@ -75,7 +71,7 @@ impl Sentence<'_> {
 
     fn strength(&self, at: usize) -> Option<Strength> {
         let word = self.word(at);
-        let written = self.text[self.tokens[at].span].split(['\'', '’']).next().unwrap_or("");
+        let written = self.tokens.written(at).split(['\'', '’']).next().unwrap_or("");
         let firm_if = |is_name: bool| is_name.then_some(Strength::Firm);
         if is_listed("plain", word) || is_listed("title", word) {
             return None;
@@ -88,7 +84,7 @@ impl Sentence<'_> {
             return None;
         }
         if written.chars().count() == 1 {
-            let is_prefix = self.text[self.tokens[at].span.end..].starts_with('-');
+            let [_, is_prefix] = self.tokens.hyphens(at);
             return firm_if(!is_prefix && !self.starts(at) && !self.is_title);
         }
         if capitals == written.chars().count() {
@@ -129,17 +125,17 @@ impl Sentence<'_> {
         let (word, previous) = (self.word(at), self.word(at.wrapping_sub(1)));
         let is_adjective = |at: usize| {
             self.tokens.get(at).is_some_and(|token| {
-                self.text[token.span].starts_with(char::is_lowercase)
-                    && has_ending(&token.text, &lists::ADJECTIVE_ENDINGS)
-                    && !has_ending(&token.text, &lists::PAST_ENDINGS)
-                    && !is_listed("function", &token.text)
+                self.tokens.written(at).starts_with(char::is_lowercase)
+                    && has_ending(&token.word, &lists::ADJECTIVE_ENDINGS)
+                    && !has_ending(&token.word, &lists::PAST_ENDINGS)
+                    && !is_listed("function", &token.word)
             })
         };
         let is_determined = is_listed("determiner", previous)
             || previous.starts_with(|c: char| c.is_ascii_digit()) && self.is_ordinary(word)
             || is_adjective(at.wrapping_sub(1))
                 && is_listed("determiner", self.word(at.wrapping_sub(2)))
-            || self.text[..self.tokens[at].span.start].ends_with('-');
+            || self.tokens.hyphens(at)[0];
         if is_determined {
             return None;
         }
@@ -186,9 +182,7 @@ impl Sentence<'_> {
     }
 
     fn is_unknown_capital(&self, at: usize) -> bool {
-        self.tokens.get(at).is_some_and(|token| {
-            self.text[token.span].starts_with(char::is_uppercase) && !self.is_ordinary(&token.text)
-        })
+        self.tokens.is_capitalized(at) && !self.is_ordinary(self.word(at))
     }
 
     /// The name with no accents, and also without a plural or genitive ending.
@@ -208,16 +202,14 @@ impl Sentence<'_> {
     /// Whether any word would have a capital here.
     fn starts(&self, at: usize) -> bool {
         at == 0
-            || self.tokens[at - 1].kind == TokenKind::Symbol
+            || self.tokens[at - 1].kind == TermKind::Symbol
                 && !matches!(self.word(at - 1), "," | ";" | "&" | "/" | "%")
     }
 
     fn follows_title(&self, at: usize) -> bool {
         let dot = usize::from(self.word(at.wrapping_sub(1)) == ".");
         let title = self.tokens.get(at.wrapping_sub(1 + dot));
-        title.is_some_and(|it| {
-            is_listed("title", &it.text) && self.text[it.span].starts_with(char::is_uppercase)
-        })
+        title.is_some_and(|it| is_listed("title", &it.word) && it.token.is_capitalized())
     }
 
     /// "Mark paid", as against "Mark the date".
@@ -233,7 +225,7 @@ impl Sentence<'_> {
     }
 
     fn word(&self, at: usize) -> &str {
-        self.tokens.get(at).map_or("", |token| &token.text)
+        self.tokens.word(at)
     }
 }
 

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::alignment::{AFTER, Alignment, BEFORE};
-use super::mention::Mention;
 use super::report::{Change, Difference, Subject};
 use super::statement::Statement;
 use crate::language::lists::preserve::LIST_LINKS;
+use crate::language::{FactKind, Mention};
 
 /// Each fact is tried against this many later ones, and against this many mentions of itself.
 const REACH: usize = 6;
@@ -62,7 +62,7 @@ pub fn moved_figures(alignment: &Alignment, change: &[Vec<usize>; 2]) -> Vec<Dif
     let [old, new] = [BEFORE, AFTER].map(|side| {
         let mut figures: HashMap<&str, Option<_>> = HashMap::new();
         for statement in alignment.statements(change, side) {
-            for figure in statement.figures().filter(|it| it.subject == Subject::Number) {
+            for figure in statement.figures().filter(|it| it.kind == FactKind::Number) {
                 let place = Some((statement, &figure.tokens));
                 figures.entry(&figure.keys[0]).and_modify(|it| *it = None).or_insert(place);
             }

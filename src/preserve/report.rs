@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::alignment::{AFTER, Alignment, BEFORE};
+use crate::language::FactKind;
 use crate::rules::{Finding, RuleId, Severity};
 use crate::text::{Span, excerpt, words::capitalized};
 
@@ -81,6 +82,16 @@ pub enum Change {
     Changed,
     Invented,
     Shifted,
+}
+
+impl From<FactKind> for Subject {
+    fn from(kind: FactKind) -> Subject {
+        match kind {
+            FactKind::Number => Subject::Number,
+            FactKind::Date => Subject::Date,
+            FactKind::Name => Subject::Name,
+        }
+    }
 }
 
 impl Comparison {

@@ -25,10 +25,10 @@ pub fn opposites(
         let mut others = word_counts(alignment, change, 1 - side);
         for statement in alignment.statements(change, side) {
             for (at, token) in statement.tokens.iter().enumerate() {
-                if take(&mut others, &token.text.as_str()) {
+                if take(&mut others, &&*token.word) {
                     continue;
                 }
-                for &pole in poles(&token.text, statement.language) {
+                for &pole in poles(&token.word, statement.language) {
                     places.entry(pole).or_default()[side] = Some(Place { statement, at });
                 }
             }
@@ -43,7 +43,7 @@ pub fn opposites(
             && !new.is_turned((line, half))
             && reported.insert(old.span())
         {
-            let [was, is] = [old, new].map(|it| excerpt(it.statement.written(it.at), 60));
+            let [was, is] = [old, new].map(|it| excerpt(it.statement.tokens.written(it.at), 60));
             let difference =
                 Difference::new(Subject::Direction, Change::Changed, old.span(), new.span());
             found.push(difference.saying(&format!("“{was}” became its opposite, “{is}”.")));
@@ -92,7 +92,8 @@ fn poles(word: &str, language: Language) -> &'static [Pole] {
         Language::German => GERMAN.get(&stem(word, language)),
         Language::English => ENGLISH.get(&stem(word, language)).or_else(|| {
             let graded = ["er", "est", "ly"].into_iter().find_map(|it| word.strip_suffix(it))?;
-            super::lexicon::ungraded(graded).find_map(|base| ENGLISH.get(&stem(&base, language)))
+            crate::language::tables::ungraded(graded)
+                .find_map(|base| ENGLISH.get(&stem(&base, language)))
         }),
     };
     found.map_or(&[], Vec::as_slice)

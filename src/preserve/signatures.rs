@@ -3,7 +3,7 @@
 use super::alignment::{AFTER, Alignment, BEFORE};
 use super::report::{Difference, Subject};
 use super::statement::Statement;
-use super::tokens::TokenKind;
+use crate::language::{FactKind, TermKind};
 use crate::text::Span;
 use crate::text::words::count_words;
 
@@ -47,14 +47,13 @@ fn soft_pauses(statement: &Statement) -> Vec<Span> {
 
 /// The first word, if it is in the given case.
 fn start(statement: &Statement, in_lower_case: bool) -> Vec<Span> {
-    let first = statement.tokens.first().filter(|it| it.kind == TokenKind::Word);
+    let first = statement.tokens.first().filter(|it| it.kind == TermKind::Word);
     let is_name = statement
         .mentions
         .first()
-        .is_some_and(|it| it.tokens.start == 0 && it.subject != Subject::Number);
-    let fits = first.is_some_and(|it| {
-        statement.sentence.block.text[it.span].starts_with(char::is_lowercase) == in_lower_case
-    });
+        .is_some_and(|it| it.tokens.start == 0 && it.kind != FactKind::Number);
+    let fits =
+        first.is_some_and(|it| it.token.text.starts_with(char::is_lowercase) == in_lower_case);
     Vec::from_iter((fits && !is_name).then(|| statement.span(&(0..1))))
 }
 
@@ -64,7 +63,7 @@ fn is_fragment(statement: &Statement) -> bool {
 }
 
 fn expanded_contraction(alignment: &Alignment, change: &[Vec<usize>; 2]) -> Option<Span> {
-    let pairs = |side: usize, kind: TokenKind| {
+    let pairs = |side: usize, kind: TermKind| {
         alignment.statements(change, side).flat_map(move |statement| {
             let places =
                 (1..statement.tokens.len()).filter(move |&at| statement.tokens[at].kind == kind);
@@ -78,13 +77,13 @@ fn expanded_contraction(alignment: &Alignment, change: &[Vec<usize>; 2]) -> Opti
     };
     let mut surplus = std::collections::HashMap::new();
     for (side, step) in [(AFTER, 1), (BEFORE, -1)] {
-        pairs(side, TokenKind::Word)
+        pairs(side, TermKind::Word)
             .for_each(|(pair, ..)| *surplus.entry(pair).or_insert(0) += step);
     }
     let is_expanded = |pair: &(&str, &str)| surplus.get(pair).is_some_and(|&count| count > 0);
     // A writer who keeps some of them still has the habit.
-    let is_none_left = pairs(AFTER, TokenKind::Clitic).all(|it| it.0.1 == "'s");
+    let is_none_left = pairs(AFTER, TermKind::Clitic).all(|it| it.0.1 == "'s");
     let (_, statement, at) =
-        pairs(BEFORE, TokenKind::Clitic).find(|it| is_none_left && is_expanded(&it.0))?;
+        pairs(BEFORE, TermKind::Clitic).find(|it| is_none_left && is_expanded(&it.0))?;
     Some(statement.span(&(at..at + 1)))
 }

@@ -4,20 +4,17 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::lexicon::{Phrase, STANCE, is_listed, is_ordinary, ungraded};
-use super::mention::{Mention, Strength};
-use super::report::Subject;
-use super::tokens::{Token, TokenKind, tokenize};
-use super::{figures, names};
+use super::names;
 use crate::document::Sentence;
-use crate::language::Language;
 use crate::language::lists::preserve as lists;
+use crate::language::tables::{Phrase, STANCE, is_listed, is_ordinary, ungraded};
+use crate::language::{FactKind, Language, Mention, Strength, Term, TermKind, Terms, figures};
 use crate::text::{Span, SpanSet};
 
 pub struct Statement<'a> {
     pub sentence: Sentence<'a>,
     pub language: Language,
-    pub tokens: Vec<Token>,
+    pub tokens: Terms<'a>,
     /// In the order of the text.
     pub mentions: Vec<Mention>,
     pub markers: Vec<Marker>,
@@ -40,33 +37,27 @@ const RANK_REACH: usize = 6;
 impl<'a> Statement<'a> {
     pub fn read(sentence: Sentence<'a>, literals: &SpanSet, language: Language) -> Statement<'a> {
         let text = sentence.block.text.as_str();
-        let tokens = tokenize(text, sentence.local, literals);
-        let mut mentions = figures::find(text, &tokens, language);
-        let mut stems: Vec<Option<u64>> = tokens.iter().map(Token::stem).collect();
+        let (tokens, mut mentions) = figures(text, sentence.local, literals, language);
+        let mut stems: Vec<Option<u64>> = tokens.iter().map(Term::stem).collect();
         let mut is_taken = vec![false; tokens.len()];
         for figure in mentions.iter().filter(|it| it.strength > Strength::Echo) {
             is_taken[figure.tokens.clone()].fill(true);
             stems[figure.tokens.clone()].fill(None);
             stems[figure.tokens.start] = Some(xxh3_64(figure.keys[0].as_bytes()));
         }
-        let markers = markers(text, &tokens, &is_taken, language);
-        mentions.extend(names::find(text, &tokens, &is_taken, language));
+        let markers = markers(&tokens, &is_taken, language);
+        mentions.extend(names::find(&tokens, &is_taken, language));
         mentions.sort_by_key(|it| it.tokens.start);
         Statement { sentence, language, tokens, mentions, markers, stems }
     }
 
     /// Where some tokens stand in the source.
     pub fn span(&self, tokens: &Range<usize>) -> Span {
-        let (first, last) = (&self.tokens[tokens.start], &self.tokens[tokens.end - 1]);
-        self.sentence.block.source(Span::new(first.span.start, last.span.end))
+        self.sentence.block.source(self.tokens.span(tokens))
     }
 
     pub fn word(&self, at: usize) -> &str {
-        self.tokens.get(at).map_or("", |token| &token.text)
-    }
-
-    pub fn written(&self, at: usize) -> &str {
-        self.tokens.get(at).map_or("", |token| &self.sentence.block.text[token.span])
+        self.tokens.word(at)
     }
 
     pub fn mention_at(&self, at: usize) -> Option<&Mention> {
@@ -90,17 +81,15 @@ impl<'a> Statement<'a> {
     }
 
     pub fn figures(&self) -> impl Iterator<Item = &Mention> {
-        self.mentions
-            .iter()
-            .filter(|it| it.subject != Subject::Name && it.strength > Strength::Echo)
+        self.mentions.iter().filter(|it| it.kind != FactKind::Name && it.strength > Strength::Echo)
     }
 
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.tokens.iter().filter(|it| it.kind == TokenKind::Word).map(|it| it.text.as_str())
+        self.tokens.iter().filter(|it| it.kind == TermKind::Word).map(|it| &*it.word)
     }
 }
 
-fn markers(text: &str, tokens: &[Token], is_figure: &[bool], language: Language) -> Vec<Marker> {
+fn markers(tokens: &Terms, is_figure: &[bool], language: Language) -> Vec<Marker> {
     let mut found = Vec::new();
     let mut at = 0;
     while at < tokens.len() {
@@ -114,11 +103,11 @@ fn markers(text: &str, tokens: &[Token], is_figure: &[bool], language: Language)
             phrases.retain(|it| it.needs_figure);
         }
         let is_free = phrases.iter().all(|it| it.length() == 1) && !is_figure[at];
-        if is_free && let Some(is_firm) = superlative(text, tokens, at, language) {
+        if is_free && let Some(is_firm) = superlative(tokens, at, language) {
             let before = tokens[at.saturating_sub(RANK_REACH)..at].windows(2);
             let is_shared = before.into_iter().any(|pair| {
-                lists::SHARING_A_RANK.contains(&pair[0].text)
-                    && (pair[1].text == "of" || lists::ARTICLES.contains(&pair[1].text))
+                lists::SHARING_A_RANK.contains(&pair[0].word)
+                    && (pair[1].word == "of" || lists::ARTICLES.contains(&pair[1].word))
             });
             let phrase = STANCE.entry("ranking", if is_shared { "among" } else { "top" });
             found.extend(phrase.map(|phrase| Marker {
@@ -132,9 +121,9 @@ fn markers(text: &str, tokens: &[Token], is_figure: &[bool], language: Language)
         let end = at + phrases.first().map_or(1, |it| it.length());
         let meant = phrases.into_iter().filter(|it| it.class != "idiom");
         // "So" gives a cause only where it starts a clause.
-        let gives_cause = tokens[at].text == "so"
+        let gives_cause = tokens[at].word == "so"
             && at > 0
-            && tokens[at - 1].text == ","
+            && tokens[at - 1].word == ","
             && language == Language::English;
         found.extend(meant.map(|phrase| Marker {
             phrase,
@@ -148,12 +137,9 @@ fn markers(text: &str, tokens: &[Token], is_figure: &[bool], language: Language)
 
 /// Whether a superlative is a firm ranking, as in "the hardest", or a loose one, as in "matters
 /// most". There is no answer for any other word.
-fn superlative(text: &str, tokens: &[Token], at: usize, language: Language) -> Option<bool> {
-    let (word, previous) =
-        (tokens[at].text.as_str(), tokens.get(at.wrapping_sub(1))?.text.as_str());
-    if lists::NOT_SUPERLATIVES.contains(word)
-        || text[tokens[at].span].starts_with(char::is_uppercase)
-    {
+fn superlative(tokens: &Terms, at: usize, language: Language) -> Option<bool> {
+    let (word, previous) = (tokens.word(at), tokens.word(at.checked_sub(1)?));
+    if lists::NOT_SUPERLATIVES.contains(word) || tokens.is_capitalized(at) {
         return None;
     }
     if language == Language::German {
@@ -166,7 +152,7 @@ fn superlative(text: &str, tokens: &[Token], at: usize, language: Language) -> O
     let is_one = match word {
         // Anywhere else it is a share: "most cups".
         "most" => {
-            let is_last = tokens.get(at + 1).is_none_or(|it| it.kind == TokenKind::Symbol);
+            let is_last = tokens.get(at + 1).is_none_or(|it| it.kind == TermKind::Symbol);
             is_firm || is_last || lists::FORMS_OF_BE.contains(previous)
         }
         _ => word

@@ -8,8 +8,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::alignment::{AFTER, Alignment, BEFORE};
 use super::report::{Change, Difference, Subject};
 use super::statement::Statement;
-use super::tokens::TokenKind;
 use crate::language::lists::preserve::{ARTICLES, LIGHT, LIST_LINKS};
+use crate::language::{FactKind, TermKind};
 use crate::text::{Span, excerpt};
 
 /// A whole name, or a word of substance.
@@ -115,9 +115,9 @@ fn items<'a>(statements: impl Iterator<Item = &'a Statement<'a>>) -> Vec<Item> {
 }
 
 fn item_at(statement: &Statement, start: usize) -> Option<(u64, Class, Range<usize>)> {
-    let name_at = |at: usize| statement.mention_at(at).filter(|it| it.subject == Subject::Name);
+    let name_at = |at: usize| statement.mention_at(at).filter(|it| it.kind == FactKind::Name);
     let token = &statement.tokens[start];
-    let is_capitalized = |at: usize| statement.written(at).starts_with(char::is_uppercase);
+    let is_capitalized = |at: usize| statement.tokens.is_capitalized(at);
     if name_at(start).is_some() && is_capitalized(start) {
         let words = (start..).map_while(name_at).take_while(|it| is_capitalized(it.tokens.start));
         let keys: Vec<&str> = words.map(|it| it.keys[0].as_str()).collect();
@@ -125,12 +125,12 @@ fn item_at(statement: &Statement, start: usize) -> Option<(u64, Class, Range<usi
     }
     let class = if is_capitalized(start) { Class::Capitalized } else { Class::Plain };
     let stem = statement.stems[start]
-        .filter(|_| token.kind == TokenKind::Word && !LIGHT.contains(&token.text))?;
+        .filter(|_| token.kind == TermKind::Word && !LIGHT.contains(&token.word))?;
     Some((stem, class, start..start + 1))
 }
 
 fn neighbour(statement: &Statement, at: usize) -> Option<u64> {
-    if statement.ends_clause(at) || statement.tokens[at].kind == TokenKind::Symbol {
+    if statement.ends_clause(at) || statement.tokens[at].kind == TermKind::Symbol {
         return None;
     }
     statement.stems[at].or(Some(xxh3_64(statement.word(at).as_bytes())))

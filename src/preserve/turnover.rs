@@ -4,11 +4,9 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use super::alignment::{AFTER, Alignment, BEFORE};
-use super::mention::Mention;
-use super::report::Subject;
 use super::statement::Statement;
-use super::tokens::TokenKind;
 use crate::language::lists::preserve::LIGHT;
+use crate::language::{FactKind, Mention, TermKind};
 
 /// For each version, the words that the other lacks. Facts and stance have checks of their own.
 pub struct Turnover<'a>(pub [Vec<Word<'a>>; 2]);
@@ -64,17 +62,17 @@ pub fn word_counts<'a>(
 
 fn words_of_substance<'a>(statement: &'a Statement<'a>) -> Vec<Word<'a>> {
     let mut is_taken = vec![false; statement.tokens.len()];
-    let is_fact = |it: &&Mention| it.is_reported() || it.subject != Subject::Name;
+    let is_fact = |it: &&Mention| it.is_reported() || it.kind != FactKind::Name;
     let facts = statement.mentions.iter().filter(is_fact).map(|it| &it.tokens);
     let markers = statement.markers.iter().filter(|it| !it.is_weak).map(|it| &it.tokens);
     facts.chain(markers).for_each(|tokens| is_taken[tokens.clone()].fill(true));
     let mut words = Vec::new();
     for (at, token) in statement.tokens.iter().enumerate() {
         if let Some(stem) = statement.stems[at]
-            && token.kind == TokenKind::Word
-            && token.text.len() > 2
+            && token.kind == TermKind::Word
+            && token.word.len() > 2
             && !is_taken[at]
-            && !LIGHT.contains(&token.text)
+            && !LIGHT.contains(&token.word)
         {
             words.push(Word { statement, at, stem });
         }

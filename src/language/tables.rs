@@ -7,16 +7,14 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use super::tokens::Token;
-use crate::language::Language;
-use crate::language::lists::preserve as lists;
+use super::lists::preserve as lists;
+use super::{Language, Term};
 
 pub static FIGURES: LazyLock<Table> =
-    LazyLock::new(|| Table::parse(include_str!("../language/facts/figures.txt")));
+    LazyLock::new(|| Table::parse(include_str!("facts/figures.txt")));
 pub static STANCE: LazyLock<Table> =
-    LazyLock::new(|| Table::parse(include_str!("../language/facts/stance.txt")));
-pub static LANDS: LazyLock<Table> =
-    LazyLock::new(|| Table::parse(include_str!("../language/facts/lands.txt")));
+    LazyLock::new(|| Table::parse(include_str!("facts/stance.txt")));
+pub static LANDS: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("facts/lands.txt")));
 
 /// Phrases by their first token. They are matched on tokens, as a figure may have to follow.
 pub struct Table(HashMap<String, Vec<Phrase>>);
@@ -60,14 +58,14 @@ impl Table {
     /// The longest phrases that `tokens` start with and that `wanted` accepts.
     pub fn starting(
         &self,
-        tokens: &[Token],
+        tokens: &[Term],
         language: Language,
         wanted: impl Fn(&Phrase) -> bool,
     ) -> Vec<&Phrase> {
-        let listed = tokens.first().and_then(|first| self.0.get(&first.text));
+        let listed = tokens.first().and_then(|first| self.0.get(&*first.word));
         let fits = |phrase: &&Phrase| {
             phrase.language.is_none_or(|it| it == language)
-                && phrase.words.iter().eq(tokens.iter().take(phrase.length()).map(|it| &it.text))
+                && phrase.words.iter().eq(tokens.iter().take(phrase.length()).map(|it| &*it.word))
                 && wanted(phrase)
         };
         let mut found: Vec<&Phrase> = listed.into_iter().flatten().filter(fits).collect();
@@ -117,7 +115,7 @@ fn entries(data: &'static str) -> impl Iterator<Item = (&'static str, &'static s
 pub fn is_listed(label: &str, word: &str) -> bool {
     static LISTED: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
         let mut labels: HashMap<&str, Vec<&str>> = HashMap::new();
-        for (label, line) in entries(include_str!("../language/facts/names.txt")) {
+        for (label, line) in entries(include_str!("facts/names.txt")) {
             line.split_whitespace().for_each(|word| labels.entry(word).or_default().push(label));
         }
         labels
@@ -128,9 +126,9 @@ pub fn is_listed(label: &str, word: &str) -> bool {
 /// Whether a word, in lower case, is an ordinary one in some inflection.
 pub fn is_ordinary(word: &str, language: Language) -> bool {
     static ENGLISH: LazyLock<HashSet<&str>> =
-        LazyLock::new(|| include_str!("../language/facts/words_en.txt").lines().collect());
+        LazyLock::new(|| include_str!("facts/words_en.txt").lines().collect());
     static GERMAN: LazyLock<HashSet<&str>> =
-        LazyLock::new(|| include_str!("../language/facts/words_de.txt").lines().collect());
+        LazyLock::new(|| include_str!("facts/words_de.txt").lines().collect());
     let (words, endings, infinitive) = match language {
         Language::English => (&ENGLISH, &lists::ENGLISH_INFLECTIONS, "e"),
         Language::German => (&GERMAN, &lists::GERMAN_INFLECTIONS, "en"),

@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use super::report::Subject;
-
 #[derive(Clone, Debug)]
 pub struct Mention {
-    pub subject: Subject,
+    pub kind: FactKind,
     /// Mentions of one measure could take each other's place: "USD", "duration", "day".
     pub measure: &'static str,
     /// Two mentions say the same if they share a key. The first is the likeliest reading.
@@ -14,7 +12,16 @@ pub struct Mention {
     /// Keys of what it also tells: the month of a date, the bare number of a measure.
     pub parts: Vec<String>,
     pub strength: Strength,
+    /// Indices of its sentence's terms. [`Terms::span`](super::Terms::span) gives their place.
     pub tokens: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FactKind {
+    Number,
+    /// Or a time of day.
+    Date,
+    Name,
 }
 
 /// How sure it is that some words state a fact.
@@ -31,13 +38,13 @@ pub enum Strength {
 
 impl Mention {
     pub fn new(
-        subject: Subject,
+        kind: FactKind,
         measure: &'static str,
         keys: Vec<String>,
         strength: Strength,
         tokens: Range<usize>,
     ) -> Mention {
-        Mention { subject, measure, keys, parts: Vec::new(), strength, tokens }
+        Mention { kind, measure, keys, parts: Vec::new(), strength, tokens }
     }
 
     /// Whether its loss is worth a word.

@@ -1,10 +1,8 @@
 //! The value of a number, in digits or in English or German words.
 
 use super::{Reader, lists};
-use crate::language::Language;
-use crate::preserve::lexicon::FIGURES;
-use crate::preserve::mention::Strength;
-use crate::preserve::tokens::TokenKind;
+use crate::language::tables::FIGURES;
+use crate::language::{Language, Strength, TermKind};
 
 #[derive(Clone)]
 pub struct Amount {
@@ -59,11 +57,11 @@ impl Reader<'_> {
         } else if self.reads(end, &["and", "a", "half"]) {
             amount = Amount::new(amount.value + 0.5, end + 3);
         } else if let Some(parts) =
-            self.value(end, "part").filter(|_| !self.is(at, TokenKind::Digits))
+            self.value(end, "part").filter(|_| !self.terms.is(at, TermKind::Digits))
         {
             // "A third option" is a rank, "a third of them" a share.
             let is_rank = self.is_article(at) && self.value(end, "ordinal").is_some();
-            if !is_rank || self.word(end + 1) == "of" || !self.is(end + 1, TokenKind::Word) {
+            if !is_rank || self.word(end + 1) == "of" || !self.terms.is(end + 1, TermKind::Word) {
                 amount = Amount::fraction(amount.value / parts, self.after_fraction(end + 1));
             }
         }
@@ -79,15 +77,15 @@ impl Reader<'_> {
     }
 
     fn digits(&self, at: usize) -> Option<Amount> {
-        if self.word(at) == "." && !self.is_joined(at) && self.is_joined(at + 1) {
+        if self.word(at) == "." && !self.terms.is_joined(at) && self.terms.is_joined(at + 1) {
             return Some(Amount::new(format!("0.{}", self.word(at + 1)).parse().ok()?, at + 2));
         }
-        if !self.is(at, TokenKind::Digits) {
+        if !self.terms.is(at, TermKind::Digits) {
             return None;
         }
         let (mut digits, mut end) = (self.word(at).replace('\'', ""), at + 1);
         let is_group = |at: usize| {
-            self.is(at, TokenKind::Digits)
+            self.terms.is(at, TermKind::Digits)
                 && self.word(at).split([',', '.']).next().is_some_and(|it| it.len() == 3)
         };
         if digits.len() <= 3 && !digits.starts_with('0') && !digits.contains(['.', ',']) {
@@ -100,7 +98,7 @@ impl Reader<'_> {
         let is_version = self.word(before) == "version"
             || self.language == Language::English
                 && before > 0
-                && self.written(before).starts_with(char::is_uppercase)
+                && self.terms.is_capitalized(before)
                 && self.phrase(before, "currency").is_none();
         let Some(value) = decimal(&digits, self.language) else {
             return Some(Amount { literal: Some(digits), ..Amount::new(0.0, end) });
@@ -108,11 +106,11 @@ impl Reader<'_> {
         let is_label = digits.starts_with('0') && digits.len() > 2 && !digits.contains(['.', ','])
             || is_version && digits.contains('.') && digits.ends_with('0') && value.fract() != 0.0;
         let is_rank = match self.word(end) {
-            ending if lists::DIGIT_RANK_ENDINGS.contains(ending) => self.is_joined(end),
+            ending if lists::DIGIT_RANK_ENDINGS.contains(ending) => self.terms.is_joined(end),
             "." => {
                 self.language == Language::German
                     && digits.len() <= 2
-                    && self.is(end + 1, TokenKind::Word)
+                    && self.terms.is(end + 1, TermKind::Word)
             }
             _ => false,
         };
@@ -130,7 +128,7 @@ impl Reader<'_> {
     }
 
     fn spelled(&self, at: usize) -> Option<Amount> {
-        if !self.is(at, TokenKind::Word) {
+        if !self.terms.is(at, TermKind::Word) {
             return None;
         }
         if self.is_article(at) {
@@ -165,7 +163,7 @@ impl Reader<'_> {
     /// "We hired one potter", as against "one might think" and "the one thing".
     fn counts_one(&self, at: usize) -> bool {
         let says_something =
-            |at: usize| self.is(at, TokenKind::Word) && self.tokens[at].stem().is_some();
+            |at: usize| self.terms.is(at, TermKind::Word) && self.terms[at].stem().is_some();
         let (previous, next) = (self.word(at.wrapping_sub(1)), self.word(at + 1));
         let is_verb = previous.ends_with("ed") || lists::BEFORE_A_COUNT.contains(previous);
         is_verb

@@ -3,11 +3,8 @@
 use std::ops::Range;
 
 use super::{Reader, lists};
-use crate::language::Language;
-use crate::preserve::lexicon::FIGURES;
-use crate::preserve::mention::{Mention, Strength};
-use crate::preserve::report::Subject;
-use crate::preserve::tokens::TokenKind;
+use crate::language::tables::FIGURES;
+use crate::language::{FactKind, Language, Mention, Strength, TermKind};
 
 impl Reader<'_> {
     pub(super) fn date(&mut self, at: usize) -> Option<usize> {
@@ -15,7 +12,7 @@ impl Reader<'_> {
     }
 
     fn date_in_digits(&mut self, at: usize) -> Option<usize> {
-        if !self.is(at, TokenKind::Digits) {
+        if !self.terms.is(at, TermKind::Digits) {
             return None;
         }
         let mark = self.word(at + 1);
@@ -53,7 +50,7 @@ impl Reader<'_> {
         }
         if let Some(year) = year {
             let keys = vec![(if year < 100 { year + 2000 } else { year }).to_string()];
-            self.found.push(Mention::new(Subject::Number, "year", keys, Strength::Firm, at..end));
+            self.found.push(Mention::new(FactKind::Number, "year", keys, Strength::Firm, at..end));
         }
         Some(end)
     }
@@ -64,7 +61,7 @@ impl Reader<'_> {
         let last = self.last_day(end, day);
         let named = last.map_or(end, |it| it.1);
         let named = named + usize::from(matches!(self.word(named), "of" | "."));
-        let is_verb = matches!(self.written(named), "may" | "march");
+        let is_verb = matches!(self.terms.written(named), "may" | "march");
         let month = self.month(named).filter(|_| !is_verb)?;
         if last.is_none() {
             end = named + 1;
@@ -83,7 +80,7 @@ impl Reader<'_> {
 
     fn add_day(&mut self, month: u32, day: u32, tokens: Range<usize>) {
         let mention =
-            Mention::new(Subject::Date, "day", day_keys(month, day), Strength::Firm, tokens);
+            Mention::new(FactKind::Date, "day", day_keys(month, day), Strength::Firm, tokens);
         self.found
             .push(Mention { parts: vec![day.to_string(), format!("month {month}")], ..mention });
     }
@@ -91,9 +88,9 @@ impl Reader<'_> {
     fn month_first(&mut self, at: usize) -> Option<usize> {
         let month = self.month(at)?;
         let next = at + 1 + usize::from(matches!(self.word(at + 1), "." | "the"));
-        let is_capital = self.written(at).starts_with(char::is_uppercase);
+        let is_capital = self.terms.is_capitalized(at);
         if let Some((day, end)) = self.day(next)
-            && (self.is(next, TokenKind::Digits) || is_capital && self.word(next) != "one")
+            && (self.terms.is(next, TermKind::Digits) || is_capital && self.word(next) != "one")
             && self.unit(end).1 == end
             && self.word(end) != ":"
         {
@@ -106,9 +103,9 @@ impl Reader<'_> {
             return Some(after);
         }
         let is_month = !self.phrase(at, "month")?.is_weak
-            || self.is(next, TokenKind::Digits)
+            || self.terms.is(next, TermKind::Digits)
             || lists::BEFORE_A_MONTH.contains(self.word(at.wrapping_sub(1)))
-            || at > 0 && matches!(self.written(at), "May" | "March");
+            || at > 0 && matches!(self.terms.written(at), "May" | "March");
         is_month.then(|| {
             self.add_date("month", vec![format!("month {month}")], Strength::Firm, at..at + 1);
             at + 1
@@ -129,14 +126,15 @@ impl Reader<'_> {
     pub(super) fn named_date(&mut self, at: usize) -> Option<usize> {
         // "Sun" and "Sat" are weekdays only where a date would stand.
         let is_dated = lists::BEFORE_A_WEEKDAY.contains(self.word(at.wrapping_sub(1)))
-            || (1..=2).any(|ahead| self.is(at + ahead, TokenKind::Digits));
-        let short =
-            || self.phrase(at, "short").filter(|_| self.written(at).starts_with('S') && is_dated);
+            || (1..=2).any(|ahead| self.terms.is(at + ahead, TermKind::Digits));
+        let short = || {
+            self.phrase(at, "short").filter(|_| self.terms.written(at).starts_with('S') && is_dated)
+        };
         let Some(phrase) = self.phrase(at, "date").or_else(short) else {
             return self.part_of_weekday(at);
         };
         // "am Morgen" is the morning.
-        if self.written(at) == "Morgen" && at > 0 {
+        if self.terms.written(at) == "Morgen" && at > 0 {
             return None;
         }
         let measure = match phrase.sense {
@@ -177,7 +175,7 @@ impl Reader<'_> {
         };
         end += clock.map_or(0, |it| it.length());
         let keys = hours.iter().map(|hour| format!("{hour}h{minute:02}")).collect();
-        let mention = Mention::new(Subject::Date, "time", keys, Strength::Firm, at..end);
+        let mention = Mention::new(FactKind::Date, "time", keys, Strength::Firm, at..end);
         let parts = Vec::from_iter((minute == 0).then(|| hour.to_string()));
         self.found.push(Mention { parts, ..mention });
         Some(end)
@@ -208,7 +206,7 @@ impl Reader<'_> {
             ));
         }
         let (hour, end) = hour_at(at)?;
-        let has_minutes = self.word(end) == ":" && self.is_joined(end + 1);
+        let has_minutes = self.word(end) == ":" && self.terms.is_joined(end + 1);
         Some(match minutes(self.word(end + 1)).filter(|_| has_minutes) {
             Some(minute) => (hour, minute, end + 2, true),
             None => (hour, 0, end, false),
@@ -222,7 +220,7 @@ impl Reader<'_> {
         strength: Strength,
         tokens: Range<usize>,
     ) {
-        self.found.push(Mention::new(Subject::Date, measure, keys, strength, tokens));
+        self.found.push(Mention::new(FactKind::Date, measure, keys, strength, tokens));
     }
 }
 

@@ -7,28 +7,33 @@ mod calendar;
 use std::ops::Range;
 
 use self::amount::{Amount, plain};
-use super::lexicon::{FIGURES, Phrase};
-use super::mention::{Mention, Strength};
-use super::report::Subject;
-use super::tokens::{Token, TokenKind};
-use crate::language::Language;
-use crate::language::lists::figures as lists;
+use super::lists::figures as lists;
+use super::tables::{FIGURES, Phrase};
+use super::{FactKind, Language, Mention, Strength, Term, TermKind, Terms};
+use crate::text::{Span, SpanSet};
 
-pub fn find(text: &str, tokens: &[Token], language: Language) -> Vec<Mention> {
-    let mut reader = Reader { text, tokens, language, found: Vec::new(), last: None };
+/// The terms of a sentence of `text`, and the figures among them. `literals`, such as code, hold none.
+pub fn figures<'a>(
+    text: &'a str,
+    sentence: Span,
+    literals: &SpanSet,
+    language: Language,
+) -> (Terms<'a>, Vec<Mention>) {
+    let terms = Terms::of(text, sentence, literals);
+    let mut reader = Reader { terms: &terms, language, found: Vec::new(), last: None };
     let mut at = 0;
-    while at < tokens.len() {
+    while at < terms.len() {
         let end = reader.date(at).or_else(|| reader.time(at)).or_else(|| reader.named_date(at));
         let end = end.or_else(|| reader.rate(at)).or_else(|| reader.quantity(at));
         at = end.or_else(|| reader.wordy_figure(at)).unwrap_or(at + 1);
     }
-    reader.found
+    let found = reader.found;
+    (terms, found)
 }
 
 /// Each of its readers takes a token's index, and returns the index after what it has read.
 struct Reader<'a> {
-    text: &'a str,
-    tokens: &'a [Token],
+    terms: &'a Terms<'a>,
     language: Language,
     found: Vec<Mention>,
     /// The latest quantity, with its index in `found`.
@@ -56,7 +61,7 @@ impl Reader<'_> {
         let currency = self.phrase(at, "currency").filter(is_prefix);
         if let Some(currency) = currency {
             at += currency.length();
-            if self.word(at) == "-" && self.is_joined(at + 1) {
+            if self.word(at) == "-" && self.terms.is_joined(at + 1) {
                 (is_negative, at) = (true, at + 1);
             }
         }
@@ -83,7 +88,9 @@ impl Reader<'_> {
             amount.strength = Strength::Firm;
         }
         // A letter that is no unit is still part of the figure: "3D", "1080p".
-        if self.is_joined(at) && self.is(at, TokenKind::Word) && self.is(at - 1, TokenKind::Digits)
+        if self.terms.is_joined(at)
+            && self.terms.is(at, TermKind::Word)
+            && self.terms.is(at - 1, TermKind::Digits)
         {
             amount.literal = Some(format!("{}{}", self.word(at - 1), self.word(at)));
             at += 1;
@@ -134,7 +141,7 @@ impl Reader<'_> {
             }
             if last.units.is_empty() {
                 last.units.clone_from(&next.units);
-            } else if next.units.is_empty() && self.is(last.tokens.start, TokenKind::Symbol) {
+            } else if next.units.is_empty() && self.terms.is(last.tokens.start, TermKind::Symbol) {
                 next.units.clone_from(&last.units);
             }
             self.found[index] = last.mention();
@@ -151,7 +158,7 @@ impl Reader<'_> {
     }
 
     fn scale(&self, at: usize, is_money: bool) -> Option<(f64, usize)> {
-        let factor = match self.written(at) {
+        let factor = match self.terms.written(at) {
             "M" => 1e6,
             "m" | "MM" if is_money => 1e6,
             "b" | "B" if is_money => 1e9,
@@ -170,7 +177,7 @@ impl Reader<'_> {
         let end = at + phrases.first().map_or(0, |it| it.length());
         let read = |phrase: &&Phrase| match phrase.sense.split_once(' ') {
             Some((factor, base)) => {
-                let is_bits = matches!(self.written(at), "Kb" | "Mb" | "Gb" | "Tb");
+                let is_bits = matches!(self.terms.written(at), "Kb" | "Mb" | "Gb" | "Tb");
                 (factor.parse().unwrap_or(1.0), if is_bits { "bit" } else { base })
             }
             None => (1.0, phrase.sense),
@@ -197,7 +204,7 @@ impl Reader<'_> {
         let strength = if follows_figure { Strength::Firm } else { Strength::Soft };
         let mut keys = vec![format!("per {period}")];
         keys.extend(self.is_article(at).then_some(period));
-        self.found.push(Mention::new(Subject::Number, "rate", keys, strength, at..end));
+        self.found.push(Mention::new(FactKind::Number, "rate", keys, strength, at..end));
         Some(end)
     }
 
@@ -205,7 +212,7 @@ impl Reader<'_> {
     fn wordy_figure(&mut self, at: usize) -> Option<usize> {
         if let Some((value, base)) = self.german_measure(at) {
             let keys = vec![format!("{} {base}", plain(value))];
-            self.found.push(Mention::new(Subject::Number, base, keys, Strength::Firm, at..at + 1));
+            self.found.push(Mention::new(FactKind::Number, base, keys, Strength::Firm, at..at + 1));
             return Some(at + 1);
         }
         let phrase = self.phrase(at, "fixed").or_else(|| self.phrase(at, "echo"))?;
@@ -217,7 +224,7 @@ impl Reader<'_> {
         let measure = if phrase.sense.ends_with('x') { "x" } else { "" };
         let keys = vec![phrase.sense.to_owned()];
         let end = at + phrase.length();
-        self.found.push(Mention::new(Subject::Number, measure, keys, strength, at..end));
+        self.found.push(Mention::new(FactKind::Number, measure, keys, strength, at..end));
         Some(end)
     }
 
@@ -226,8 +233,9 @@ impl Reader<'_> {
         match self.word(at) {
             "minus" | "negative" | "−" => true,
             "-" | "–" => {
-                self.is_joined(at + 1)
-                    && (!self.is_joined(at) || matches!(self.word(before), "(" | "=" | ":" | "~"))
+                self.terms.is_joined(at + 1)
+                    && (!self.terms.is_joined(at)
+                        || matches!(self.word(before), "(" | "=" | ":" | "~"))
             }
             _ => false,
         }
@@ -245,24 +253,12 @@ impl Reader<'_> {
         words.iter().enumerate().all(|(offset, word)| self.word(at + offset) == *word)
     }
 
-    fn from(&self, at: usize) -> &[Token] {
-        self.tokens.get(at..).unwrap_or_default()
+    fn from(&self, at: usize) -> &[Term<'_>] {
+        self.terms.get(at..).unwrap_or_default()
     }
 
     fn word(&self, at: usize) -> &str {
-        self.tokens.get(at).map_or("", |token| &token.text)
-    }
-
-    fn written(&self, at: usize) -> &str {
-        self.tokens.get(at).map_or("", |token| &self.text[token.span])
-    }
-
-    fn is(&self, at: usize, kind: TokenKind) -> bool {
-        self.tokens.get(at).is_some_and(|token| token.kind == kind)
-    }
-
-    fn is_joined(&self, at: usize) -> bool {
-        self.tokens.get(at).is_some_and(|token| token.is_joined)
+        self.terms.word(at)
     }
 }
 
@@ -293,7 +289,7 @@ impl Quantity {
             None if (1900.0..2100.0).contains(&value) => "year",
             None => "",
         };
-        let mention = Mention::new(Subject::Number, measure, keys, strength, self.tokens.clone());
+        let mention = Mention::new(FactKind::Number, measure, keys, strength, self.tokens.clone());
         Mention { parts: vec![plain(value)], ..mention }
     }
 }
