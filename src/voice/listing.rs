@@ -130,8 +130,12 @@ fn is_prose(line: &str, unquoted: &[&str], quoted: usize) -> bool {
             || part.contains(" - ")
             || length(part) > 1 && lists.iter().any(|list| has_word(part, list))
     };
-    let is_clause = |part: &str| length(part) > 1 && has_word(part, &lists::OF_A_CLAUSE);
     let starts_as_sentence = line.starts_with(char::is_uppercase);
+    // One word is a wording in a list, but not in "Seriously, never."
+    let is_clause = |part: &str| {
+        let may_be_one = length(part) > 1 || starts_as_sentence && unquoted.len() == 2;
+        may_be_one && (has_word(part, &lists::OF_A_CLAUSE) || has_word(part, &lists::BANNING))
+    };
     let ends_as_sentence = line.ends_with(['.', '!', '?']);
     let parts = unquoted.len() + quoted;
     let remarks = unquoted.iter().filter(|it| is_remark(it)).count();

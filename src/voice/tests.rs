@@ -218,6 +218,8 @@ fn an_explanation_bans_nothing() {
         "Note: keep the list short",
         "Note - ask my editor",
         "None.",
+        "Honestly, never.",
+        "Jargon, please",
         "I say \"people\".",
         "My editor likes \"synergy\", sadly.",
         "Leute, die so reden, nerven mich.",
