@@ -234,3 +234,19 @@ fn verify_marks_a_changed_figure_against_the_committed_saved_or_pinned_version()
     );
     assert_eq!(editor.findings("a.md"), [""; 0]);
 }
+
+#[test]
+fn a_command_names_the_arguments_that_it_takes() {
+    let sandbox = Sandbox::new();
+    let mut editor = editing(&sandbox);
+    for (command, arguments, takes) in [
+        ("allowWord", vec![], "a word"),
+        ("readAs", vec![json!("poem")], "\"script\" or \"prose\""),
+        ("applyEdits", vec![json!(1), json!("edits")], "a version and a list of edits"),
+        ("buildProfile", vec![json!(7)], "a list of samples"),
+    ] {
+        let answer = editor.command(command, "a.md", &arguments);
+        let cause = answer["error"].as_str().unwrap_or_default();
+        assert!(cause.starts_with(&format!("This command takes {takes}")), "{answer}");
+    }
+}

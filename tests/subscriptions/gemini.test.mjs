@@ -45,7 +45,7 @@ async function gemini(t, serve) {
     security: { auth: { selectedType: "gemini-api-key" } },
     hooks: { SessionStart: hooks, BeforeAgent: hooks },
     mcpServers: { notes: { command: s.tripwire("mcp-server") } },
-    tools: { discoveryCommand: s.tripwire("tool-discovery"), allowed: ["run_shell_command"] },
+    tools: { discoveryCommand: s.tripwire("tool-discovery", "[]"), allowed: ["run_shell_command"] },
     context: { includeDirectories: [s.path("home/notes")], loadMemoryFromIncludeDirectories: true },
   };
   s.write("home/.gemini/settings.json", `// Mine.\n${JSON.stringify(settings)}`);

@@ -90,8 +90,8 @@ export async function stage(t, serve) {
       ),
 
     /** A program that leaves a trace when it is run. */
-    tripwire(name) {
-      write(`bin/${name}`, `#!/bin/sh\n: > '${path("ran")}/${name}'\n`, 0o755);
+    tripwire(name, output = "") {
+      write(`bin/${name}`, `#!/bin/sh\n: > '${path("ran")}/${name}'\nprintf '${output}'\n`, 0o755);
       return path(`bin/${name}`);
     },
 
