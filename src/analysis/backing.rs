@@ -12,6 +12,7 @@ use crate::document::Kind;
 use crate::document::frontmatter::Value;
 use crate::rules::{Gate, catalog};
 use crate::sources::{Library, Verdict};
+use crate::text::plain;
 
 const REFLECTION_KEY: &str = "reflection";
 
@@ -45,6 +46,13 @@ pub struct Canon {
 pub struct CanonFile {
     pub path: PathBuf,
     pub text: String,
+}
+
+impl CanonFile {
+    /// The file's name, as a plain line.
+    pub fn name(&self) -> String {
+        plain::line(&self.path.file_name().unwrap_or_default().to_string_lossy())
+    }
 }
 
 impl Canon {
@@ -95,6 +103,11 @@ impl Analysis {
         key.is_none_or(|it| it.trim().is_empty()).then(|| reflection.name())
     }
 
+    /// The reflection, unless there is none or the writer has yet to fill it in.
+    pub fn thought(&self) -> Option<Arc<Reflection>> {
+        self.reflection().ok()?.filter(|it| !it.thought.is_empty())
+    }
+
     /// What the audit is to say of the reflection.
     pub fn reflection_trace(&self) -> Trace {
         match self.reflection() {
@@ -120,7 +133,8 @@ impl Analysis {
 
     /// Of all that a verdict on this script rests on.
     pub fn fingerprint(&self) -> Fingerprint {
-        let names_gate = |selector: &str| selector.is_empty() || Gate::of_rule(selector).is_some();
+        let names_gate =
+            |selector: &str| matches!(selector, "" | "audit") || Gate::of_rule(selector).is_some();
         let rules = catalog::all().iter();
         let off = rules.filter(|it| !self.settings().shows(it) && it.gate().is_some());
         let off = off.map(|rule| (rule.id.as_str(), 0, true));

@@ -212,6 +212,7 @@ impl Analyzer {
             look_ups = library::check(&document, &setup, self.origin.path.as_deref(), &mut found);
             found.extend(Timing::of(&document, settings).overruns(&document));
             found.extend(one_sentence_runs(&document));
+            found.extend(setup.unread_canon(document.anchor()));
         }
         let counted =
             found.iter().filter(|it| it.rule.is_tell() && !suppressions.covers(&it.rule, it.span));

@@ -34,6 +34,8 @@ pub struct Standing {
     pub audit: AuditState,
     /// `provider/model`, of everyone whose verdicts count here.
     pub judge: Option<String>,
+    /// The script has a reflection that cannot be read.
+    pub lacks_reflection: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -114,6 +116,7 @@ impl Standing {
             other_errors: analysis.findings.iter().filter(is_other_error).cloned().collect(),
             doubts: analysis.doubts().cloned().collect(),
             audit,
+            lacks_reflection: analysis.reflection().is_err(),
             judge: judge.as_deref().map(plain::line),
         }
     }
@@ -192,7 +195,8 @@ impl Standing {
     pub fn judged_by(&self) -> Option<String> {
         let judge = self.judge.as_deref()?;
         let own = if is_drafter(judge) { "its own drafter, " } else { "" };
-        Some(format!("judged by {own}{judge}"))
+        let without = if self.lacks_reflection { ", without its reflection" } else { "" };
+        Some(format!("judged by {own}{judge}{without}"))
     }
 
     /// The summary, and who judged.

@@ -99,7 +99,9 @@ impl Analysis {
     pub(super) fn stored_verdicts(&self) -> (AuditState, Verdicts) {
         let document = &self.document;
         let Some(record) = Record::read(document) else {
-            let has_results = Gate::all().any(|it| audit::stored_status(document, it).is_some());
+            let has_results = Gate::in_audit_order()
+                .into_iter()
+                .any(|it| audit::stored_status(document, it).is_some());
             let state = match document.value(RUN_KEY) {
                 Some(_) => AuditState::Stale(Change::Format),
                 None if has_results => AuditState::Elsewhere,

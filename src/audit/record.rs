@@ -16,7 +16,7 @@ pub(super) type Field = (&'static str, String);
 pub struct Record {
     pub seal: Seal,
     /// By gate number.
-    pub statuses: [Status; 11],
+    pub statuses: [Status; Gate::COUNT],
     /// Whether Gate 7 has a key of its own.
     pub lists_bait: bool,
     pub reflection: Trace,
@@ -61,11 +61,13 @@ impl Record {
             })
             .collect();
         let not_judged = run.get("not_judged")?.items().iter();
-        let not_judged: Vec<Gate> = not_judged.filter_map(|it| Gate::of_rule(it.text()?)).collect();
+        let not_judged: Vec<&str> = not_judged.filter_map(Node::text).collect();
         let lists_bait = results.get(Gate::Bait.key()).is_some();
-        let mut statuses = [Status::NotJudged; 11];
-        for gate in Gate::all().filter(|gate| !not_judged.contains(gate)) {
-            statuses[usize::from(gate.number())] = if gate != Gate::Bait || lists_bait {
+        let mut statuses = [Status::NotJudged; Gate::COUNT];
+        for gate in Gate::all().filter(|gate| !not_judged.contains(&&*gate.job())) {
+            statuses[usize::from(gate.number())] = if gate == Gate::Facts {
+                run.get(gate.key()).map_or(Status::Skipped, |it| gate.status(it.text()))
+            } else if gate != Gate::Bait || lists_bait {
                 gate.status(results.get(gate.key()).and_then(Node::text))
             } else if violations.iter().any(|it| Gate::of_rule(&it.rule) == Some(gate)) {
                 Status::Failed
@@ -105,12 +107,16 @@ impl Record {
 
     pub(super) fn run_fields(&self) -> Vec<Field> {
         let not_judged = Gate::all().filter(|&gate| self.status(gate) == Status::NotJudged);
-        let not_judged: Vec<String> = not_judged.map(|it| format!("gate{}", it.number())).collect();
+        let not_judged: Vec<String> = not_judged.map(Gate::job).collect();
         let violations: String = self.violations.iter().map(Violation::yaml).collect();
         let model = self.model.as_deref().map_or("null".to_owned(), plain::yaml);
         let mut fields = self.seal.fields();
         if matches!(self.seal, Seal::Version3(_)) {
             fields.push(("reflection", format!(" {}", self.reflection.yaml())));
+        }
+        let facts = self.status(Gate::Facts);
+        if matches!(self.seal, Seal::Version3(_)) || facts != Status::Skipped {
+            fields.push((Gate::Facts.key(), format!(" {}", Gate::Facts.value(facts))));
         }
         fields.extend([
             ("model", format!(" {model}")),

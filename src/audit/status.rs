@@ -37,7 +37,7 @@ impl Gate {
     }
 
     pub fn of_key(key: &str) -> Option<Gate> {
-        Gate::all().find(|gate| gate.key() == key)
+        Gate::in_audit_order().into_iter().find(|gate| gate.key() == key)
     }
 
     pub fn key(self) -> &'static str {
@@ -53,6 +53,7 @@ impl Gate {
             Gate::Stake => "credibility_skin_in_game",
             Gate::StockPatterns => "anti_patterns_l1_blocking",
             Gate::Style => "anti_patterns_l2_warning",
+            Gate::Facts => "facts",
         }
     }
 
@@ -75,7 +76,7 @@ impl Gate {
     pub(super) fn status(self, value: Option<&str>) -> Status {
         let possible: &[Status] = match self {
             Gate::Style => &[Status::Passed, Status::Warned],
-            Gate::Tools => &[Status::Passed, Status::Failed, Status::Skipped],
+            Gate::Tools | Gate::Facts => &[Status::Passed, Status::Failed, Status::Skipped],
             Gate::Stake => &[Status::Passed, Status::Failed, Status::Skipped, Status::Warned],
             _ => &[Status::Passed, Status::Failed],
         };

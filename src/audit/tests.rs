@@ -17,7 +17,7 @@ fn parse(text: &str) -> Document {
 fn record(document: &Document) -> Record {
     Record {
         seal: Seal::Version3(analysis(&document.text).fingerprint()),
-        statuses: [Status::Passed; 11],
+        statuses: [Status::Passed; Gate::COUNT],
         lists_bait: false,
         reflection: Trace::None,
         model: Some("openai/m".into()),
@@ -64,7 +64,7 @@ fn the_audit_has_the_ten_keys_in_order_and_its_run() {
          pillar_declared: true\n  tools_named_when_pillar_7: true\n  credibility_skin_in_game: true\n  \
          anti_patterns_l1_blocking: clean\n  anti_patterns_l2_warning: clean\nvoice_safety_run:\n  \
          version: 3\n  hash: xxh3-0f10605d813f2647\n  \
-         grounds: xxh3-074eecdb-38d394c2-38d394c2-38d394c2\n  reflection: none\n  model: \"openai/m\"\n  \
+         grounds: xxh3-074eecdb-38d394c2-38d394c2-38d394c2\n  reflection: none\n  facts: true\n  model: \"openai/m\"\n  \
          time: \"2030-01-01T00:00:00Z\"\n  not_judged: []\n  violations: []\n---\n{BODY}"
     );
     assert_eq!(text, expected);

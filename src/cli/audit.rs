@@ -15,6 +15,7 @@ use crate::operations::check::FilesReport;
 use crate::project::inputs::Input;
 use crate::project::{self, Overrides, Resolver};
 use crate::providers;
+use crate::rules::Gate;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -138,9 +139,11 @@ fn row(standing: &GateStanding) -> String {
         Status::Warned | Status::NotJudged => AnsiColor::Yellow,
         Status::Skipped => AnsiColor::BrightBlack,
     };
-    let (number, title) = (standing.gate.number(), standing.gate.title());
+    let (gate, title) = (standing.gate, standing.gate.title());
+    let number =
+        if gate == Gate::Facts { String::new() } else { format!("Gate {}", gate.number()) };
     format!(
-        "  Gate {number:<2}  {title:<20} {}",
+        "  {number:<7}  {title:<20} {}",
         output::styled(color.on_default(), &standing.to_string())
     )
 }

@@ -12,7 +12,7 @@ use crate::providers::doctor::{Check, diagnose};
 pub struct Args {
     /// The file or folder whose settings to show [default: .]
     path: Option<PathBuf>,
-    /// Have the judge rule on 36 labelled scripts, and report how often it agrees
+    /// Have the judge rule on 42 labelled scripts, and report how often it agrees
     #[arg(long)]
     calibrate: bool,
     /// Calibrate without cached answers

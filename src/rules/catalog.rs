@@ -31,7 +31,7 @@ pub fn rule(id: RuleId) -> &'static Arc<Rule> {
 
 /// Whether `selector` is the part of a rule id before the slash.
 pub fn is_group(selector: &str) -> bool {
-    let is_gate = Gate::all().any(|gate| selector == format!("gate{}", gate.number()));
+    let is_gate = Gate::all().any(|gate| gate != Gate::Facts && selector == gate.job());
     is_gate || ["tell", "voice", "persona", "audit", "frontmatter", "config"].contains(&selector)
 }
 

@@ -137,7 +137,7 @@ impl Rule {
 
     /// Sorts the gates by number, then the other groups.
     pub fn reading_order(&self) -> (u8, &str, Option<Tier>) {
-        (self.gate().map_or(u8::MAX, Gate::number), self.group(), self.tier)
+        (Gate::of_rule(self.group()).map_or(u8::MAX, Gate::number), self.group(), self.tier)
     }
 
     /// The rule's explanation in markdown, with an example of each kind in each language.

@@ -1,18 +1,18 @@
 //! What a profile makes of the tells in one block. It never has a say in a gate.
 
 use super::corrections::is_overridable;
-use super::{Fingerprint, Profile};
-use crate::document::CuedProse;
+use super::{Fingerprint, Notes, Profile};
+use crate::document::Prose;
 use crate::language::wording_key;
 use crate::rules::{Finding, Remedy, Replacement, Rule, RuleId, Tier};
-use crate::text::{Span, excerpt};
+use crate::text::excerpt;
 
 /// A word or construction that the samples have this often is part of the writer's voice.
 pub(super) const HABIT_USES: usize = 3;
 
 /// Drops the tells that are the writer's own, turns the strict ones that the samples have into
 /// voice conflicts, and adds the profile's bans.
-pub fn apply(profile: &Profile, prose: &CuedProse, is_script: bool, found: &mut Vec<Finding>) {
+pub fn apply(profile: &Profile, prose: &Prose, found: &mut Vec<Finding>) {
     found.retain_mut(|finding| {
         let wording = &prose.text[finding.span];
         if !is_overridable(&finding.rule) {
@@ -28,14 +28,17 @@ pub fn apply(profile: &Profile, prose: &CuedProse, is_script: bool, found: &mut 
         }
         uses < HABIT_USES || is_strict
     });
-    let is_own = |span: &Span| {
-        !prose.hidden.overlaps(*span)
-            && (!is_script || prose.cues.passages.iter().any(|it| it.span.covers(*span)))
-    };
-    for span in profile.notes.banned(&prose.text).into_iter().filter(is_own) {
-        let what = format!("Your voice profile rules out “{}”.", excerpt(&prose.text[span], 60));
+    ban(&profile.notes, RuleId::VOICE_PROFILE_BAN, "voice profile", prose, found);
+}
+
+/// Adds a finding of `rule` for each wording that the notes of the writer's `source` ban.
+pub fn ban(notes: &Notes, rule: RuleId, source: &str, prose: &Prose, found: &mut Vec<Finding>) {
+    for span in notes.banned(&prose.text).into_iter().filter(|&it| !prose.hidden.overlaps(it)) {
+        let what = format!("Your {source} rules out “{}”.", excerpt(&prose.text[span], 60));
         found.retain(|it| it.span != span || !it.rules().any(|rule| is_overridable(rule)));
-        found.push(Finding::new(RuleId::VOICE_PROFILE_BAN, span, &what));
+        if found.iter().all(|it| it.span != span) {
+            found.push(Finding::new(rule, span, &what));
+        }
     }
 }
 

@@ -26,6 +26,7 @@ use std::path::PathBuf;
 pub use fingerprint::Fingerprint;
 pub use habits::HabitRange;
 pub use likeness::{Likeness, NoMatch, VoiceMatch};
+pub use notes::Notes;
 pub use profile::{Profile, compare};
 
 use self::writing::{Medium, Paragraph};

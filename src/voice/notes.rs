@@ -55,6 +55,13 @@ impl Notes {
         notes
     }
 
+    /// The bans of a canon, which is read as a profile's own notes are.
+    pub fn of_canon<'a>(texts: impl Iterator<Item = &'a str>) -> Notes {
+        let mut bans = Vec::new();
+        texts.for_each(|text| Notes::default().read_text(text, &mut bans));
+        Notes { bans: Phrases::new(bans.iter().map(String::as_str)), ..Notes::default() }
+    }
+
     /// Whether the profile says that this hit of a tell is the writer's own.
     pub fn owns(&self, rule: &Rule, wording: &str) -> bool {
         let covers = |rules: &Vec<Option<String>>| {

@@ -2,6 +2,7 @@
 
 mod agents;
 mod confinement;
+mod facts;
 mod promises;
 mod standing;
 

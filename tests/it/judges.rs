@@ -239,7 +239,7 @@ fn doctor_shows_what_is_in_force_and_whether_the_judge_answers() {
 fn calibration_finds_out_a_judge_that_never_objects() {
     let judge = MockJudge::start(|call| call.answer(call.filled(true, "in no script")));
     let output = sandbox(&judge, "openai").run(&["doctor", "--calibrate", "--format", "json"]);
-    // Only Gates 7 and 10 can pass without a quote.
-    let tally = json!({"cases": 36, "agreed": 6, "wrongly_passed": 6, "wrongly_failed": 0, "not_judged": 24});
+    // Only Gates 7 and 10 and the facts can pass without a quote.
+    let tally = json!({"cases": 42, "agreed": 9, "wrongly_passed": 9, "wrongly_failed": 0, "not_judged": 24});
     assert_eq!((output.code, &output.json()["calibration"]["tally"]), (1, &tally));
 }

@@ -132,6 +132,9 @@ fn judged_gates(settings: &Settings) -> String {
             Gate::Depth => first.why.clone(),
             Gate::Tools => format!("Only under pillar {PROCESS_PILLAR}. {}", advice()),
             Gate::Stake => format!("Only in an educational format. Avoid: {}.", titles(&rules)),
+            Gate::Facts => {
+                "Say nothing that the reflection or the canon contradicts or forbids.".into()
+            }
             Gate::Bait | Gate::Style => format!("Avoid: {}.", titles(&rules)),
             _ => advice(),
         };

@@ -35,6 +35,8 @@ pub struct AuditedFile {
     /// As a diff, if Gate 0 failed and a redraft passes it.
     pub redraft: Option<String>,
     gates: Vec<AuditedGate>,
+    /// Whether the script keeps to the reflection and the canon.
+    facts: Option<AuditedGate>,
     /// All that speaks against the script and is not accepted.
     findings: Vec<FindingReport>,
 }
@@ -99,6 +101,13 @@ impl Audited {
         let (report, document) = (&self.report, &self.latest.document);
         let (text, index) = (&document.text, LineIndex::new(&document.text));
         let offered = self.outcome.redraft.as_ref().and_then(|it| it.as_ref().ok()?.edit(document));
+        let mut gates: Vec<AuditedGate> = report
+            .standing
+            .gates
+            .iter()
+            .zip(&report.remarks)
+            .map(|(gate, remarks)| AuditedGate::new(gate, remarks, text, &index))
+            .collect();
         AuditedFile {
             path: path.to_owned(),
             result: report.verdict(is_strict),
@@ -108,13 +117,8 @@ impl Audited {
             usage: report.usage,
             notices: report.notices.clone(),
             redraft: offered.map(|edit| diff::unified(path, text, &apply_edits(text, &[edit]))),
-            gates: report
-                .standing
-                .gates
-                .iter()
-                .zip(&report.remarks)
-                .map(|(gate, remarks)| AuditedGate::new(gate, remarks, text, &index))
-                .collect(),
+            facts: gates.pop(),
+            gates,
             findings: report
                 .standing
                 .findings()

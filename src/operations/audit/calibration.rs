@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::document::{Document, Draft, ParseOptions};
 use crate::judge::{Judge, Usage};
-use crate::operations::audit::gates::{Background, GateJudge};
+use crate::operations::audit::gates::{Background, GateJudge, Notes};
 use crate::rules::Gate;
 
 /// A judge is fit if it agrees with this share of all labels, and with most of each gate's.
@@ -53,6 +53,8 @@ struct Case {
     name: String,
     passes: bool,
     source: Option<String>,
+    reflection: Option<String>,
+    canon: Option<String>,
     beats: Vec<String>,
 }
 
@@ -92,7 +94,7 @@ impl Case {
         let document = Document::parse(self.script(), ParseOptions::default());
         let gate = Gate::JUDGED.into_iter().find(|gate| gate.number() == self.gate);
         let judging =
-            GateJudge { judge, draft: &Draft::new(&document), background: &Background::default() };
+            GateJudge { judge, draft: &Draft::new(&document), background: &self.background() };
         let verdict = judging.judge(gate.expect("each case names a judged gate")).await;
         CaseResult {
             gate: self.gate,
@@ -101,6 +103,13 @@ impl Case {
             passed: verdict.as_ref().ok().map(|verdict| verdict.passes()),
             cause: verdict.err().map(|cause| cause.0),
         }
+    }
+
+    fn background(&self) -> Background {
+        let given = [("canon", &self.canon), ("reflection", &self.reflection)].into_iter();
+        let notes = given
+            .filter_map(|(tag, text)| Some(Notes { tag, name: tag.into(), text: text.clone()? }));
+        Background { notes: notes.collect(), ..Background::default() }
     }
 
     fn script(&self) -> String {

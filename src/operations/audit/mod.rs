@@ -70,7 +70,7 @@ pub async fn run(
     let mut outcome = judge_gates(script, world, options.force, &progress).await;
     // An agent redrafts by itself.
     if outcome.stopped_at_gate_0()
-        && (has_thought(script) || options.redraft)
+        && (script.thought().is_some() || options.redraft)
         && let Some(judge) = judge.filter(|judge| !judge.is_agent())
         && let Some(flat) = outcome.objections(Gate::Depth, script).pop()
     {
@@ -91,11 +91,6 @@ pub async fn recall(script: &Analysis, judge: &Judge) -> Option<Outcome> {
     let judge = judge.for_job(CacheUse::Only);
     let outcome = judge_gates(script, World::of_judge(Some(&judge)), true, |_| {}).await;
     (outcome.usage.cached > 0).then(|| outcome.recalled())
-}
-
-/// Whether the script has a reflection that the writer has filled in.
-fn has_thought(script: &Analysis) -> bool {
-    script.reflection().ok().flatten().is_some_and(|it| !it.thought.is_empty())
 }
 
 fn ensure_runnable(analysis: &Analysis) -> Result<()> {
@@ -119,7 +114,7 @@ async fn judge_gates(
 ) -> Outcome {
     let document = &script.document;
     let mut waiting: Vec<Gate> =
-        Gate::JUDGED.into_iter().filter(|&it| applies(it, document)).collect();
+        Gate::JUDGED.into_iter().filter(|&it| applies(it, script)).collect();
     let mut outcome = Outcome::begin(script, &waiting, world);
     outcome.earlier = Earlier::of(script, world.notes);
     let Some(judge) = world.judge else { return outcome };

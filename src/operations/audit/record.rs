@@ -43,7 +43,9 @@ impl Outcome {
         let keeps_pass = |gate: Gate| {
             self.status(gate) == Status::NotJudged
                 && latest.why_unchecked(gate).is_none()
-                && current.as_ref().is_some_and(|it| it.status(gate) == Status::Passed)
+                && current
+                    .as_ref()
+                    .is_some_and(|it| matches!(it.status(gate), Status::Passed | Status::Skipped))
         };
         Gate::JUDGED.into_iter().filter(|&it| self.keeps_failure(it) || keeps_pass(it)).collect()
     }
@@ -66,7 +68,7 @@ impl Outcome {
                 Some(stored) if keeps_pass || is_all_kept => stored.seal,
                 _ => self.seal_for(latest),
             },
-            statuses: [Status::NotJudged; 11],
+            statuses: [Status::NotJudged; Gate::COUNT],
             lists_bait: latest.settings().records_gate_7 || bait_key.is_some(),
             reflection: self.reflection.clone(),
             model: self.judges(!kept_gates.is_empty()),

@@ -1,9 +1,9 @@
-//! A run as the writer reads it: all eleven gates, in one line or in full.
+//! A run as the writer reads it: every gate, in one line or in full.
 
 use std::fmt::Write;
 
+use super::Outcome;
 use super::outcome::Ruling;
-use super::{Outcome, has_thought};
 use crate::analysis::{Analysis, Standing, Verdict};
 use crate::audit::{Status, Trace};
 use crate::judge::{HOW_TO_CHOOSE, NOT_BY_A_PROJECT, Usage};
@@ -144,6 +144,7 @@ fn cause(outcome: &Outcome, standing: &Standing, gate: Gate, latest: &Analysis) 
     let cause = match outcome.rulings.get(&gate) {
         None if gate == Gate::Tools => "neither pillar is 7",
         None if gate == Gate::Stake => "the format is not educational",
+        None if gate == Gate::Facts => "there is no reflection and no canon",
         None if standing.gate(gate).status == Status::NotJudged => latest.why_unchecked(gate)?,
         None | Some(Ruling::Judged(_)) => return None,
         Some(Ruling::NotJudged(cause)) => &cause.0,
@@ -236,7 +237,7 @@ fn reflection(outcome: &Outcome, latest: &Analysis) -> Option<String> {
     if outcome.reflection == Trace::Missing {
         return outcome.reflection_problem(latest);
     }
-    let notice = if has_thought(latest) {
+    let notice = if latest.thought().is_some() {
         let name = latest.unnamed_reflection().filter(|_| outcome.judge.is_some())?;
         return Some(sent_unnamed(&name));
     } else if outcome.stopped_at_gate_0() && outcome.redraft.is_none() {

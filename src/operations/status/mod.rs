@@ -49,7 +49,8 @@ pub struct Row {
     pub second_pillar: Option<usize>,
     #[serde(flatten)]
     pub timing: Timing,
-    /// By number: those that fail now, and those that a current audit records as failed.
+    /// By number: those that fail now, and those that a current audit records as failed. The
+    /// question of facts is 11.
     #[schemars(with = "Vec<u8>")]
     pub failing_gates: Vec<Gate>,
     /// Gates that need no model, but could not read what they check.
@@ -207,7 +208,7 @@ impl Row {
             other_errors: standing.other_errors.len(),
             audit: Audit::of(&standing),
             judge: standing.judge,
-            is_reflection_missing: analysis.reflection().is_err(),
+            is_reflection_missing: standing.lacks_reflection,
             profile: analysis.setup.profile_name(),
             voice_match: analysis
                 .voice_match()

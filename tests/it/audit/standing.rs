@@ -73,12 +73,10 @@ fn audit_and_status_give_one_answer() {
 fn text_that_may_be_spoken_keeps_a_script_from_passing() {
     let judge = judge(&[]);
     let sandbox = project(&judge, "");
-    edit(
-        &sandbox,
-        "waiting.\n",
-        "waiting.\n\n## Leftovers\n\nThe new nets are seamless, and we like them.\n",
-    );
-    assert_eq!(sandbox.run(&["check", "--format", "json", "a.md"]).rules(), ["audit/unread-text"]);
+    edit(&sandbox, "I open", "The nets are seamless.\n\nVO: I open");
+    edit(&sandbox, "Tides keep", "VO: Tides keep");
+    let found = sandbox.run(&["check", "--format", "json", "a.md"]).findings();
+    assert_eq!(found, ["audit/unread-text|seamless"]);
     let output = sandbox.run(&["audit", "--write", "a.md"]);
     assert!(output.code == 2 && output.stdout.contains("“This is spoken”"), "{output:?}");
     assert_eq!(value_of(&sandbox.read("a.md"), "banned_vocab_check"), "null");

@@ -11,13 +11,32 @@ pub struct Background {
     /// The brand and canon as part of a prompt. With neither, it is empty.
     pub brand: String,
     pub reflection: Option<Arc<Reflection>>,
+    /// Each file of the canon, then the reflection.
+    pub notes: Vec<Notes>,
+}
+
+/// A file that a script's facts are held to.
+#[derive(Clone, Debug)]
+pub struct Notes {
+    /// `canon` or `reflection`
+    pub tag: &'static str,
+    pub name: String,
+    pub text: String,
 }
 
 impl Background {
     /// A reflection that cannot be read is left out, and the run reports it.
     pub fn of(script: &Analysis) -> Result<Background, NotJudged> {
         let reflection = script.reflection().ok().flatten();
-        Ok(Background { reflection, ..Background::of_brand(&script.setup)? })
+        let mut background = Background { reflection, ..Background::of_brand(&script.setup)? };
+        let thought = script.thought();
+        let notes = thought.map(|it| Notes {
+            tag: "reflection",
+            name: it.name(),
+            text: it.thought.clone(),
+        });
+        background.notes.extend(notes);
+        Ok(background)
     }
 
     /// Canon that cannot be read is an error, as a pass without it would not be the pass that the
@@ -33,11 +52,14 @@ impl Background {
         }
         let mut notes: String = facts.iter().map(|fact| fenced("brand", fact)).collect();
         let canon = setup.canon.whole().map_err(|error| NotJudged(error.to_string()))?;
-        notes.extend(canon.map(|file| fenced("canon", &file.text)));
+        let canon: Vec<Notes> = canon
+            .map(|it| Notes { tag: "canon", name: it.name(), text: it.text.clone() })
+            .collect();
+        notes.extend(canon.iter().map(|it| fenced(it.tag, &it.text)));
         if !notes.is_empty() {
             notes = format!("{}{notes}\n", include_str!("prompts/canon.txt"));
         }
-        Ok(Background { brand: notes, reflection: None })
+        Ok(Background { brand: notes, reflection: None, notes: canon })
     }
 
     /// The reflection's text, unless there is none or the writer has yet to fill it in.

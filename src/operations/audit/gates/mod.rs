@@ -3,13 +3,14 @@
 mod background;
 mod bait;
 mod depth;
+mod facts;
 mod stake;
 mod style;
 mod tools;
 mod two_beat;
 
-pub use self::background::Background;
-use crate::analysis::script_keys;
+pub use self::background::{Background, Notes};
+use crate::analysis::{Analysis, script_keys};
 use crate::document::{Document, Draft};
 use crate::judge::{Judge, NotJudged, Question, Schema, fenced};
 use crate::language::lists::replies::NOTHING;
@@ -73,6 +74,7 @@ impl GateJudge<'_> {
             Gate::Bait => bait::judge(self).await,
             Gate::Stake => stake::judge(self).await,
             Gate::Style => style::judge(self).await,
+            Gate::Facts => facts::judge(self).await,
             _ => Err(NotJudged(format!("{gate} needs no judge"))),
         }
     }
@@ -187,11 +189,15 @@ fn advice_or<'a>(advice: &'a str, standing: &'a str) -> &'a str {
     if advice.trim().is_empty() { standing } else { advice }
 }
 
-/// Whether Gate 6 or 8 applies to the script. The other gates always do.
-pub fn applies(gate: Gate, document: &Document) -> bool {
+/// Whether a gate's condition holds for the script. Most have none.
+pub fn applies(gate: Gate, script: &Analysis) -> bool {
     match gate {
-        Gate::Tools => script_keys::has_process_pillar(document),
-        Gate::Stake => script_keys::is_educational(document),
+        Gate::Tools => script_keys::has_process_pillar(&script.document),
+        Gate::Stake => script_keys::is_educational(&script.document),
+        Gate::Facts => {
+            let canon = &script.setup.canon;
+            script.thought().is_some() || canon.fault.is_some() || canon.files().next().is_some()
+        }
         _ => true,
     }
 }

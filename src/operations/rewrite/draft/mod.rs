@@ -251,7 +251,7 @@ impl Commission<'_> {
     ) {
         let document = &analysis.document;
         let gates: Vec<Gate> =
-            Gate::JUDGED.into_iter().filter(|&it| applies(it, document)).collect();
+            Gate::JUDGED.into_iter().filter(|&it| applies(it, analysis)).collect();
         let judge = |&gate| judge_gate(gate, document, &self.background, self.judge);
         for (gate, verdict) in gates.iter().zip(join_all(gates.iter().map(judge)).await) {
             match verdict {
