@@ -43,7 +43,8 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let judge = required_judge()?.for_job(cache_use(args.fresh));
     let spinner = Spinner::start();
     spinner.say("Drafting");
-    let result = block_on(draft(&brief.document.text, args.form, &brief.setup, &judge))?;
+    let result =
+        block_on(draft(&brief.document.text, brief.path(), args.form, &brief.setup, &judge))?;
     drop(spinner);
     let new = match result {
         Ok(new) => new,

@@ -12,6 +12,7 @@ use super::commands;
 use super::commands::audit::AUDIT;
 use super::commands::fixing::APPLY_EDITS;
 use super::commands::proposals::{ACCEPT, ACCEPT_PROPOSAL};
+use super::commands::quoting::INSERT_QUOTE;
 use super::commands::reading::SPEECH;
 use super::commands::report::REPORT;
 use super::commands::reviews::{PERSONA_REVIEW, REVIEW};
@@ -251,6 +252,9 @@ impl Menu<'_> {
         ]);
         if range.start == range.end {
             actions.push(on_range(REWRITE, "Rewrite this sentence in my voice"));
+        }
+        if range.start != range.end {
+            actions.push(on_range(INSERT_QUOTE, "Insert a quote with these words"));
         }
         actions.push(on_range(DRAFT, "Draft from this brief"));
         actions

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tower_lsp_server::jsonrpc::{Error, Result};
@@ -127,9 +127,17 @@ impl LanguageServer for Handlers {
     async fn initialized(&self, _: InitializedParams) {
         let server = self.server.clone();
         tokio::spawn(async move {
+            let mut pause = CONFIG_POLL;
             loop {
-                tokio::time::sleep(CONFIG_POLL).await;
-                server.reload().await;
+                tokio::time::sleep(pause).await;
+                // A library may have thousands of files, so they are looked at aside, and less often.
+                let (looking, start) = (server.clone(), Instant::now());
+                let has_changed =
+                    tokio::task::spawn_blocking(move || looking.resolver.is_outdated()).await;
+                pause = (start.elapsed() * 50).clamp(CONFIG_POLL, 10 * CONFIG_POLL);
+                if has_changed.unwrap_or(true) {
+                    server.reload().await;
+                }
             }
         });
         self.pull_options().await;

@@ -11,6 +11,7 @@ use tower_lsp_server::ls_types::{Position, Range, TextDocumentContentChangeEvent
 use super::notes::Notes;
 use super::positions::{self, Positions};
 use crate::analysis::{Analysis, Analyzer, Setup};
+use crate::document::sources::EXCERPT_KEY;
 use crate::operations::audit::Outcome;
 use crate::operations::rewrite::Proposal;
 use crate::project::inputs::is_housekeeping;
@@ -156,15 +157,26 @@ impl OpenDocument {
     /// The analysis of the present text, or of a later one.
     pub async fn snapshot(self: &Arc<Self>) -> Arc<Snapshot> {
         let is_small = self.state.borrow().rope.len_bytes() <= INLINE_BYTES;
-        if let Some(snapshot) =
-            self.worker.try_lock().ok().filter(|_| is_small).map(|mut it| self.analyze(&mut it))
+        if is_small
+            && let Ok(mut worker) = self.worker.try_lock()
+            && !self.may_load_library(&worker)
         {
-            return snapshot;
+            return self.analyze(&mut worker);
         }
         let document = self.clone();
         let analyzing =
             tokio::task::spawn_blocking(move || document.analyze(&mut locked(&document.worker)));
         analyzing.await.expect("an analysis contains its own panics")
+    }
+
+    /// The first excerpt under a setup has the library read, which must not hold up other files.
+    fn may_load_library(&self, worker: &Worker) -> bool {
+        let state = self.state.borrow();
+        let is_loaded = worker.latest.as_ref().is_some_and(|it| {
+            let has_excerpt = it.analysis.document.sources.iter().any(|it| !it.excerpt.is_empty());
+            has_excerpt && Arc::ptr_eq(&it.analysis.setup, &state.setup)
+        });
+        !is_loaded && state.rope.chunks().any(|it| it.contains(EXCERPT_KEY))
     }
 
     fn analyze(&self, worker: &mut Worker) -> Arc<Snapshot> {

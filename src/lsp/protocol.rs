@@ -51,6 +51,8 @@ pub struct Answer {
     pub proposal: Option<ProposalSummary>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub models: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quotes: Option<Vec<Passage>>,
     /// The verdict of `verify`, and the version that it compared with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<&'static str>,
@@ -66,6 +68,16 @@ impl Answer {
     pub fn saying(summary: impl Into<String>) -> Answer {
         Answer { summary: Some(summary.into()), ..Answer::default() }
     }
+}
+
+/// What `voicegate.findQuote` offers, and `voicegate.insertQuote` takes.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Passage {
+    pub excerpt: String,
+    pub citation: String,
+    /// Its entry under `sources`.
+    pub yaml: String,
 }
 
 /// `window/showMessage`, with a way to the rest for a client that shows reports.

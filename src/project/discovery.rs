@@ -96,6 +96,12 @@ impl Resolver {
         }
     }
 
+    /// Whether [`Resolver::refresh`] would find a change. It keeps nobody waiting.
+    pub fn is_outdated(&self) -> bool {
+        let watch = locked(&self.cache).watch.clone();
+        watch.has_changed()
+    }
+
     /// Forgets everything if any file behind it has changed, and says whether one has.
     pub fn refresh(&self) -> bool {
         let mut cache = locked(&self.cache);

@@ -182,6 +182,9 @@ impl<'a> Window<'a> {
             let between = joint.take().filter(|_| word.pause < Pause::Stop).unwrap_or(between);
             if !quotation.is_empty() {
                 quotation += &between.replace(GAP, " … ").replace(BREAK, " ");
+                if word.pause == Pause::Stop && !between.contains(char::is_whitespace) {
+                    quotation.push(' ');
+                }
             }
             quotation += &text[word.span];
         }

@@ -130,7 +130,13 @@ pub fn words(text: &str, within: Span, language: Language) -> Vec<Word> {
         let weight =
             if hesitates && !is_acronym && !is_unit { Weight::Hesitation } else { Weight::Meant };
         let before = &text[std::mem::replace(&mut end, span.end)..span.start];
-        Word { key, span, pause: pause(before), weight }
+        // Some exports glue one paragraph to the next.
+        let is_glued = before == "."
+            && text[..span.start - 1].ends_with(char::is_lowercase)
+            && text[span].starts_with(char::is_uppercase)
+            && !is_acronym
+            && span.len() > 1;
+        Word { key, span, pause: if is_glued { Pause::Stop } else { pause(before) }, weight }
     };
     let mut words: Vec<Word> = spans(text, within).into_iter().map(word).collect();
     // "$5 million" is said as "5 million dollars".

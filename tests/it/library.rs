@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::agent::Agent;
 use crate::audit::{PAIR, value_of};
 use crate::editor::Editor;
 use crate::mock_judge::MockJudge;
@@ -212,4 +213,36 @@ fn the_writer_sees_the_source_and_may_overrule_it() {
     }
     editor.act("a.md", "go.\"*", "The transcript is wrong here");
     assert_eq!(checked(&sandbox, editor.text("a.md")), "");
+}
+
+#[test]
+fn a_quote_is_inserted_with_its_source() {
+    let sandbox = with_library(Sandbox::new());
+    let mut editor = Editor::start(&sandbox);
+    editor.open("a.md", &quoting(TRUE, "id: 1").replace("down.", "down. frost joint"));
+    let quote = editor.command("findQuote", "a.md", &[json!("frost joint")])["quotes"][0].clone();
+    editor.command("insertQuote", "a.md", &[editor.range("a.md", "frost joint"), quote]);
+    let text = editor.text("a.md");
+    assert!(text.contains("down. *\"Frost finds") && text.contains("place: \"page 88\""), "{text}");
+    assert_eq!(checked(&sandbox, text), "");
+    let error = &editor.command("findQuote", "a.md", &[json!("mortar")])["error"];
+    assert!(error.as_str().unwrap().contains("No passage"), "{error}");
+}
+
+#[test]
+fn an_agent_finds_quotes_in_its_own_folder_alone() {
+    let sandbox = with_library(Sandbox::new());
+    let found = Agent::start(&sandbox, "").call("find_quote", json!({"words": "lift stone"}));
+    assert!(found.to_string().contains(TRUE), "{found}");
+    sandbox.write("client/a.md", quoting(BENT, "file: sources/interview.srt"));
+    sandbox.write("client/b.md", quoting(BENT, "id: 1"));
+    let mut agent = Agent::start(&sandbox, "client");
+    for (tool, arguments) in [
+        ("find_quote", json!({"words": "lift stone"})),
+        ("check", json!({"path": "a.md"})),
+        ("check", json!({"path": "b.md"})),
+    ] {
+        let said = agent.call(tool, arguments).to_string();
+        assert!(!said.contains("wants to go") && said.contains("sources"), "{said}");
+    }
 }

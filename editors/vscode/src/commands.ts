@@ -51,6 +51,7 @@ export function registerCommands(
   onDraft("verifyAgainst", "verify", earlierVersion);
   onDraft("allowWord", "allowWord", wordAtCursor);
   onDraft("thatIsMe", "thatIsMe", tellAtCursor);
+  onDraft("insertQuote", "insertQuote", (editor) => chosenQuote(server, editor));
 
   register("checkJudge", () => checkJudge(server));
   register("chooseJudge", async () => {
@@ -108,6 +109,23 @@ async function earlierVersion(): Promise<Arguments> {
   ];
   const version = await vscode.window.showQuickPick(versions, { title: "Compare this draft with" });
   return version && [{ against: version.against }];
+}
+
+/** Selected words are looked for, and give way to the quote. */
+async function chosenQuote(server: Server, editor: vscode.TextEditor): Promise<Arguments> {
+  const { document, selection } = editor;
+  const title = "Insert a quote";
+  const words =
+    document.getText(selection) ||
+    (await vscode.window.showInputBox({ title, prompt: "Some words of the passage" }));
+  if (!words) return undefined;
+  const found = await server.execute("voicegate.findQuote", [document.uri.toString(), words]);
+  if (!found?.quotes) return undefined;
+  const chosen = await vscode.window.showQuickPick(
+    found.quotes.map((quote) => ({ label: quote.excerpt, detail: quote.citation, quote })),
+    { title: "Choose the passage", matchOnDetail: true },
+  );
+  return chosen && [plain(editor.selection), chosen.quote];
 }
 
 function wordAtCursor(editor: vscode.TextEditor): Arguments {

@@ -1,7 +1,7 @@
 // Generated from the Rust types by `UPDATE_DOCS=1 cargo test typescript`.
 import { type MessageType, NotificationType, RequestType } from "vscode-languageclient/node";
 
-export type Answer = { summary?: string, error?: string, report?: string, text?: string, needsJudge?: boolean, cancelled?: boolean, ok?: boolean, accepted?: boolean, proposal?: ProposalSummary, models?: Array<string>, status?: string, against?: Baseline, uri?: string, };
+export type Answer = { summary?: string, error?: string, report?: string, text?: string, needsJudge?: boolean, cancelled?: boolean, ok?: boolean, accepted?: boolean, proposal?: ProposalSummary, models?: Array<string>, quotes?: Array<Passage>, status?: string, against?: Baseline, uri?: string, };
 
 export type Baseline = "pinned" | "saved" | "opened" | "git";
 
@@ -22,6 +22,8 @@ export type More = Report | { uri: string, };
 export type Notice = { type: MessageType, message: string, more?: More, };
 
 export type OfferedProposal = { id: number, uri: string, document: string, title: string, status: "PASS" | "REVIEW", warnings: Array<string>, remaining: Array<string>, before: string, after: string, };
+
+export type Passage = { excerpt: string, citation: string, yaml: string, };
 
 export type ProposalAnswer = { accepted: boolean, };
 

@@ -48,6 +48,7 @@ before(async () => {
   code.write("brief.md", "I cut 12 branches off the old pear tree.\n");
   cpSync(join(FIXTURES, "voice/samples"), join(code.folder, "samples"), { recursive: true });
   code.write("voicegate.toml", "");
+  cpSync(join(FIXTURES, "library"), join(code.folder, "walls"), { recursive: true });
   code.write("planted", `#!/bin/sh\ntouch "${code.folder}/planted-ran"\n`, { mode: 0o755 });
   const planted = {
     "voicegate.server.path": join(code.folder, "planted"),
@@ -199,6 +200,25 @@ scenario("the overview opens each script by its link, and can be saved as a page
   assert.match(code.read("scripts.html"), /Why I still sharpen by hand/);
   await code.command("View: Close All Editor Groups");
   await code.page.locator('[id="status.problems"]').getByLabel("No Problems").first().waitFor();
+});
+
+scenario("a bent quote is mended from its source, and another is inserted", async () => {
+  const name = "walls/wall.md";
+  await code.command("Go to File...");
+  await code.page.locator(".quick-input-box input").fill(join(code.folder, name));
+  await code.row("wall.md").click();
+  await code.status("error");
+  await code.goTo(name, "twice");
+  await code.hover("Open the source");
+  await code.quickFix(/Use the source's words/);
+  await code.saved(name, (text) => !text.includes("twice"));
+  await code.goTo(name, "I had packed");
+  await code.command("Voicegate: Insert a quote");
+  await code.answer("Some words of the passage", "frost joint");
+  const words = "Frost finds every joint that the builder forgot.";
+  await code.pick("Choose the passage", words);
+  const text = await code.saved(name, (text) => text.includes(`*"${words}"* I had packed`));
+  assert.ok(text.includes(`text_excerpt: "${words}"`), text);
 });
 
 scenario("a README gets no shield", async () => {

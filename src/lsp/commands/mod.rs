@@ -6,6 +6,7 @@ pub mod fixing;
 mod handler;
 pub mod judges;
 pub mod proposals;
+pub mod quoting;
 pub mod reading;
 pub mod report;
 pub mod reviews;
@@ -46,6 +47,8 @@ pub const ALL: &[Command] = &[
     report::REPORT,
     reading::SPEECH,
     reading::READ_AS,
+    quoting::FIND_QUOTE,
+    quoting::INSERT_QUOTE,
     setup::GUIDANCE,
     status::OVERVIEW,
     status::SAVE_OVERVIEW,

@@ -40,7 +40,13 @@ async fn draft(call: &Call, range: Option<Range>) -> Result<Answer> {
     let selection = range.map(|range| snapshot.span(range));
     let brief = selection.filter(|span| !span.is_empty()).unwrap_or(Span::new(0, text.len()));
     let judge = call.judge().await?.for_job(CacheUse::Fresh);
-    let drafting = rewrite::draft::draft(&text[brief], None, &snapshot.analysis.setup, &judge);
+    let drafting = rewrite::draft::draft(
+        &text[brief],
+        snapshot.analysis.path(),
+        None,
+        &snapshot.analysis.setup,
+        &judge,
+    );
     let draft = call.job.showing("Drafting", drafting).await?;
     let Some(path) = &call.document.path else {
         return proposals::offer(

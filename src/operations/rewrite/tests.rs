@@ -353,9 +353,12 @@ async fn a_draft_takes_its_facts_and_quotes_from_the_brief() {
     {
         let bad = script_answer(excerpt, cost, 0);
         let judge = drafting([bad.clone(), bad.clone()]).judge();
-        assert!(matches!(draft(brief, None, &settings, &judge).await, Err(Refusal::Failed(_))));
+        assert!(matches!(
+            draft(brief, None, None, &settings, &judge).await,
+            Err(Refusal::Failed(_))
+        ));
         let judge = drafting([bad, script_answer("buy it once", "900 dollars", 0)]).judge();
-        let new = draft(brief, Some(Form::Script), &settings, &judge).await.unwrap();
+        let new = draft(brief, None, Some(Form::Script), &settings, &judge).await.unwrap();
         let checked = analysis(&new.text);
         assert_eq!((checked.document.beats.len(), checked.document.sources.len()), (2, 1));
         assert!(new.text.contains("format: \"reel\"") && new.text.contains("clip_id: \"k-7\""));
@@ -370,7 +373,7 @@ async fn a_draft_keeps_the_briefs_frontmatter_and_is_held_to_its_length_and_the_
         script_answer("buy it once", "$900", 60),
         script_answer("buy it once", "$9", 60),
     ]);
-    let new = draft(&brief, None, &Arc::default(), &answers.judge()).await.unwrap();
+    let new = draft(&brief, None, None, &Arc::default(), &answers.judge()).await.unwrap();
     assert!(
         new.text.starts_with(yaml) && new.text.contains("$900") && new.was_repaired,
         "{}",

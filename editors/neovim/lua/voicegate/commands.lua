@@ -77,6 +77,29 @@ local function tell_at_cursor()
   end)
 end
 
+--- Offers the passages that have `words`, and puts the chosen one after the cursor.
+---@param words string
+local function insert_quote(words)
+  local uri, row = vim.uri_from_bufnr(0), vim.fn.line('.') - 1
+  local byte = vim.fn.col('.') - 1
+  local place = position(row, byte + #vim.fn.matchstr(vim.fn.getline('.'), [[\k\+\|.]], byte))
+  server.execute('findQuote', { uri, words }, function(answer)
+    if not answer.quotes then
+      return
+    end
+    vim.ui.select(answer.quotes, {
+      prompt = 'Insert a quote',
+      format_item = function(quote)
+        return ('%s (%s)'):format(quote.excerpt, quote.citation)
+      end,
+    }, function(quote)
+      if quote then
+        server.execute('insertQuote', { uri, { start = place, ['end'] = place }, quote })
+      end
+    end)
+  end)
+end
+
 ---@type table<string, voicegate.Subcommand>
 local SUBCOMMANDS = {
   run = {
@@ -90,6 +113,18 @@ local SUBCOMMANDS = {
   report = plain('report'),
   more = { run = report.more },
   speech = plain('speech'),
+  quote = {
+    takes = 'text',
+    run = function(words, call)
+      if #words > 0 then
+        insert_quote(table.concat(words, ' '))
+      elseif call.range > 0 then
+        on_draft('insertQuote', range_of(call))
+      else
+        server.notify('Give some words of the passage, as in :Voicegate quote cold shelf')
+      end
+    end,
+  },
   as = {
     takes = { 'script', 'prose' },
     run = function(words)

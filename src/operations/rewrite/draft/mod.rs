@@ -2,6 +2,7 @@
 
 mod answer;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use futures::future::join_all;
@@ -63,9 +64,10 @@ pub struct DraftReport {
     usage: Usage,
 }
 
-/// With no `form`, the brief decides.
+/// With no `form`, the brief decides. A source's `file` is looked for from `path`, the brief's.
 pub async fn draft(
     brief: &str,
+    path: Option<&Path>,
     form: Option<Form>,
     setup: &Arc<Setup>,
     judge: &Judge,
@@ -83,6 +85,7 @@ pub async fn draft(
         brief: Document::parse(brief, ParseOptions::default()),
         facts: as_plain_text(brief),
         background: Background::of_brand(setup)?,
+        path,
         form,
         setup,
         judge,
@@ -129,6 +132,7 @@ struct Commission<'a> {
     brief: Document,
     /// The brief with nothing left out.
     facts: Document,
+    path: Option<&'a Path>,
     form: Option<Form>,
     setup: &'a Arc<Setup>,
     background: Background,
@@ -160,7 +164,7 @@ impl Task for Commission<'_> {
 
     async fn examine(&self, answer: &Answer) -> Result<NewDraft, Rejection> {
         let text = answer.document(&self.brief).replace('\n', line_ending(&self.brief.text));
-        let analysis = analyze(text, self.setup, None);
+        let analysis = analyze(text, self.setup, self.path.filter(|_| answer.form == Form::Script));
         let document = &analysis.document;
         let mut warnings = self.check(answer, &analysis)?;
         let brief = Brief { is_new_draft: true, ..Brief::default() };
