@@ -79,7 +79,10 @@ pub fn align(excerpt: &Excerpt, window: &Window) -> (Vec<Pair>, u32) {
             }
             for (down, digits) in &our_figures[row] {
                 for (right, _) in their_figures[column].iter().filter(|it| it.1 == *digits) {
-                    step(*down, *right, 0, true);
+                    // Version 3.10 is not 3.1.
+                    if our.has_digit() != their.has_digit() || our.has_digit() && down != right {
+                        step(*down, *right, 0, true);
+                    }
                 }
             }
         }

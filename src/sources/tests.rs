@@ -26,7 +26,8 @@ const CAPTIONS: &str = "0:00\nso i don't know we went back to the mill\n0:04\nan
 0:09\nit was like really hard work in the play test kitchen\n";
 const HIGHLIGHTS: &str = "Highlight,Book Title,Book Author,Note\n\
 Rye rewards the patient baker.,Crumb,Mara Lindqvist,Wheat punishes the lazy one.\n\
-Salt is the last thing to go in.,Crumb,Mara Lindqvist,\nEvery mill has its own dust.,Stones,Ada Novak,\n";
+Salt is the last thing to go in.,Crumb,Mara Lindqvist,\nEvery mill has its own dust.,Stones,Ada Novak,\n\
+Pebbles settle.Sand drifts.,Stones,Ada Novak,\n";
 
 fn library() -> Vec<Arc<SourceFile>> {
     let filler = "The weather turned and the river rose again over the lower meadow. ".repeat(40);
@@ -55,6 +56,8 @@ fn a_faithful_excerpt_passes() {
         "it needs, um, a COLD shelf",
         "We sold 35 loaves in the first week, and we made two hundred dollars on them.",
         "That oven was built in 1994.",
+        "I do not regret the 2nd oven.",
+        "2,000,000 people buy bread here.",
         "It's the water that matters most.",
         "[Ada] told me that it costs about €4000 to repair the floor.",
         "Sometimes [t]he crust is the whole point",
@@ -223,6 +226,7 @@ fn a_search_gives_whole_sentences_that_pass() {
         first("starters neglect").unwrap(),
         "I don't think a starter needs feeding every day. It needs a cold shelf and some neglect."
     );
+    assert_eq!(first("pebbles").unwrap(), "Pebbles settle.");
     assert_eq!(first("Novak mill").unwrap(), "Every mill has its own dust.");
     assert_eq!((first("punishes"), first("?")), (None, None));
     for word in [TALK, VORTRAG, CAPTIONS].iter().flat_map(|it| it.split(' ')).step_by(5) {
