@@ -1,6 +1,6 @@
 //! Highlights from Readwise and Hypothesis, and transcripts from Whisper and its kin, as JSON.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, anyhow, bail};
 use serde_json::Value;
 
 use super::highlights::{ByWork, place};
@@ -9,7 +9,8 @@ use super::subtitles::without_sounds;
 use super::{Passage, Place, Work, filled, lines};
 
 pub fn works(text: &str) -> Result<Vec<Work>> {
-    let json: Value = serde_json::from_str(text).context("it is not valid JSON")?;
+    let json: Value =
+        serde_json::from_str(text).map_err(|error| anyhow!("it is not valid JSON ({error})"))?;
     let listed = ["results", "annotations", "rows"].iter().find_map(|it| json.get(it));
     let entries = listed.unwrap_or(&json).as_array().map_or(&[][..], Vec::as_slice);
     let have = |key: &str| entries.iter().any(|it| it.get(key).is_some());
@@ -72,7 +73,8 @@ fn hypothesis(annotations: &[Value]) -> Vec<Work> {
 fn transcript(segments: &[Value], ticks_a_second: f64) -> Vec<Work> {
     let passage = |segment: &Value| {
         let either = |a: &str, b: &str| segment.get(a).unwrap_or(&segment[b]);
-        let start = either("start", "startTime").as_f64();
+        let start = either("start", "startTime");
+        let start = start.as_f64().or_else(|| text(start).parse().ok());
         Passage {
             text: without_sounds(text(either("text", "body"))),
             speaker: person(text(&segment["speaker"])),

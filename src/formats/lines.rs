@@ -102,9 +102,10 @@ pub fn seconds(time: &str) -> Option<u32> {
     parts.try_fold(0u32, |sum, part| sum.checked_mul(60)?.checked_add(part.trim().parse().ok()?))
 }
 
-/// The first number in `text`.
+/// A page or a location, or the first of a range of them.
 pub fn number(text: &str) -> Option<u32> {
-    text.split(|c: char| !c.is_ascii_digit()).find(|it| !it.is_empty())?.parse().ok()
+    let first = text.trim().split(['-', '–']).next()?;
+    first.trim_end_matches(".0").replace(',', "").parse().ok()
 }
 
 /// `TIME` in it stands for a [`TIME`].

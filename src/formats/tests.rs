@@ -184,7 +184,7 @@ fn readwise_gives_the_same_from_each_export() {
     let markdown = "# Crumb\n\n## Metadata\n- Author: [[Ines Brandt]]\n- Summary: Rye is immortal.\n\n## Highlights\n\
         - Rye **keeps**. ([Location 12](https://example.org/12)) ^rw1\n    - Note: I doubt it.\n      Very much.\n\nA thought of mine.\n\n\
         ## New highlights added May 4\n- Salt comes last.\n    - Tags: [[salt]]\n";
-    let table = "Highlight,Book Title,Book Author,Note,Location Type,Location\nRye **keeps**.,Crumb,Ines Brandt,I doubt it.,location,12\nSalt comes last.,Crumb,Ines Brandt,,offset,7\n";
+    let table = "Highlight,Book Title,Book Author,Note,Location Type,Location\nRye **keeps**.,Crumb,Ines Brandt,I doubt it.,location,12\nSalt comes last.,Crumb,Ines Brandt,,location,#DIV/0!\n";
     let json = r#"{"results": [{"title": "Crumb", "author": "Ines Brandt", "summary": "Rye is immortal.", "highlights": [
         {"text": "Rye keeps.", "note": "I doubt it.", "location": 12, "location_type": "location"}, {"text": "Salt comes last."}]}]}"#;
     for (text, format) in [(markdown, Format::Text), (table, Format::Table), (json, Format::Json)] {
@@ -245,7 +245,7 @@ fn a_transcript_in_json_gives_its_words_once() {
     for text in [
         r#"{"text": " Rye keeps.", "segments": [{"start": 62.5, "text": " Rye keeps."}]}"#,
         r#"{"text": "Rye keeps.", "utterances": [{"start": 62500, "speaker": "A", "text": "Rye keeps."}]}"#,
-        r#"{"segments": [{"startTime": 62.5, "speaker": "SPEAKER_00", "body": "Rye keeps."}]}"#,
+        r#"{"segments": [{"startTime": "62.5", "speaker": "SPEAKER_00", "body": "Rye keeps."}]}"#,
     ] {
         assert_eq!(read(text, Format::Json), ["@1:02: Rye keeps."]);
     }
