@@ -31,7 +31,7 @@ const FOLDED: [(char, &str); 9] = [
 
 type Table = Map<String, Value>;
 
-/// `lists` has the word lists by their names, such as `grammar.subjects`.
+/// `lists` has the classes of words by their names, such as `grammar.subjects`.
 pub fn as_json(lists: &BTreeMap<String, Vec<String>>) -> Result<String> {
     let mut files = crate::files_under("src/rules/data".as_ref())?;
     files.sort_by_key(|path| {

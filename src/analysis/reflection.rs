@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::document::frontmatter::raw_keys;
 use crate::document::{Block, BlockKind, Document, MarkKind, ParseOptions};
-use crate::language::lists::reflections::STAKE;
+use crate::language::lexicon::reflections::STAKE;
 use crate::text::{Span, plain};
 
 #[derive(Clone, Debug, PartialEq)]

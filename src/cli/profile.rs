@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Exit, Format, block_on, output, required_judge};
-use crate::language::lists::profile::{NO, YES};
+use crate::language::lexicon::profile::{NO, YES};
 use crate::operations::profile::{BuiltReport, interview};
 use crate::operations::review::describe::{self, Marker, Reply};
 use crate::project::{Overrides, profile};

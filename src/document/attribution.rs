@@ -3,7 +3,7 @@
 use super::cues::Cues;
 use super::cues::directions::credited_name;
 use super::prose::{MarkKind, Prose};
-use crate::language::lists::attribution::{
+use crate::language::lexicon::attribution::{
     BEFORE_ORDERS, NO_NAMES, OWN_SUBJECTS, PERSONS, SPEECH_LEADS, SPEECH_VERBS,
 };
 use crate::language::{normalized, sentences};
@@ -193,7 +193,7 @@ impl Clause<'_> {
         };
         let first = (0..=last).rev().take_while(|&at| self.is_name(at) && is_joined(at)).last()?;
         let follows_article = first > 0
-            && crate::language::lists::attribution::ARTICLES.contains(self.word(first - 1));
+            && crate::language::lexicon::attribution::BEFORE_NOUNS.contains(self.word(first - 1));
         (first < last || !follows_article)
             .then(|| Span::new(self.words[first].0.start, self.words[last].0.end))
     }

@@ -1,7 +1,7 @@
 //! Where a body may be cut into chunks. Blank lines are enough for most texts, but a long list, a
 //! long blockquote or a teleprompter's unbroken lines would be parsed whole on each keystroke.
 
-use crate::language::lists::markup::NEGATIONS;
+use crate::language::lexicon::markup::NEGATIONS;
 use crate::text::{Span, lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

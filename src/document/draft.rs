@@ -4,6 +4,7 @@ use memchr::memmem;
 use unicode_normalization::char::decompose_canonical;
 
 use super::{Block, BlockKind, Channel, Document, Kind};
+use crate::language::plain_character;
 use crate::text::words::{count_words, is_quote_mark, is_word_character};
 use crate::text::{Span, plain};
 
@@ -164,17 +165,15 @@ fn label_of(channel: Channel) -> &'static str {
     }
 }
 
+/// A model's quote may differ from the draft in markup, quote marks and the length of a dash.
 fn fold(character: char, folded: &mut String) {
+    let Some(character) = plain_character(character) else { return };
     match character {
-        '⟦' | '⟧' | '*' | '_' | '`' | '\u{ad}' | '\u{200b}' => {}
+        '⟦' | '⟧' | '*' | '_' | '`' => {}
+        ' ' if folded.ends_with(' ') => {}
         _ if is_quote_mark(character) => {}
         '‐'..='―' => folded.push('-'),
         '…' => folded.push_str("..."),
-        _ if character.is_whitespace() => {
-            if !folded.ends_with(' ') {
-                folded.push(' ');
-            }
-        }
         _ => decompose_canonical(character, |part| folded.extend(part.to_lowercase())),
     }
 }

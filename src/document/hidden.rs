@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use crate::language::lists::markup::NOT_ENDINGS;
+use crate::language::lexicon::markup::NOT_ENDINGS;
 use crate::text::Span;
 use crate::text::search::{find_byte, is_among};
 

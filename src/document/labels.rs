@@ -1,6 +1,6 @@
 //! What a heading or label names, by its words alone.
 
-use crate::language::lists::labels as lists;
+use crate::language::lexicon::labels as lists;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Name {

@@ -13,7 +13,7 @@ use super::prose::{BlockKind, Container, MarkKind, Prose, ProseBuilder};
 use super::verbatim::{may_be_speech, reads_as_sentences};
 use super::{Unclosed, dialects, html, tables};
 use crate::language::LanguageVotes;
-use crate::language::lists::attribution::QUOTE_CALLOUTS;
+use crate::language::lexicon::attribution::QUOTE_CALLOUTS;
 use crate::text::words::count_words;
 use crate::text::{Span, SpanSet, line_span};
 

@@ -5,9 +5,9 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use crate::text::diff::{self, DiffOp};
-use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
+use crate::language::normalized;
 use crate::text::words::words;
 use crate::text::{Memo, Span, SpanSet};
 
@@ -186,8 +186,7 @@ fn key(word: &str) -> u64 {
     if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return xxh3_64(word.as_bytes());
     }
-    let letters = word.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase);
-    xxh3_64(letters.collect::<String>().as_bytes())
+    xxh3_64(normalized(word).replace(|c: char| !c.is_alphanumeric(), "").as_bytes())
 }
 
 /// A score, the part of `window` that belongs to the quote, and how many words the two share.

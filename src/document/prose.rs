@@ -6,7 +6,7 @@ use crate::text::{Span, SpanSet};
 use super::correction::Correction;
 use super::labels::Name;
 use super::timecode::Timecode;
-use crate::language::lists::markup::AFTER_OPEN_HYPHEN;
+use crate::language::lexicon::markup::AFTER_OPEN_HYPHEN;
 use crate::text::search::find_byte;
 use crate::text::words::is_invisible;
 

@@ -1,6 +1,6 @@
 //! Times as people write them into scripts: `0:05`, `[0:05–0:17]`, `5-17s`, `(30 sec)`, `Sek. 0 bis 3`.
 
-use crate::language::lists::time::{BEFORE_TIMES, MINUTES, SECONDS, UNTIL};
+use crate::language::lexicon::time::{BEFORE_TIMES, MINUTES, SECONDS, UNTIL};
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,11 +1,11 @@
 //! "A" or "an".
 
 use super::Site;
-use crate::language::lists::fixes::{
+use crate::language::lexicon::fixes::{
     ONSETS, SILENT_H, SOUNDS_LIKE_UN, SOUNDS_LIKE_W, SOUNDS_LIKE_YOU, SPELLED_OUT,
 };
-use crate::language::lists::grammar::INDEFINITE_ARTICLES;
-use crate::language::{Language, WordList, normalized};
+use crate::language::lexicon::grammar::INDEFINITE_ARTICLES;
+use crate::language::{Class, Language, normalized};
 use crate::text::Edit;
 use crate::text::words::words;
 
@@ -38,7 +38,7 @@ pub fn mended_article(site: &Site, offset: usize, next: &str) -> Option<Edit> {
 fn starts_with_vowel_sound(word: &str, is_shouted: bool) -> bool {
     let head = word.split('-').next().unwrap_or(word);
     let lower = normalized(head);
-    let starts = |list: &WordList| list.iter().any(|prefix| lower.starts_with(prefix));
+    let starts = |list: &Class| list.iter().any(|prefix| lower.starts_with(prefix));
     if head.starts_with(|c: char| c.is_ascii_digit()) {
         return head.starts_with('8') || head == "11" || head == "18";
     }

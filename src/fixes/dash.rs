@@ -4,12 +4,12 @@ use super::Site;
 use crate::language::grammar::{
     is_adverb, is_clause, is_function_word, is_past_tense, opens_with_clause,
 };
-use crate::language::lists::fixes::{CONTINUING, RANGE_OPENERS};
-use crate::language::lists::grammar::{
+use crate::language::lexicon::fixes::{CONTINUING, RANGE_OPENERS};
+use crate::language::lexicon::grammar::{
     ADVERBS, AUXILIARIES, CONJUNCTIONS, DETERMINERS, OBJECTS, POINTERS, PREPOSITIONS, QUANTIFIERS,
     QUESTION_WORDS, SUBORDINATORS,
 };
-use crate::language::lists::words::VERBS;
+use crate::language::lexicon::words::VERBS;
 use crate::language::{Language, LanguageVotes, Token, tokens};
 use crate::rules::Fix;
 use crate::text::words::is_quote_mark;
@@ -65,7 +65,7 @@ fn range(site: &Site, before: &[Token], after: &[Token]) -> Option<Fix> {
     if first.span.end < site.hit.start || site.hit.end < second.span.start || from >= to {
         return None;
     }
-    let is_announced = before.iter().rev().nth(1).is_some_and(|it| it.is_in(&RANGE_OPENERS));
+    let is_announced = before.iter().rev().nth(1).is_some_and(|it| it.is(RANGE_OPENERS));
     let are_years = from >= 1000
         && to < 2200
         && !after.get(1).is_some_and(|it| it.is_word() && !is_function_word(it));
@@ -86,7 +86,7 @@ fn is_plain_german(site: &Site, before: &[Token], after: &[Token]) -> bool {
 }
 
 fn for_aside(aside: &[Token]) -> Vec<Mark> {
-    let continues = aside.first().is_some_and(|it| it.is_in(&CONJUNCTIONS));
+    let continues = aside.first().is_some_and(|it| it.is(CONJUNCTIONS));
     if aside.iter().any(|it| it.is("(") || it.is(")")) {
         return vec![Mark::EnDash, Mark::Comma];
     } else if aside.iter().any(|it| it.is(",")) || is_clause(aside) && !continues {
@@ -101,30 +101,26 @@ fn for_break(before: &[Token], after: &[Token]) -> Vec<Mark> {
     let (Some(first), Some(last)) = (before.iter().find(|it| it.is_word()), last) else {
         return vec![Mark::EnDash];
     };
-    let is_article = last.is_in(&DETERMINERS) && !last.is("one") && !last.text.ends_with("thing");
-    let wants_more = is_article || last.is_in(&CONJUNCTIONS) || last.is_in(&AUXILIARIES);
-    let goes_on = after.first().is_none_or(|it| !it.is_in(&CONJUNCTIONS) && !it.is("not"));
+    let is_article = last.is(DETERMINERS) && !last.is("one") && !last.text.ends_with("thing");
+    let wants_more = is_article || last.is([CONJUNCTIONS, AUXILIARIES]);
+    let goes_on = after.first().is_none_or(|it| !it.is(CONJUNCTIONS) && !it.is("not"));
     let dangles = wants_more && goes_on && !opens_with_clause(after);
     let is_whole = is_clause(before) && !dangles;
     let Some(next) = after.iter().find(|it| it.is_word()) else {
         return if is_whole { vec![Mark::FullStop, Mark::Pause] } else { vec![Mark::Pause] };
     };
-    let carries_on = [&CONJUNCTIONS, &SUBORDINATORS, &PREPOSITIONS, &CONTINUING];
-    let carries_on = carries_on.iter().any(|it| next.is_in(it));
-    let is_sentence = opens_with_clause(after) && !next.is_in(&CONJUNCTIONS) && !next.is("which");
-    let opens = [&SUBORDINATORS, &PREPOSITIONS, &ADVERBS, &CONJUNCTIONS];
-    let is_call = before.len() == 1 && first.is_in(&VERBS) && !is_sentence;
-    let is_lead_in =
-        is_call || !is_whole && (opens.iter().any(|it| first.is_in(it)) || is_adverb(first));
-    let names = [&DETERMINERS, &QUANTIFIERS, &POINTERS, &QUESTION_WORDS]
-        .iter()
-        .any(|it| next.is_in(it))
+    let carries_on = next.is([CONJUNCTIONS, SUBORDINATORS, PREPOSITIONS, CONTINUING]);
+    let is_sentence = opens_with_clause(after) && !next.is(CONJUNCTIONS) && !next.is("which");
+    let opens = first.is([SUBORDINATORS, PREPOSITIONS, ADVERBS, CONJUNCTIONS]);
+    let is_call = before.len() == 1 && first.is(VERBS) && !is_sentence;
+    let is_lead_in = is_call || !is_whole && (opens || is_adverb(first));
+    let names = next.is([DETERMINERS, QUANTIFIERS, POINTERS, QUESTION_WORDS])
         || next.has_digit()
         || !is_function_word(next) && !is_adverb(next) && !next.is_gerund() && !is_past_tense(next);
     let has_colon = before.iter().chain(after).any(|it| it.is(":"));
     let best = if dangles {
         Mark::Space
-    } else if next.is_in(&AUXILIARIES) && !is_sentence {
+    } else if next.is(AUXILIARIES) && !is_sentence {
         Mark::EnDash
     } else if is_whole && is_sentence {
         Mark::FullStop
@@ -132,7 +128,7 @@ fn for_break(before: &[Token], after: &[Token]) -> Vec<Mark> {
         Mark::Comma
     } else if has_colon {
         Mark::FullStop
-    } else if is_sentence || names && !next.is_in(&OBJECTS) {
+    } else if is_sentence || names && !next.is(OBJECTS) {
         Mark::Colon
     } else {
         Mark::Comma

@@ -5,8 +5,8 @@ use super::site::source_fix;
 use crate::analysis::Analysis;
 use crate::document::{Block, BlockKind};
 use crate::language::grammar::opens_with_clause;
-use crate::language::lists::denials::{CONTRASTS, REASONS};
-use crate::language::lists::grammar::{COPULAS, DETERMINERS, GERMAN_COPULAS, GERMAN_DETERMINERS};
+use crate::language::lexicon::denials::{CONTRASTS, REASONS};
+use crate::language::lexicon::grammar::{COPULAS, DETERMINERS, GERMAN_COPULAS, GERMAN_DETERMINERS};
 use crate::language::{Token, tokens};
 use crate::rules::fold::Folded;
 use crate::rules::{Finding, Fix, Inspected};
@@ -94,13 +94,12 @@ fn up_to_the_turn(words: &[Token], at: usize) -> Option<Span> {
         return None;
     }
     let first = rest.iter().find(|it| it.is_word())?;
-    let turns = |it: &Token| it.is_in(&CONTRASTS) || first.is("because") && it.is("Because");
+    let turns = |it: &Token| it.is(CONTRASTS) || first.is("because") && it.is("Because");
     let turn = 1 + rest[1..].iter().position(turns)?;
-    let second = rest[turn..].iter().find(|it| it.is_word() && !it.is_in(&CONTRASTS))?;
-    let is_thing = |it: &Token| it.is_in(&DETERMINERS) || it.is_in(&GERMAN_DETERMINERS);
-    let follows_copula =
-        words[..at].last().is_some_and(|it| it.is_in(&COPULAS) || it.is_in(&GERMAN_COPULAS));
-    let is_parallel = first.is_in(&REASONS) && first.is(second.text)
+    let second = rest[turn..].iter().find(|it| it.is_word() && !it.is(CONTRASTS))?;
+    let is_thing = |it: &Token| it.is([DETERMINERS, GERMAN_DETERMINERS]);
+    let follows_copula = words[..at].last().is_some_and(|it| it.is([COPULAS, GERMAN_COPULAS]));
+    let is_parallel = first.is(REASONS) && first.is(second.text)
         || follows_copula
             && (is_article || is_thing(first))
             && is_thing(second)

@@ -1,7 +1,7 @@
 //! Quick fixes that add what a persona lacks, for the writer to fill in.
 
 use crate::document::{Document, ParseOptions};
-use crate::language::lists::personas::BASELINE_BANS;
+use crate::language::lexicon::personas::BASELINE_BANS;
 use crate::persona::{Examples, absent_bans, phrases};
 use crate::rules::Fix;
 use crate::text::{Edit, apply_edits, line_ending, line_span};

@@ -3,9 +3,9 @@
 use super::Site;
 use super::articles::mended_article;
 use crate::language::grammar::{is_adjective, is_function_word};
-use crate::language::lists::endings::GERMAN as GERMAN_ENDINGS;
-use crate::language::lists::fixes::DEGREE_WORDS;
-use crate::language::lists::grammar::{CONJUNCTIONS, INDEFINITE_ARTICLES};
+use crate::language::lexicon::endings::GERMAN as GERMAN_ENDINGS;
+use crate::language::lexicon::fixes::DEGREE_WORDS;
+use crate::language::lexicon::grammar::{CONJUNCTIONS, INDEFINITE_ARTICLES};
 use crate::language::{Language, Token};
 use crate::rules::Tier;
 use crate::text::{Edit, Span};
@@ -19,7 +19,7 @@ pub fn edits(site: &Site) -> Option<Vec<Edit>> {
         return None;
     }
     let (mut before, after) = site.neighbours();
-    let start = before.pop_if(|it| it.is_in(&DEGREE_WORDS)).map_or(hit.start, |it| it.span.start);
+    let start = before.pop_if(|it| it.is(DEGREE_WORDS)).map_or(hit.start, |it| it.span.start);
     if !before.iter().any(Token::is_word) {
         return Some(opening(site, start, &after));
     }
@@ -69,14 +69,14 @@ fn within_sentence(site: &Site, gone: Span, before: &[Token], after: &[Token]) -
         ([lead @ .., joint], _) if (is_and(joint) || joint.is(",")) && describes(lead) => {
             from(&lead[lead.len() - 1])
         }
-        ([.., article, kept, comma], _) if comma.is(",") && article.is_in(&INDEFINITE_ARTICLES) => {
+        ([.., article, kept, comma], _) if comma.is(",") && article.is(INDEFINITE_ARTICLES) => {
             from(kept)
         }
         // "But HIT: it held" and "we sell HIT, cheap lamps"
         ([.., previous], [joint, next, ..])
             if joint.is(",")
                 || is_and(joint)
-                || joint.is(":") && (previous.is(",") || previous.is_in(&CONJUNCTIONS)) =>
+                || joint.is(":") && (previous.is(",") || previous.is(CONJUNCTIONS)) =>
         {
             up_to(next)
         }

@@ -3,7 +3,7 @@
 use super::articles::mended_article;
 use super::{Site, removal, sentence};
 use crate::language::grammar::is_function_word;
-use crate::language::lists::fixes::{DEGREES, GRADED};
+use crate::language::lexicon::fixes::{DEGREES, GRADED};
 use crate::language::{Language, Token};
 use crate::rules::{Fix, Replacement};
 use crate::text::words::capitalized;
@@ -34,7 +34,7 @@ fn swap(site: &Site, replacement: &str, is_safe: bool) -> Option<Fix> {
     if after.first().is_some_and(|it| it.is_word() && it.is(replacement)) {
         return None;
     }
-    let degree = before.last().filter(|it| it.is_in(&DEGREES) && GRADED.contains(replacement));
+    let degree = before.last().filter(|it| it.is(DEGREES) && GRADED.contains(replacement));
     let (start, new) = match degree {
         // "Most seamless moves" may speak of most moves. "The most" cannot.
         Some(most) if most.is("most") && !follows_function_word(&before) => {
@@ -57,7 +57,7 @@ fn swap(site: &Site, replacement: &str, is_safe: bool) -> Option<Fix> {
     let old = excerpt(site.text()[span].trim(), 40);
     let title = format!("Replace “{old}” with “{}”", excerpt(new.trim(), 40));
     let edits = mended_article(site, start, &new).into_iter().chain([Edit::replace(span, &new)]);
-    let is_ungraded = !before.last().is_some_and(|it| it.is_in(&DEGREES));
+    let is_ungraded = !before.last().is_some_and(|it| it.is(DEGREES));
     site.fix(title, edits.collect(), is_safe && is_ungraded)
 }
 

@@ -9,8 +9,8 @@ use regex::Regex;
 
 use super::lines::{self, Line, pattern};
 use super::{Passage, Place, Work, filled, letters, table, transcript};
-use crate::language::WordList;
-use crate::language::lists::formats::{
+use crate::language::Class;
+use crate::language::lexicon::formats::{
     AUTHOR_COLUMNS, HIGHLIGHT_COLUMNS, NOT_SPEECH, READERS_LABELS, TITLE_COLUMNS,
 };
 
@@ -90,7 +90,7 @@ fn label(line: &Line) -> Option<String> {
     line.text.split_once(':').filter(|it| it.0.len() < 30).map(|it| letters(it.0))
 }
 
-fn is_labelled(line: &Line, labels: &WordList) -> bool {
+fn is_labelled(line: &Line, labels: &Class) -> bool {
     label(line).is_some_and(|it| labels.contains(&it))
 }
 

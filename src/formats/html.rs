@@ -2,7 +2,7 @@
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
-use crate::language::lists::formats::FURNITURE_CLASSES;
+use crate::language::lexicon::formats::FURNITURE_CLASSES;
 use crate::text::plain;
 
 /// Elements that hold none of the text.

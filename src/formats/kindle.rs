@@ -3,8 +3,8 @@
 use super::highlights::ByWork;
 use super::lines::{self, Line};
 use super::{Passage, Place, Work};
-use crate::language::WordList;
-use crate::language::lists::formats::{KINDLE_HIGHLIGHTS, LOCATIONS, PAGES};
+use crate::language::Class;
+use crate::language::lexicon::formats::{KINDLE_HIGHLIGHTS, LOCATIONS, PAGES};
 
 const SEPARATOR: &str = "==========";
 
@@ -27,7 +27,7 @@ pub fn works(text: &str) -> Vec<Work> {
         if is_notice || !facts.iter().any(|it| KINDLE_HIGHLIGHTS.contains(it)) {
             continue;
         }
-        let after = |names: &WordList| {
+        let after = |names: &Class| {
             facts.windows(2).find(|it| names.contains(it[0])).and_then(|it| lines::number(it[1]))
         };
         let place = after(&PAGES).map(Place::Page).or(after(&LOCATIONS).map(Place::Location));

@@ -7,8 +7,8 @@ use csv::StringRecord;
 
 use super::table::{self, FEWEST_WORDS};
 use super::{html, letters};
-use crate::language::WordList;
-use crate::language::lists::formats::{
+use crate::language::Class;
+use crate::language::lexicon::formats::{
     OTHERS_COLUMNS, OTHERS_FILES, POST_COLUMNS, STATISTICS_COLUMNS, WRITER_COLUMNS,
 };
 use crate::text::plain;
@@ -43,7 +43,7 @@ pub fn read(text: &str, name: &str) -> Result<Export> {
 
 fn why_no_posts(rows: &[StringRecord], name: &str) -> Option<&'static str> {
     let (header, rows) = rows.split_first()?;
-    let column = |names: &WordList| header.iter().position(|it| names.contains(&letters(it)));
+    let column = |names: &Class| header.iter().position(|it| names.contains(&letters(it)));
     let is_named_so = OTHERS_FILES.iter().any(|it| letters(name).starts_with(it));
     let writers: HashSet<&str> = column(&WRITER_COLUMNS)
         .into_iter()

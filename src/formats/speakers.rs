@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::letters;
-use crate::language::lists::formats::{NAME_PARTICLES, NO_NAMES, ROLES};
+use crate::language::lexicon::formats::{NAME_PARTICLES, NO_NAMES, ROLES};
 
 const LONGEST_NAME: usize = 60;
 

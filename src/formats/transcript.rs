@@ -8,7 +8,7 @@ use regex::Regex;
 use super::lines::{self, Line, pattern};
 use super::speakers::{Labels, label, looks_like_a_name, person};
 use super::{Format, Passage, Place, Work, filled, letters, subtitles};
-use crate::language::lists::formats::{NOT_SPEECH, OWN_LABELS, READERS_LABELS};
+use crate::language::lexicon::formats::{NOT_SPEECH, OWN_LABELS, READERS_LABELS};
 use crate::text::plain;
 
 /// A line, less the time and the name that it starts with.

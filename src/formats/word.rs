@@ -8,8 +8,8 @@ use roxmltree::{Document, Node};
 use zip::ZipArchive;
 
 use super::letters;
-use crate::language::WordList;
-use crate::language::lists::formats::{HEADING_STYLES, QUOTE_STYLES};
+use crate::language::Class;
+use crate::language::lexicon::formats::{HEADING_STYLES, QUOTE_STYLES};
 use crate::text::{MAX_FILE_BYTES, plain};
 
 /// Word's markup is several times as long as the text in it.
@@ -107,7 +107,7 @@ fn paragraph(node: Node, styles: &Styles, fields: &mut Fields) -> String {
     let properties = child(node, "pPr");
     let style = properties.and_then(|it| value(child(it, "pStyle")?));
     let name = styles.name(style);
-    let is_styled = |names: &WordList| names.iter().any(|it| name.contains(it));
+    let is_styled = |names: &Class| names.iter().any(|it| name.contains(it));
     let prefix = if is_styled(&HEADING_STYLES) {
         "# "
     } else if is_styled(&QUOTE_STYLES) {

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-use crate::language::lists::replies::LEAD_IN;
+use crate::language::lexicon::replies::LEAD_IN;
 use crate::text::plain;
 
 /// The one JSON object of a reply. It may follow a reasoning block or a bare "Here is the answer",

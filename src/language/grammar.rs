@@ -1,12 +1,12 @@
 //! As much grammar as closed word classes, common verbs and endings give away.
 
 use super::Token;
-use super::lists::grammar::{
-    ADVERBS, AUXILIARIES, CONJUNCTIONS, DETERMINERS, GERMAN_DETERMINERS, GERMAN_PREPOSITIONS,
-    INDEFINITE_ARTICLES, OBJECT_OPENERS, OBJECTS, PARTICLES, POINTERS, PREPOSITIONS, QUANTIFIERS,
-    QUESTION_WORDS, SUBJECTS, SUBORDINATORS,
+use super::lexicon::grammar::{
+    ADVERBS, AUXILIARIES, CLOSED, CONJUNCTIONS, DETERMINERS, INDEFINITE_ARTICLES, OBJECT_OPENERS,
+    OBJECTS, PARTICLES, POINTERS, PREPOSITIONS, QUANTIFIERS, QUESTION_WORDS, SUBJECTS,
+    SUBORDINATORS,
 };
-use super::lists::words::{
+use super::lexicon::words::{
     ADJECTIVE_ENDINGS, ADJECTIVES, IRREGULAR_PASTS, NO_PASTS, PLURALS, VERBS,
 };
 use super::normalized;
@@ -19,9 +19,8 @@ pub fn is_clause(words: &[Token]) -> bool {
 
 /// Whether nothing but lead-ins such as "In May," or "If it rains," stands before a main clause.
 pub fn opens_with_clause(words: &[Token]) -> bool {
-    let leads_in = |part: &[Token]| {
-        part.first().is_none_or(|it| it.is_in(&SUBORDINATORS) || it.is_in(&PREPOSITIONS))
-    };
+    let leads_in =
+        |part: &[Token]| part.first().is_none_or(|it| it.is([SUBORDINATORS, PREPOSITIONS]));
     let mut parts = parts(words).skip_while(|part| leads_in(part) && !is_main_clause(part));
     parts.next().is_some_and(|part| is_main_clause(&part))
 }
@@ -30,41 +29,39 @@ pub fn opens_with_clause(words: &[Token]) -> bool {
 fn parts<'a>(words: &[Token<'a>]) -> impl Iterator<Item = Vec<Token<'a>>> {
     words.split(|it| !it.is_word() && it.text.contains([',', ':', ';'])).map(|part| {
         let words = part.iter().copied().filter(Token::is_word);
-        words.skip_while(|it| it.is_in(&CONJUNCTIONS) || is_adverb(it)).collect()
+        words.skip_while(|it| it.is(CONJUNCTIONS) || is_adverb(it)).collect()
     })
 }
 
 fn is_main_clause(words: &[Token]) -> bool {
     let Some((first, rest)) = words.split_first() else { return false };
     let next = rest.first();
-    if first.is_in(&SUBORDINATORS) || first.is("which") || first.is("not") {
+    if first.is(SUBORDINATORS) || first.is("which") || first.is("not") {
         return false;
-    } else if first.is_in(&QUESTION_WORDS) && !first.is("that") {
-        return next.is_some_and(|it| it.is_in(&AUXILIARIES) || it.is("'s"));
-    } else if first.is_in(&SUBJECTS) {
-        return next.is_some_and(|it| {
-            !it.is_in(&PREPOSITIONS) && !it.is_in(&CONJUNCTIONS) || it.is("like")
-        });
-    } else if first.is_in(&AUXILIARIES) || first.is("ca") || first.is("wo") {
-        return next.is_some_and(|it| it.is_in(&SUBJECTS) || it.is("n't") || it.is("not"));
+    } else if first.is(QUESTION_WORDS) && !first.is("that") {
+        return next.is_some_and(|it| it.is(AUXILIARIES) || it.is("'s"));
+    } else if first.is(SUBJECTS) {
+        return next.is_some_and(|it| !it.is([PREPOSITIONS, CONJUNCTIONS]) || it.is("like"));
+    } else if first.is(AUXILIARIES) || first.is("ca") || first.is("wo") {
+        return next.is_some_and(|it| it.is(SUBJECTS) || it.is("n't") || it.is("not"));
     } else if is_order(first, next) {
         return true;
     }
-    let opens_with_phrase = first.is_in(&PREPOSITIONS);
+    let opens_with_phrase = first.is(PREPOSITIONS);
     for (at, word) in words.iter().enumerate().skip(1) {
-        if word.is_in(&SUBJECTS) && !word.is_in(&OBJECTS) {
+        if word.is(SUBJECTS) && !word.is(OBJECTS) {
             // "In May we left" is a clause, and "the glue we bought" is not.
-            let is_time = words[at - 1].is_in(&ADVERBS) || words[at - 1].text.ends_with("day");
+            let is_time = words[at - 1].is(ADVERBS) || words[at - 1].text.ends_with("day");
             return opens_with_phrase || is_time || has_second_verb(&words[at + 1..]);
-        } else if word.is_in(&SUBORDINATORS) {
+        } else if word.is(SUBORDINATORS) {
             return false;
-        } else if word.is_in(&QUESTION_WORDS) || word.is("which") {
+        } else if word.is(QUESTION_WORDS) || word.is("which") {
             return has_second_verb(&words[at + 1..]);
         } else if is_finite(&words[at - 1], word, words.get(at + 1)) {
             // "a shed built in May"
-            let is_participle = first.is_in(&INDEFINITE_ARTICLES)
+            let is_participle = first.is(INDEFINITE_ARTICLES)
                 && word.text.ends_with("ed")
-                && words.get(at + 1).is_some_and(|it| it.is_in(&PREPOSITIONS));
+                && words.get(at + 1).is_some_and(|it| it.is(PREPOSITIONS));
             return !is_participle && (!opens_with_phrase || at > 2);
         }
     }
@@ -73,23 +70,21 @@ fn is_main_clause(words: &[Token]) -> bool {
 
 /// After a relative clause's own verb: "the glue we bought is old".
 fn has_second_verb(words: &[Token]) -> bool {
-    let is_verb = |pair: &[Token]| {
-        pair[1].is_in(&AUXILIARIES) && !pair[0].is_in(&SUBJECTS) && !pair[0].is("to")
-    };
+    let is_verb =
+        |pair: &[Token]| pair[1].is(AUXILIARIES) && !pair[0].is(SUBJECTS) && !pair[0].is("to");
     words.windows(2).any(is_verb)
 }
 
 /// "Plane it", "Check the hinge", "Wait".
 fn is_order(verb: &Token, next: Option<&Token>) -> bool {
-    let takes_object = next.is_some_and(|it| it.is_in(&OBJECTS) || it.is("your"));
-    if verb.is_in(&VERBS) {
+    let takes_object = next.is_some_and(|it| it.is(OBJECTS) || it.is("your"));
+    if verb.is(VERBS) {
         let fits = |it: &Token| {
-            it.is_in(&OBJECT_OPENERS)
-                || it.is_in(&PARTICLES)
+            it.is([OBJECT_OPENERS, PARTICLES])
                 || is_adverb(it)
                 || it.is("'s")
-                || it.is_in(&QUESTION_WORDS)
-                || it.is_in(&PREPOSITIONS) && !it.is("of")
+                || it.is(QUESTION_WORDS)
+                || it.is(PREPOSITIONS) && !it.is("of")
         };
         return next.is_none_or(fits) || takes_object;
     }
@@ -101,16 +96,13 @@ fn is_order(verb: &Token, next: Option<&Token>) -> bool {
 }
 
 fn is_finite(previous: &Token, word: &Token, next: Option<&Token>) -> bool {
-    let is_pointer = previous.is_in(&POINTERS) || previous.is("there") || previous.is("here");
-    if word.is_in(&AUXILIARIES) || word.is("n't") {
+    let is_pointer = previous.is(POINTERS) || previous.is("there") || previous.is("here");
+    if word.is(AUXILIARIES) || word.is("n't") {
         return !previous.is("to") && word.text != "May";
     } else if word.is("'s") {
-        return is_pointer || next.is_some_and(|it| it.is_in(&DETERMINERS) || it.is("not"));
+        return is_pointer || next.is_some_and(|it| it.is(DETERMINERS) || it.is("not"));
     }
-    let wants_noun = previous.is_in(&DETERMINERS)
-        || previous.is_in(&PREPOSITIONS)
-        || previous.is_in(&QUANTIFIERS)
-        || previous.is_in(&CONJUNCTIONS)
+    let wants_noun = previous.is([DETERMINERS, PREPOSITIONS, QUANTIFIERS, CONJUNCTIONS])
         || previous.is("'s")
         || previous.has_digit()
         || is_adjective(previous);
@@ -127,53 +119,35 @@ fn is_finite(previous: &Token, word: &Token, next: Option<&Token>) -> bool {
         word.strip_suffix(ending)
             .is_some_and(|root| VERBS.contains(&format!("{root}{root_ending}")))
     };
-    let has_object = word.ends_with('s') && next.is_some_and(|it| it.is_in(&OBJECT_OPENERS));
+    let has_object = word.ends_with('s') && next.is_some_and(|it| it.is(OBJECT_OPENERS));
     (is_verb("s", "") || is_verb("es", "") || is_verb("ies", "y") || has_object)
         && !next.is_some_and(|it| it.is("of"))
 }
 
 fn is_plural(word: &Token) -> bool {
-    word.is_in(&PLURALS)
+    word.is(PLURALS)
         || word.text.ends_with('s') && !["ss", "is", "us"].iter().any(|it| word.text.ends_with(it))
 }
 
 pub fn is_past_tense(word: &Token) -> bool {
-    word.is_in(&IRREGULAR_PASTS)
-        || word.text.len() > 3 && word.text.ends_with("ed") && !word.is_in(&NO_PASTS)
+    word.is(IRREGULAR_PASTS)
+        || word.text.len() > 3 && word.text.ends_with("ed") && !word.is(NO_PASTS)
 }
 
 pub fn is_adverb(word: &Token) -> bool {
-    word.is_in(&ADVERBS)
-        || word.text.len() > 4
-            && word.text.ends_with("ly")
-            && !word.is_in(&ADJECTIVES)
-            && !word.is_in(&VERBS)
+    word.is(ADVERBS)
+        || word.text.len() > 4 && word.text.ends_with("ly") && !word.is([ADJECTIVES, VERBS])
 }
 
 pub fn is_adjective(word: &Token) -> bool {
     let ends_with =
         |ending: &str| word.text.len() > ending.len() + 2 && word.text.ends_with(ending);
-    word.is_in(&ADJECTIVES) || ADJECTIVE_ENDINGS.iter().any(ends_with)
+    word.is(ADJECTIVES) || ADJECTIVE_ENDINGS.iter().any(ends_with)
 }
 
 /// A word of a closed class, in either language.
 pub fn is_function_word(word: &Token) -> bool {
-    let classes = [
-        &DETERMINERS,
-        &PREPOSITIONS,
-        &CONJUNCTIONS,
-        &SUBJECTS,
-        &OBJECTS,
-        &POINTERS,
-        &AUXILIARIES,
-        &SUBORDINATORS,
-        &QUESTION_WORDS,
-        &ADVERBS,
-        &GERMAN_DETERMINERS,
-        &GERMAN_PREPOSITIONS,
-    ];
-    let word = normalized(word.text);
-    classes.iter().any(|class| class.contains(&word))
+    word.is(CLOSED)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Gives one word the ending of another.
 
-use super::lists::endings::GERMAN;
-use super::lists::words::{IRREGULAR, VERBS};
+use super::lexicon::endings::GERMAN;
+use super::lexicon::words::{IRREGULAR, VERBS};
 use super::normalized;
 
 /// `other` in the form that `used` is of `listed`. There is none where that form is not certain.

@@ -31,7 +31,7 @@ pub enum Strength {
     Echo,
     /// It may come and go, but not turn into another: "today", "first".
     Soft,
-    /// It may be a name or an ordinary word that the vocabulary lacks.
+    /// It may be a name or an ordinary word that the dictionary lacks.
     Probable,
     Firm,
 }

@@ -1,14 +1,15 @@
-//! All that is known of English and German. The words are data: `lists/` for plain lists, and
-//! `facts/` for the figures, names and stances that the preservation check reads.
+//! All that is known of English and German. The words are data: `lexicon` has those that rules ask
+//! about, in classes, and `dictionary` tells ordinary words from names.
 
+pub mod dictionary;
 mod figures;
 pub mod grammar;
 mod inflection;
+pub mod lexicon;
 mod mention;
 mod normal;
 mod phrases;
 mod sentences;
-pub mod tables;
 mod terms;
 mod tokens;
 mod votes;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::figures::figures;
 pub use self::inflection::inflected_like;
+pub use self::lexicon::{Class, Word};
 pub use self::mention::{FactKind, Mention, Strength};
 pub use self::normal::{normalized, plain_character, stem, wording_key};
 pub use self::phrases::Phrases;
@@ -24,12 +26,6 @@ pub use self::sentences::sentences;
 pub use self::terms::{Term, TermKind, Terms};
 pub use self::tokens::{Token, tokens};
 pub use self::votes::LanguageVotes;
-
-/// A module for each file in `lists/`, with a [`WordList`] for each of its entries. `build.rs`
-/// writes it, and describes the format.
-pub mod lists {
-    include!(concat!(env!("OUT_DIR"), "/lists.rs"));
-}
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
@@ -48,22 +44,5 @@ impl Language {
             Language::English => "English",
             Language::German => "German",
         }
-    }
-}
-
-/// Words or phrases, as they are spelled in their list.
-#[derive(Debug)]
-pub struct WordList {
-    entries: &'static [&'static str],
-    holds: fn(&str) -> bool,
-}
-
-impl WordList {
-    pub fn contains(&self, word: &str) -> bool {
-        (self.holds)(word)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &'static str> + Clone + use<> {
-        self.entries.iter().copied()
     }
 }

@@ -4,8 +4,8 @@
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use unicode_normalization::char::decompose_canonical;
 
-use super::lists::endings::{AFTER_E, AFTER_Y, REGULAR};
-use super::{WordList, plain_character};
+use super::lexicon::endings::{AFTER_E, AFTER_Y, REGULAR};
+use super::{Class, plain_character};
 use crate::text::Span;
 use crate::text::words::is_word_character;
 
@@ -21,7 +21,7 @@ struct Entry {
     spelling: String,
     /// The last letter, if the root leaves it out because an ending may take its place.
     dropped: &'static str,
-    endings: Option<&'static WordList>,
+    endings: Option<Class>,
 }
 
 /// A shorter word with an ending is mostly another word: "car" and "care".
@@ -47,9 +47,9 @@ impl Phrases {
             let (dropped, endings) = match form.chars().next_back() {
                 None => continue,
                 Some(_) if !inflects || form.len() < SHORTEST_INFLECTED => ("", None),
-                Some('e') => ("e", Some(&AFTER_E)),
-                Some('y') => ("y", Some(&AFTER_Y)),
-                Some(_) => ("", Some(&REGULAR)),
+                Some('e') => ("e", Some(AFTER_E)),
+                Some('y') => ("y", Some(AFTER_Y)),
+                Some(_) => ("", Some(REGULAR)),
             };
             let root = &form[..form.len() - dropped.len()];
             if inflects && endings.is_none() && form.ends_with(char::is_alphabetic) {

@@ -1,9 +1,9 @@
 //! Where a sentence of English or German ends.
 
-use super::WordList;
-use super::lists::sentences::{
+use super::lexicon::sentences::{
     AFTER_INITIALS, AFTER_ORDINALS, BEFORE_ORDINALS, LEADING_ABBREVIATIONS, TRAILING_ABBREVIATIONS,
 };
+use super::{Class, Word};
 use crate::text::Span;
 use crate::text::search::{find_byte, is_among};
 use crate::text::words::{is_quote_mark, words};
@@ -48,19 +48,19 @@ fn ends(before: &str, stop: &str, is_closed: bool, next: &str) -> bool {
     let tail = &before[before.ceil_char_boundary(before.len().saturating_sub(32))..];
     let mut previous = tail.rsplit([' ', '(', '"', '“', '„']);
     let word = previous.next().unwrap_or("");
-    let is_in = |list: &WordList, word: &str| list.iter().any(|it| it.eq_ignore_ascii_case(word));
+    let is_in = |class: Class, word: &str| Word::in_any_ascii_case(word.as_bytes()).is(class);
     if (1..=2).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_digit()) {
         return !AFTER_ORDINALS.contains(next_word)
-            && !previous.next().is_some_and(|word| is_in(&BEFORE_ORDINALS, word));
+            && !previous.next().is_some_and(|word| is_in(BEFORE_ORDINALS, word));
     }
     let is_letter = |part: &str| part.len() == 1 && part.starts_with(char::is_alphabetic);
-    if is_in(&LEADING_ABBREVIATIONS, word) || is_letter(word) && word != "I" {
+    if is_in(LEADING_ABBREVIATIONS, word) || is_letter(word) && word != "I" {
         return false;
     }
     if word.contains('.') && word.split('.').all(is_letter) {
         return AFTER_INITIALS.contains(next_word);
     }
-    capital_follows || !is_in(&TRAILING_ABBREVIATIONS, word)
+    capital_follows || !is_in(TRAILING_ABBREVIATIONS, word)
 }
 
 #[cfg(test)]

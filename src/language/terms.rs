@@ -6,8 +6,9 @@ use std::ops::{Deref, Range};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::tables::is_listed;
-use super::{Token, normalized, tokens, wording_key};
+use super::lexicon::Phrase;
+use super::lexicon::preserve::FUNCTION_WORDS;
+use super::{Class, Language, Token, Word, normalized, tokens, wording_key};
 use crate::text::words::is_word_character;
 use crate::text::{Span, SpanSet};
 
@@ -20,7 +21,7 @@ pub struct Terms<'a> {
 
 #[derive(Clone, Debug)]
 pub struct Term<'a> {
-    /// Both halves of a contraction have the whole of it.
+    /// It has the classes of `word`. Both halves of a contraction have the text of the whole.
     pub token: Token<'a>,
     /// In lower case, and spelled out.
     pub word: Cow<'a, str>,
@@ -88,7 +89,8 @@ impl<'a> Terms<'a> {
     fn push(&mut self, span: Span, word: Cow<'a, str>, kind: TermKind) {
         let is_joined = kind != TermKind::Literal
             && self.terms.last().is_some_and(|last| last.token.span.end == span.start);
-        self.terms.push(Term { token: Token::at(self.text, span), word, kind, is_joined });
+        let token = Token::new(self.text, span, Word::exactly(&word));
+        self.terms.push(Term { token, word, kind, is_joined });
     }
 
     /// "U.S." and "a.m." are one word each.
@@ -97,9 +99,10 @@ impl<'a> Terms<'a> {
         while at < self.len() {
             let end = self.end_of_initials(at);
             if end > at + 1 {
-                let token = Token::at(self.text, self.span(&(at..end)));
-                let word = normalized(token.text).replace('.', "").into();
-                self.terms[at] = Term { token, word, ..self.terms[at] };
+                let span = self.span(&(at..end));
+                let word = normalized(&self.text[span]).replace('.', "");
+                let token = Token::new(self.text, span, Word::exactly(&word));
+                self.terms[at] = Term { token, word: word.into(), ..self.terms[at] };
             }
             self.terms.swap(kept, at);
             (kept, at) = (kept + 1, end);
@@ -138,6 +141,27 @@ impl<'a> Terms<'a> {
         self.get(at).is_some_and(|term| term.kind == kind)
     }
 
+    pub fn is_of(&self, at: usize, class: Class) -> bool {
+        self.get(at).is_some_and(|term| term.token.is(class))
+    }
+
+    /// The longest phrases that start at `at` and that `wanted` accepts.
+    pub fn phrases(
+        &self,
+        at: usize,
+        language: Language,
+        wanted: impl Fn(&Phrase) -> bool,
+    ) -> Vec<&'static Phrase> {
+        let Some(first) = self.get(at) else { return Vec::new() };
+        let words = || self[at..].iter().map(|it| &*it.word);
+        let listed = first.token.listed.phrases().iter();
+        let mut found: Vec<_> =
+            listed.filter(|it| wanted(it) && it.opens(words(), language)).collect();
+        let longest = found.iter().map(|it| it.length()).max();
+        found.retain(|it| Some(it.length()) == longest);
+        found
+    }
+
     pub fn is_capitalized(&self, at: usize) -> bool {
         self.written(at).starts_with(char::is_uppercase)
     }
@@ -164,7 +188,7 @@ impl<'a> Deref for Terms<'a> {
 impl Term<'_> {
     /// Equal for most inflections of a word, unless the word says nothing by itself.
     pub fn stem(&self) -> Option<u64> {
-        if self.kind == TermKind::Symbol || is_listed("function", &self.word) {
+        if self.kind == TermKind::Symbol || self.token.is(FUNCTION_WORDS) {
             return None;
         }
         Some(xxh3_64(wording_key(&self.word).as_bytes()))

@@ -1,6 +1,6 @@
 //! Text as words and marks.
 
-use super::{WordList, normalized};
+use super::{Class, Word, normalized};
 use crate::text::Span;
 use crate::text::words::is_word_character;
 
@@ -8,14 +8,39 @@ use crate::text::words::is_word_character;
 pub struct Token<'a> {
     pub text: &'a str,
     pub span: Span,
+    pub(super) listed: Word,
     is_ascii: bool,
+}
+
+/// What a token can be asked to be.
+pub trait Wanted {
+    fn fits(self, token: &Token) -> bool;
+}
+
+impl Wanted for &str {
+    #[inline]
+    fn fits(self, token: &Token) -> bool {
+        token.text.eq_ignore_ascii_case(self)
+            || !token.is_ascii && normalized(token.text) == normalized(self)
+    }
+}
+
+impl Wanted for Class {
+    fn fits(self, token: &Token) -> bool {
+        token.listed.is(self)
+    }
+}
+
+impl<const N: usize> Wanted for [Class; N] {
+    fn fits(self, token: &Token) -> bool {
+        self.into_iter().any(|class| token.listed.is(class))
+    }
 }
 
 /// The words and marks of `span`. "isn't" is "is" and "n't", and "it's" is "it" and "'s". A figure
 /// such as "4.50" or "9:30" is one token, and so are a hyphenated word and a run of one mark.
 pub fn tokens(text: &str, span: Span) -> Vec<Token<'_>> {
     let (mut found, mut at) = (Vec::with_capacity(span.len() / 4), span.start);
-    let is_ascii = text[span].is_ascii();
     while let Some(first) = text[at..span.end].chars().next() {
         let rest = &text[at..span.end];
         if first != '\n' && first.is_whitespace() {
@@ -28,8 +53,7 @@ pub fn tokens(text: &str, span: Span) -> Vec<Token<'_>> {
             None if is_word_character(first) || is_clitic => word_length(rest, first.len_utf8()),
             None => rest.len() - rest.trim_start_matches(first).len(),
         };
-        let (text, span) = (&rest[..length], Span::new(at, at + length));
-        found.push(Token { text, span, is_ascii: is_ascii || text.is_ascii() });
+        found.push(Token::new(text, Span::new(at, at + length), Word::of(&rest[..length])));
         at += length;
     }
     found
@@ -68,8 +92,8 @@ fn word_length(text: &str, from: usize) -> usize {
 }
 
 impl<'a> Token<'a> {
-    pub(super) fn at(text: &'a str, span: Span) -> Token<'a> {
-        Token { text: &text[span], span, is_ascii: text[span].is_ascii() }
+    pub(super) fn new(text: &'a str, span: Span, listed: Word) -> Token<'a> {
+        Token { text: &text[span], span, listed, is_ascii: text[span].is_ascii() }
     }
 
     /// Whether it is a clitic of `word`: the "n't" of "isn't".
@@ -82,25 +106,9 @@ impl<'a> Token<'a> {
         Span::new(self.span.start, last.span.end)
     }
 
-    #[inline]
-    pub fn is(&self, word: &str) -> bool {
-        self.text.eq_ignore_ascii_case(word)
-            || !self.is_ascii && normalized(self.text) == normalized(word)
-    }
-
-    pub fn is_in(&self, list: &WordList) -> bool {
-        if self.is_ascii && !self.text.bytes().any(|it| it.is_ascii_uppercase()) {
-            return list.contains(self.text);
-        }
-        let mut lower = [0; 24];
-        match lower.get_mut(..self.text.len()).filter(|_| self.is_ascii) {
-            Some(lower) => {
-                lower.copy_from_slice(self.text.as_bytes());
-                lower.make_ascii_lowercase();
-                str::from_utf8(lower).is_ok_and(|word| list.contains(word))
-            }
-            None => list.contains(&normalized(self.text)),
-        }
+    /// Whether it is a word, in any case, or is of a class or of one of several.
+    pub fn is(&self, wanted: impl Wanted) -> bool {
+        wanted.fits(self)
     }
 
     pub fn is_word(&self) -> bool {

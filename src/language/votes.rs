@@ -2,8 +2,8 @@
 
 use std::ops::AddAssign;
 
-use super::Language;
-use super::lists::votes::{ENGLISH, GERMAN};
+use super::lexicon::votes::{ENGLISH, GERMAN};
+use super::{Language, Word};
 
 /// Counts of words that only one of the two languages has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,12 +18,9 @@ impl LanguageVotes {
         let is_separator = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphabetic();
         for word in text.as_bytes().split(is_separator).filter(|word| (1..=6).contains(&word.len()))
         {
-            let mut lower = [0; 6];
-            lower[..word.len()].copy_from_slice(word);
-            lower.make_ascii_lowercase();
-            let word = str::from_utf8(&lower[..word.len()]).unwrap_or_default();
-            votes.english += u32::from(ENGLISH.contains(word));
-            votes.german += u32::from(GERMAN.contains(word));
+            let word = Word::in_any_ascii_case(word);
+            votes.english += u32::from(word.is(ENGLISH));
+            votes.german += u32::from(word.is(GERMAN));
         }
         // Spelling breaks a tie only: English sentences name German people and places too.
         if votes.english == votes.german && text.contains(['ä', 'ö', 'ü', 'ß', '„']) {

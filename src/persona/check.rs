@@ -6,10 +6,10 @@ use super::examples::Examples;
 use super::{gist, phrases};
 use crate::document::frontmatter::{Entry, Value};
 use crate::document::{BlockKind, Document};
-use crate::language::lists::personas::{
+use crate::language::lexicon::personas::{
     BASELINE_BANS, BEING, NO_ROLE, ROLE_ARTICLES, ROLE_OPENERS,
 };
-use crate::language::{Phrases, WordList, normalized};
+use crate::language::{Class, Phrases, normalized};
 use crate::rules::{Finding, Remedy, RuleId};
 use crate::text::{count, excerpt};
 
@@ -129,7 +129,7 @@ fn banned_in_examples(document: &Document, examples: &Examples) -> Vec<Finding> 
 /// Whether a sentence gives its reader a role: "You are a senior editor", "Act as…".
 fn gives_role(sentence: &str) -> bool {
     let lower = normalized(sentence);
-    let rest_after = |list: &WordList, text| {
+    let rest_after = |list: &Class, text| {
         list.iter().find_map(|it| str::strip_prefix(text, it)?.strip_prefix(' '))
     };
     let is_role = |rest: &str| !NO_ROLE.contains(rest.split([' ', ',', '.']).next().unwrap_or(""));

@@ -2,7 +2,7 @@
 //! lists, code fences or bold labels, so it is read line by line.
 
 use crate::document::Document;
-use crate::language::lists::personas::{BAD, EXAMPLES, GOOD};
+use crate::language::lexicon::personas::{BAD, EXAMPLES, GOOD};
 use crate::language::normalized;
 use crate::text::words::words;
 use crate::text::{Span, SpanSet, lines};

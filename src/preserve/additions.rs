@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use super::alignment::{AFTER, Alignment, BEFORE};
 use super::report::{Difference, Subject};
 use super::turnover::{Turnover, Word, take, word_counts};
-use crate::language::lists::preserve::ARTICLES;
+use crate::language::lexicon::grammar::ARTICLES;
 use crate::text::excerpt;
 
 /// A rewording may take this many more words of substance than it gives up.

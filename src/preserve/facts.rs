@@ -6,8 +6,8 @@ use super::alignment::{AFTER, Alignment, BEFORE};
 use super::names::may_be_respelled;
 use super::report::{Change, Difference, Subject};
 use super::statement::Statement;
-use crate::language::lists::preserve::POINTERS;
-use crate::language::tables::is_ordinary;
+use crate::language::dictionary::is_ordinary;
+use crate::language::lexicon::preserve::POINTING_BACK;
 use crate::language::{FactKind, Language, Mention, Strength};
 use crate::text::Span;
 
@@ -340,7 +340,7 @@ impl Inventory {
             return self.has(fact.mention);
         }
         let points_back =
-            POINTERS.contains(fact.statement.word(fact.mention.tokens.start.wrapping_sub(1)));
+            POINTING_BACK.contains(fact.statement.word(fact.mention.tokens.start.wrapping_sub(1)));
         let clause = fact.statement.clause(&fact.mention.tokens);
         let mut others =
             fact.mention.keys.iter().filter_map(|key| self.mentions.get(key)).flatten();

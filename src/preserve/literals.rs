@@ -14,8 +14,8 @@ use crate::audit;
 use crate::document::frontmatter::{Node, Value};
 use crate::document::{Block, BlockKind, Document, Sentence, markdown};
 use crate::language::Language;
-use crate::language::lists::preserve::{EXTENSIONS, FOLDERS};
-use crate::language::tables::is_ordinary;
+use crate::language::dictionary::is_ordinary;
+use crate::language::lexicon::preserve::{EXTENSIONS, FOLDERS};
 use crate::text::words::is_quote_mark;
 use crate::text::{Span, SpanSet, lines, with_plain_line_ends};
 

@@ -3,10 +3,15 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::language::lists::preserve as lists;
-use crate::language::tables::{LANDS, is_listed, is_ordinary};
-use crate::language::{FactKind, Language, Mention, Strength, TermKind, Terms, WordList};
-use crate::voice::capitals::is_known_name;
+use crate::language::dictionary::{is_common_english, is_ordinary};
+use crate::language::grammar::is_past_tense;
+use crate::language::lexicon::attribution::SPEECH_VERBS;
+use crate::language::lexicon::endings;
+use crate::language::lexicon::grammar::{ARTICLES, SECOND_PERSON};
+use crate::language::lexicon::lands::LAND;
+use crate::language::lexicon::names::{AMBIGUOUS, BEFORE_NOUNS, KNOWN, PLAIN, TITLES};
+use crate::language::lexicon::preserve as lists;
+use crate::language::{Class, FactKind, Language, Mention, Strength, TermKind, Terms};
 
 /// The names among the tokens that no figure has taken, one word each.
 pub fn find(tokens: &Terms, is_taken: &[bool], language: Language) -> Vec<Mention> {
@@ -35,7 +40,7 @@ struct Sentence<'a> {
 /// Whether two names may be two spellings of one. Short names that differ by a letter are two people.
 pub fn may_be_respelled(one: &str, other: &str) -> bool {
     let shorter = one.chars().count().min(other.chars().count());
-    let is_known = |name: &str| is_known_name(name) || LANDS.word(name, "land").is_some();
+    let is_known = |name: &str| KNOWN.contains(name) || LAND.phrase(name).is_some();
     let most_edits = match shorter {
         _ if is_known(one) && is_known(other) => return false,
         5 if is_known(one) || is_known(other) => return false,
@@ -52,9 +57,8 @@ impl Sentence<'_> {
     /// A land and its people have one key.
     fn land(&self, at: usize) -> Option<(Vec<String>, Strength)> {
         let (word, written) = (self.word(at), self.tokens.written(at));
-        let entry =
-            LANDS.word(word, "land").or_else(|| LANDS.word(word.strip_suffix('s')?, "land"))?;
-        let is_ordinary = is_listed("ambiguous", word) || is_listed("function", word);
+        let entry = LAND.phrase(word).or_else(|| LAND.phrase(word.strip_suffix('s')?))?;
+        let is_ordinary = AMBIGUOUS.contains(word) || lists::FUNCTION_WORDS.contains(word);
         let is_marked = match word {
             "us" => written.starts_with('U') && written.contains('S'),
             _ => written.starts_with(char::is_uppercase) && !self.starts(at),
@@ -66,17 +70,17 @@ impl Sentence<'_> {
             Language::German if entry.is_weak => Strength::Probable,
             _ => Strength::Firm,
         };
-        Some((vec![entry.sense.to_owned(), word.to_owned()], strength))
+        Some((vec![entry.sense().to_owned(), word.to_owned()], strength))
     }
 
     fn strength(&self, at: usize) -> Option<Strength> {
         let word = self.word(at);
         let written = self.tokens.written(at).split(['\'', '’']).next().unwrap_or("");
         let firm_if = |is_name: bool| is_name.then_some(Strength::Firm);
-        if is_listed("plain", word) || is_listed("title", word) {
+        if PLAIN.contains(word) || TITLES.contains(word) {
             return None;
         }
-        if is_known_name(word) || word.contains(|c: char| c.is_ascii_digit()) {
+        if KNOWN.contains(word) || word.contains(|c: char| c.is_ascii_digit()) {
             return Some(Strength::Firm);
         }
         let capitals = written.chars().filter(|c| c.is_uppercase()).count();
@@ -89,7 +93,10 @@ impl Sentence<'_> {
         }
         if capitals == written.chars().count() {
             // Capitals are for emphasis as well as for acronyms.
-            let is_short = word.len() == 2 && !is_listed("function", word) || word == "us";
+            let is_short = word.len() == 2 && !lists::FUNCTION_WORDS.contains(word) || word == "us";
+            if self.is_rare(word) && !self.is_title {
+                return Some(if is_short { Strength::Firm } else { Strength::Probable });
+            }
             return firm_if(!self.is_ordinary(word) || is_short && !self.is_title);
         }
         if capitals > 1 || written.starts_with(char::is_lowercase) || self.follows_title(at) {
@@ -97,7 +104,7 @@ impl Sentence<'_> {
         }
         match self.language {
             Language::English if !self.starts(at) && !self.is_title => Some(Strength::Firm),
-            Language::English if is_listed("ambiguous", word) => firm_if(self.acts(at)),
+            Language::English if AMBIGUOUS.contains(word) => firm_if(self.acts(at)),
             Language::English => self.strength_at_the_start(at),
             Language::German => self.strength_in_german(at),
         }
@@ -108,17 +115,33 @@ impl Sentence<'_> {
         let is_derived = lists::ENGLISH_PREFIXES.iter().any(|prefix| {
             word.strip_prefix(prefix).is_some_and(|it| it.len() >= 4 && self.is_ordinary(it))
         });
-        if self.is_ordinary(word) || has_ending(word, &lists::ENGLISH_ENDINGS) || is_derived {
+        if is_common_english(word) || has_ending(word, lists::ENGLISH_ENDINGS) || is_derived {
             return None;
+        } else if self.is_rare(word) {
+            return self.strength_of_a_rare_word(at);
         }
         // A name is followed by another, or by what its bearer did. A rare plural or verb is not.
         let next = self.word(at + 1);
         let looks_inflected = word.ends_with("ed") || word.ends_with('s') && word.len() > 6;
-        let is_verb = lists::ARTICLES.contains(next) || lists::SECOND_PERSON.contains(next);
+        let is_verb = ARTICLES.contains(next) || SECOND_PERSON.contains(next);
         Some(match looks_inflected || is_verb {
             true if !self.is_unknown_capital(at + 1) => Strength::Soft,
             _ => Strength::Firm,
         })
+    }
+
+    /// "Juniper said" names someone, "Loom raised its prices" may, and "Mulch keeps" does not.
+    fn strength_of_a_rare_word(&self, at: usize) -> Option<Strength> {
+        let (word, next) = (self.word(at), self.tokens.get(at + 1)?);
+        if word.ends_with('s') || word.ends_with("ed") || self.is_title {
+            return None;
+        }
+        let is_past = is_past_tense(&next.token) && !next.token.is(lists::FUNCTION_WORDS);
+        if is_past && next.token.is(SPEECH_VERBS) {
+            return Some(Strength::Firm);
+        }
+        let has_surname = next.kind == TermKind::Word && self.is_unknown_capital(at + 1);
+        (is_past || has_surname || next.word == "'s").then_some(Strength::Probable)
     }
 
     fn strength_in_german(&self, at: usize) -> Option<Strength> {
@@ -126,22 +149,22 @@ impl Sentence<'_> {
         let is_adjective = |at: usize| {
             self.tokens.get(at).is_some_and(|token| {
                 self.tokens.written(at).starts_with(char::is_lowercase)
-                    && has_ending(&token.word, &lists::ADJECTIVE_ENDINGS)
-                    && !has_ending(&token.word, &lists::PAST_ENDINGS)
-                    && !is_listed("function", &token.word)
+                    && has_ending(&token.word, endings::GERMAN)
+                    && !has_ending(&token.word, lists::PAST_ENDINGS)
+                    && !lists::FUNCTION_WORDS.contains(&token.word)
             })
         };
-        let is_determined = is_listed("determiner", previous)
+        let is_determined = BEFORE_NOUNS.contains(previous)
             || previous.starts_with(|c: char| c.is_ascii_digit()) && self.is_ordinary(word)
             || is_adjective(at.wrapping_sub(1))
-                && is_listed("determiner", self.word(at.wrapping_sub(2)))
+                && BEFORE_NOUNS.contains(self.word(at.wrapping_sub(2)))
             || self.tokens.hyphens(at)[0];
         if is_determined {
             return None;
         }
         let is_place =
             lists::PLACE_ENDINGS.iter().any(|it| word.len() > it.len() + 2 && word.ends_with(it));
-        if is_listed("ambiguous", word) && word != "will" || is_place && !self.is_ordinary(word) {
+        if AMBIGUOUS.contains(word) && word != "will" || is_place && !self.is_ordinary(word) {
             return Some(Strength::Firm);
         }
         let is_compound = || {
@@ -150,17 +173,17 @@ impl Sentence<'_> {
                 && heads.any(|head| head.len() >= 4 && is_ordinary(head, Language::German))
         };
         if self.is_ordinary(word)
-            || has_ending(word, &lists::GERMAN_ENDINGS)
+            || has_ending(word, lists::GERMAN_ENDINGS)
             || word.len() >= 8 && is_compound()
         {
             return None;
         }
-        let ends_in = |endings: &WordList| endings.iter().any(|it| word.ends_with(it));
+        let ends_in = |endings: Class| endings.iter().any(|it| word.ends_with(it));
         let is_long = word.chars().count() > 9;
         let stands_as_name = lists::PLACE_PREPOSITIONS.contains(previous) && !is_long
-            || is_known_name(previous)
-            || ends_in(&lists::FIRST_NAME_ENDINGS);
-        let looks_ordinary = has_ending(word, &lists::GERMAN_COMMON_ENDINGS)
+            || KNOWN.contains(previous)
+            || ends_in(lists::FIRST_NAME_ENDINGS);
+        let looks_ordinary = has_ending(word, lists::GERMAN_COMMON_ENDINGS)
             || lists::GERMAN_PREFIXES.iter().any(|it| word.starts_with(it))
             || is_long
             || is_adjective(at.wrapping_sub(1));
@@ -169,12 +192,12 @@ impl Sentence<'_> {
         Some(if stands_as_name {
             Strength::Firm
         } else if looks_ordinary {
-            if has_company || is_long && ends_in(&lists::FOREIGN_ENDINGS) {
+            if has_company || is_long && ends_in(lists::FOREIGN_ENDINGS) {
                 Strength::Probable
             } else {
                 Strength::Soft
             }
-        } else if has_company || ends_in(&lists::FOREIGN_ENDINGS) {
+        } else if has_company || ends_in(lists::FOREIGN_ENDINGS) {
             Strength::Firm
         } else {
             Strength::Probable
@@ -191,8 +214,8 @@ impl Sentence<'_> {
         let bare: String = word.nfd().filter(|&c| !is_combining_mark(c) && c != '\'').collect();
         let spelled_out =
             word.replace('ä', "ae").replace('ö', "oe").replace('ü', "ue").replace('ß', "ss");
-        let place = bare.strip_suffix("er").filter(|it| is_known_name(it));
-        let base = bare.strip_suffix('s').or(place).filter(|_| !is_known_name(word));
+        let place = bare.strip_suffix("er").filter(|it| KNOWN.contains(it));
+        let base = bare.strip_suffix('s').or(place).filter(|_| !KNOWN.contains(word));
         let mut keys = vec![bare.clone(), word.to_owned(), spelled_out];
         keys.extend(base.map(str::to_owned));
         keys.dedup();
@@ -209,14 +232,18 @@ impl Sentence<'_> {
     fn follows_title(&self, at: usize) -> bool {
         let dot = usize::from(self.word(at.wrapping_sub(1)) == ".");
         let title = self.tokens.get(at.wrapping_sub(1 + dot));
-        title.is_some_and(|it| is_listed("title", &it.word) && it.token.is_capitalized())
+        title.is_some_and(|it| TITLES.contains(&it.word) && it.token.is_capitalized())
     }
 
     /// "Mark paid", as against "Mark the date".
     fn acts(&self, at: usize) -> bool {
         let next = self.word(at + 1);
         lists::AFTER_A_SUBJECT.contains(next)
-            || !next.is_empty() && !is_listed("function", next) && next != ","
+            || !next.is_empty() && !lists::FUNCTION_WORDS.contains(next) && next != ","
+    }
+
+    fn is_rare(&self, word: &str) -> bool {
+        self.language == Language::English && !is_common_english(word) && self.is_ordinary(word)
     }
 
     /// German borrows freely from English.
@@ -229,6 +256,6 @@ impl Sentence<'_> {
     }
 }
 
-fn has_ending(word: &str, endings: &WordList) -> bool {
+fn has_ending(word: &str, endings: Class) -> bool {
     endings.iter().any(|ending| word.len() >= ending.len() + 4 && word.ends_with(ending))
 }

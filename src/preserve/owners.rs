@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::alignment::{AFTER, Alignment, BEFORE};
 use super::report::{Change, Difference, Subject};
 use super::statement::Statement;
-use crate::language::lists::preserve::LIST_LINKS;
+use crate::language::lexicon::grammar::LIST_CONJUNCTIONS;
 use crate::language::{FactKind, Mention};
 
 /// Each fact is tried against this many later ones, and against this many mentions of itself.
@@ -158,7 +158,7 @@ impl<'a> Setting<'a> {
         let is_item = |at: usize| self.statement.mention_at(at).is_some();
         let is_link = |at| {
             let word = self.statement.word(at);
-            matches!(word, "," | "&") || LIST_LINKS.contains(word)
+            matches!(word, "," | "&") || LIST_CONJUNCTIONS.contains(word)
         };
         std::ptr::eq(self.statement, other.statement)
             && between.len() <= 4 * REACH

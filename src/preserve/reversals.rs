@@ -7,8 +7,9 @@ use super::alignment::{AFTER, Alignment, BEFORE};
 use super::report::{Change, Difference, Subject};
 use super::statement::Statement;
 use super::turnover::{Turnover, take, word_counts};
-use crate::language::lists::preserve as lists;
-use crate::language::{Language, WordList, stem};
+use crate::language::dictionary::ungraded;
+use crate::language::lexicon::{grammar, opposites};
+use crate::language::{Class, Language, stem};
 use crate::text::{Span, excerpt};
 
 /// A line of the table of opposites, and which half of it.
@@ -66,7 +67,7 @@ impl Place<'_> {
     /// Whether a neighbour turns it to the other pole already: "without change", "grew smaller".
     fn is_turned(self, other: Pole) -> bool {
         let Place { statement, at } = self;
-        let mut negations = statement.markers.iter().filter(|it| it.phrase.class == "negation");
+        let mut negations = statement.markers.iter().filter(|it| it.subject == Subject::Negation);
         negations.any(|it| it.tokens.end == at)
             || poles(statement.word(at + 1), statement.language).contains(&other)
     }
@@ -82,26 +83,22 @@ impl Place<'_> {
 }
 
 fn poles(word: &str, language: Language) -> &'static [Pole] {
-    static ENGLISH: LazyLock<HashMap<String, Vec<Pole>>> = LazyLock::new(|| {
-        table(include_str!("../language/facts/opposites_en.txt"), Language::English)
-    });
-    static GERMAN: LazyLock<HashMap<String, Vec<Pole>>> = LazyLock::new(|| {
-        table(include_str!("../language/facts/opposites_de.txt"), Language::German)
-    });
+    type Table = LazyLock<HashMap<String, Vec<Pole>>>;
+    static ENGLISH: Table = LazyLock::new(|| table(opposites::ENGLISH, Language::English));
+    static GERMAN: Table = LazyLock::new(|| table(opposites::GERMAN, Language::German));
     let found = match language {
         Language::German => GERMAN.get(&stem(word, language)),
         Language::English => ENGLISH.get(&stem(word, language)).or_else(|| {
             let graded = ["er", "est", "ly"].into_iter().find_map(|it| word.strip_suffix(it))?;
-            crate::language::tables::ungraded(graded)
-                .find_map(|base| ENGLISH.get(&stem(&base, language)))
+            ungraded(graded).find_map(|base| ENGLISH.get(&stem(&base, language)))
         }),
     };
     found.map_or(&[], Vec::as_slice)
 }
 
-fn table(data: &str, language: Language) -> HashMap<String, Vec<Pole>> {
+fn table(lines: Class, language: Language) -> HashMap<String, Vec<Pole>> {
     let mut poles: HashMap<String, Vec<Pole>> = HashMap::new();
-    for (line, text) in data.lines().filter(|it| !it.starts_with('#')).enumerate() {
+    for (line, text) in lines.iter().enumerate() {
         for (half, words) in text.split("<>").enumerate() {
             for word in words.split_whitespace() {
                 poles.entry(stem(word, language)).or_default().push((line, half));
@@ -117,12 +114,12 @@ pub fn person(
     change: &[Vec<usize>; 2],
     turnover: &Turnover,
 ) -> Option<Difference> {
-    let uses = |pronouns: &WordList| {
+    let uses = |pronouns: Class| {
         [BEFORE, AFTER].map(|side| {
             let mut spans = Vec::new();
             for statement in alignment.statements(change, side) {
                 let places = (0..statement.tokens.len()).filter(|&at| {
-                    pronouns.contains(statement.word(at)) && statement.mention_at(at).is_none()
+                    statement.tokens.is_of(at, pronouns) && statement.mention_at(at).is_none()
                 });
                 spans.extend(places.map(|at| statement.span(&(at..at + 1))));
             }
@@ -132,7 +129,7 @@ pub fn person(
     let changed = |old: &[Span], new: &[Span]| {
         Some(Difference::new(Subject::Person, Change::Changed, *old.first()?, *new.first()?))
     };
-    let genders = [&lists::MASCULINE, &lists::FEMININE].map(uses);
+    let genders = [grammar::MASCULINE, grammar::FEMININE].map(uses);
     // A German pronoun follows the gender of whichever noun was chosen.
     let is_german = alignment.statements(change, AFTER).any(|it| it.language == Language::German);
     if is_german && !turnover.is_empty() {
@@ -149,11 +146,11 @@ pub fn person(
     speaker_shift(&everyone, turnover).and_then(|(old, new)| changed(old, new))
 }
 
-static SPEAKERS: [&WordList; 4] = [
-    &lists::FIRST_PERSON,
-    &lists::FIRST_PERSON_PLURAL,
-    &lists::SECOND_PERSON,
-    &lists::THIRD_PERSON_PLURAL,
+static SPEAKERS: [Class; 4] = [
+    grammar::FIRST_PERSON,
+    grammar::FIRST_PERSON_PLURAL,
+    grammar::SECOND_PERSON,
+    grammar::THIRD_PERSON_PLURAL,
 ];
 
 /// The uses of a person who is gone and of one who is new, in sentences that otherwise stand.

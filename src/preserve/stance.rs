@@ -8,7 +8,7 @@ use super::owners::Landmarks;
 use super::report::{Change, Difference, Subject};
 use super::statement::Statement;
 use super::turnover::Turnover;
-use crate::language::lists::preserve::{NEGATING_PREFIXES, NOT_NEGATED};
+use crate::language::lexicon::preserve::{NEGATING_PREFIXES, NOT_NEGATED};
 use crate::text::{Span, SpanSet};
 
 /// "Could perhaps" hedges once: words of one sense this near each other are one use of it.
@@ -21,7 +21,7 @@ struct Use<'a> {
 }
 
 /// The uses on each side, by aspect and sense.
-type Uses<'a> = BTreeMap<(&'static str, &'static str), [Vec<Use<'a>>; 2]>;
+type Uses<'a> = BTreeMap<(Subject, &'static str), [Vec<Use<'a>>; 2]>;
 
 /// The words of `to_go`, in the earlier version, may go.
 pub fn compare(
@@ -36,16 +36,16 @@ pub fn compare(
     for side in [BEFORE, AFTER] {
         for statement in alignment.statements(change, side) {
             for marker in &statement.markers {
-                let (phrase, tokens) = (marker.phrase, marker.tokens.clone());
+                let (subject, tokens) = (marker.subject, marker.tokens.clone());
                 // A flagged denial may go only with what it denies.
                 let may_go = side == BEFORE
                     && to_go.overlaps(statement.span(&tokens))
-                    && (phrase.class != "negation" || !is_still_said(statement, &tokens, &kept));
+                    && (subject != Subject::Negation || !is_still_said(statement, &tokens, &kept));
                 let is_weak = marker.is_weak || may_go;
-                let list = &mut uses.entry((phrase.class, phrase.sense)).or_default()[side];
+                let list = &mut uses.entry((subject, marker.sense)).or_default()[side];
                 match list.last_mut() {
                     Some(last)
-                        if phrase.class == "certainty"
+                        if subject == Subject::Certainty
                             && std::ptr::eq(last.statement, statement)
                             && tokens.start <= last.tokens.end + STACK_REACH =>
                     {
@@ -56,13 +56,12 @@ pub fn compare(
             }
         }
         let negated = negated_words(alignment, change, side);
-        uses.entry(("negation", "not")).or_default()[side].extend(negated);
+        uses.entry((Subject::Negation, "not")).or_default()[side].extend(negated);
     }
     let landmarks = Landmarks::of(alignment, change);
     let mut found = if turnover.is_rewording() { Vec::new() } else { reversals(&uses) };
     let mut mild = Vec::new();
-    for (&(aspect, sense), sides) in &uses {
-        let subject = subject_of(aspect);
+    for (&(subject, sense), sides) in &uses {
         for side in [BEFORE, AFTER] {
             let firm: Vec<&Use> = sides[side].iter().filter(|it| !it.is_weak).collect();
             if firm.len() <= sides[1 - side].len() || subject == Subject::Signature && side == AFTER
@@ -160,9 +159,9 @@ fn odd_one<'a>(own: &[&'a Use<'a>], other: &[Use]) -> &'a Use<'a> {
 
 /// "Or" for "and", "by 5%" for "to 5%".
 fn reversals(uses: &Uses) -> Vec<Difference> {
-    let reversal = |(&(aspect, sense), [old, new]): (&(&str, &str), &[Vec<Use>; 2])| {
-        let (sign, scale) = sense.split_at_checked(1).filter(|_| aspect == "direction")?;
-        let mut senses = uses.iter().filter(|((aspect, _), _)| *aspect == "direction");
+    let reversal = |(&(aspect, sense), [old, new]): (&(Subject, &str), &[Vec<Use>; 2])| {
+        let (sign, scale) = sense.split_at_checked(1).filter(|_| aspect == Subject::Direction)?;
+        let mut senses = uses.iter().filter(|((aspect, _), _)| *aspect == Subject::Direction);
         let (_, [was, is]) =
             senses.find(|((_, it), _)| it.ends_with(scale) && !it.starts_with(sign))?;
         (old.len() > new.len() && is.len() > was.len()).then(|| {
@@ -174,8 +173,10 @@ fn reversals(uses: &Uses) -> Vec<Difference> {
 
 /// "A caused B" for "B caused A".
 fn reversed_cause(uses: &Uses) -> Option<Difference> {
-    let [old, new] =
-        uses.get(&("cause", "because"))?.each_ref().map(|it| it.iter().find(|it| !it.is_weak));
+    let [old, new] = uses
+        .get(&(Subject::Cause, "because"))?
+        .each_ref()
+        .map(|it| it.iter().find(|it| !it.is_weak));
     let (old, new) = old.zip(new).filter(|(old, new)| old.first_word() == new.first_word())?;
     let is_passive = |it: &Use| it.next_word() == "by";
     let [[cause, effect], [new_cause, new_effect]] = [old, new].map(|it| {
@@ -203,21 +204,6 @@ fn as_substitutions(found: Vec<Difference>) -> Vec<Difference> {
     }
     rest.extend(added);
     rest
-}
-
-fn subject_of(aspect: &str) -> Subject {
-    match aspect {
-        "negation" => Subject::Negation,
-        "certainty" => Subject::Certainty,
-        "bound" => Subject::Bound,
-        "ranking" => Subject::Ranking,
-        "quantifier" => Subject::Quantifier,
-        "condition" => Subject::Condition,
-        "cause" => Subject::Cause,
-        "attribution" => Subject::Attribution,
-        "direction" => Subject::Direction,
-        _ => Subject::Signature,
-    }
 }
 
 impl Use<'_> {

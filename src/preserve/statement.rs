@@ -5,9 +5,13 @@ use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::names;
+use super::report::Subject;
 use crate::document::Sentence;
-use crate::language::lists::preserve as lists;
-use crate::language::tables::{Phrase, STANCE, is_listed, is_ordinary, ungraded};
+use crate::language::dictionary::{is_ordinary, ungraded};
+use crate::language::lexicon::grammar::ARTICLES;
+use crate::language::lexicon::names::BEFORE_NOUNS;
+use crate::language::lexicon::preserve as lists;
+use crate::language::lexicon::{Class, Phrase, endings, stance};
 use crate::language::{FactKind, Language, Mention, Strength, Term, TermKind, Terms, figures};
 use crate::text::{Span, SpanSet};
 
@@ -24,7 +28,8 @@ pub struct Statement<'a> {
 
 /// A phrase of `stance.txt`.
 pub struct Marker {
-    pub phrase: &'static Phrase,
+    pub subject: Subject,
+    pub sense: &'static str,
     pub is_weak: bool,
     pub tokens: Range<usize>,
 }
@@ -68,7 +73,7 @@ impl<'a> Statement<'a> {
     pub fn ends_clause(&self, at: usize) -> bool {
         let word = self.word(at);
         matches!(word, "" | "," | ";" | ":" | "." | "!" | "?" | "—" | "–" | "(" | ")")
-            || lists::CLAUSE_OPENERS.contains(word)
+            || self.tokens.is_of(at, lists::CLAUSE_OPENERS)
     }
 
     /// The stems of the clause around some tokens, without their own.
@@ -94,10 +99,11 @@ fn markers(tokens: &Terms, is_figure: &[bool], language: Language) -> Vec<Marker
     let mut at = 0;
     while at < tokens.len() {
         let fits = |phrase: &Phrase| {
-            (!is_figure[at] || phrase.class == "negation")
+            (phrase.class == stance::IDIOM || subject_of(phrase.class).is_some())
+                && (!is_figure[at] || phrase.class == stance::NEGATION)
                 && (!phrase.needs_figure || is_figure.get(at + phrase.length()) == Some(&true))
         };
-        let mut phrases = STANCE.starting(&tokens[at..], language, fits);
+        let mut phrases = tokens.phrases(at, language, fits);
         // "Some 40 people" gives no share.
         if phrases.iter().any(|it| it.needs_figure && !it.is_weak) {
             phrases.retain(|it| it.needs_figure);
@@ -106,33 +112,44 @@ fn markers(tokens: &Terms, is_figure: &[bool], language: Language) -> Vec<Marker
         if is_free && let Some(is_firm) = superlative(tokens, at, language) {
             let before = tokens[at.saturating_sub(RANK_REACH)..at].windows(2);
             let is_shared = before.into_iter().any(|pair| {
-                lists::SHARING_A_RANK.contains(&pair[0].word)
-                    && (pair[1].word == "of" || lists::ARTICLES.contains(&pair[1].word))
+                pair[0].token.is(lists::SHARING_A_RANK)
+                    && (pair[1].word == "of" || pair[1].token.is(ARTICLES))
             });
-            let phrase = STANCE.entry("ranking", if is_shared { "among" } else { "top" });
-            found.extend(phrase.map(|phrase| Marker {
-                phrase,
-                tokens: at..at + 1,
-                is_weak: !is_firm,
-            }));
+            let (subject, sense) = (Subject::Ranking, if is_shared { "among" } else { "top" });
+            found.push(Marker { subject, sense, tokens: at..at + 1, is_weak: !is_firm });
             at += 1;
             continue;
         }
         let end = at + phrases.first().map_or(1, |it| it.length());
-        let meant = phrases.into_iter().filter(|it| it.class != "idiom");
         // "So" gives a cause only where it starts a clause.
         let gives_cause = tokens[at].word == "so"
             && at > 0
             && tokens[at - 1].word == ","
             && language == Language::English;
-        found.extend(meant.map(|phrase| Marker {
-            phrase,
-            tokens: at..end,
-            is_weak: phrase.is_weak && !gives_cause,
-        }));
+        for phrase in phrases {
+            let Some(subject) = subject_of(phrase.class) else { continue };
+            let is_weak = phrase.is_weak && !gives_cause;
+            found.push(Marker { subject, sense: phrase.sense(), tokens: at..end, is_weak });
+        }
         at = end;
     }
     found
+}
+
+fn subject_of(class: Class) -> Option<Subject> {
+    Some(match class {
+        stance::NEGATION => Subject::Negation,
+        stance::CERTAINTY => Subject::Certainty,
+        stance::BOUND => Subject::Bound,
+        stance::RANKING => Subject::Ranking,
+        stance::QUANTIFIER => Subject::Quantifier,
+        stance::CONDITION => Subject::Condition,
+        stance::CAUSE => Subject::Cause,
+        stance::ATTRIBUTION => Subject::Attribution,
+        stance::DIRECTION => Subject::Direction,
+        stance::SIGNATURE => Subject::Signature,
+        _ => return None,
+    })
 }
 
 /// Whether a superlative is a firm ranking, as in "the hardest", or a loose one, as in "matters
@@ -143,9 +160,9 @@ fn superlative(tokens: &Terms, at: usize, language: Language) -> Option<bool> {
         return None;
     }
     if language == Language::German {
-        let mut bare = lists::ADJECTIVE_ENDINGS.iter().filter_map(|it| word.strip_suffix(it));
+        let mut bare = endings::GERMAN.iter().filter_map(|it| word.strip_suffix(it));
         let is_one =
-            is_listed("determiner", previous) && bare.any(|it| it.len() > 4 && it.ends_with("st"));
+            BEFORE_NOUNS.contains(previous) && bare.any(|it| it.len() > 4 && it.ends_with("st"));
         return is_one.then_some(true);
     }
     let is_firm = lists::BEFORE_A_SUPERLATIVE.contains(previous);
@@ -153,7 +170,7 @@ fn superlative(tokens: &Terms, at: usize, language: Language) -> Option<bool> {
         // Anywhere else it is a share: "most cups".
         "most" => {
             let is_last = tokens.get(at + 1).is_none_or(|it| it.kind == TermKind::Symbol);
-            is_firm || is_last || lists::FORMS_OF_BE.contains(previous)
+            is_firm || is_last || lists::BEING.contains(previous)
         }
         _ => word
             .strip_suffix("est")

@@ -8,7 +8,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::alignment::{AFTER, Alignment, BEFORE};
 use super::report::{Change, Difference, Subject};
 use super::statement::Statement;
-use crate::language::lists::preserve::{ARTICLES, LIGHT, LIST_LINKS};
+use crate::language::lexicon::grammar::{ARTICLES, LIST_CONJUNCTIONS};
+use crate::language::lexicon::preserve::LIGHT;
 use crate::language::{FactKind, TermKind};
 use crate::text::{Span, excerpt};
 
@@ -98,7 +99,7 @@ fn items<'a>(statements: impl Iterator<Item = &'a Statement<'a>>) -> Vec<Item> {
         while at < statement.tokens.len() {
             let Some((key, class, tokens)) = item_at(statement, at) else {
                 let word = statement.word(at);
-                let is_link = matches!(word, "," | "&") || LIST_LINKS.contains(word);
+                let is_link = matches!(word, "," | "&") || LIST_CONJUNCTIONS.contains(word);
                 is_linked |= is_link;
                 is_open &= is_link || ARTICLES.contains(word);
                 at += 1;
@@ -125,7 +126,7 @@ fn item_at(statement: &Statement, start: usize) -> Option<(u64, Class, Range<usi
     }
     let class = if is_capitalized(start) { Class::Capitalized } else { Class::Plain };
     let stem = statement.stems[start]
-        .filter(|_| token.kind == TermKind::Word && !LIGHT.contains(&token.word))?;
+        .filter(|_| token.kind == TermKind::Word && !token.token.is(LIGHT))?;
     Some((stem, class, start..start + 1))
 }
 

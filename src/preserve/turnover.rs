@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use super::alignment::{AFTER, Alignment, BEFORE};
 use super::statement::Statement;
-use crate::language::lists::preserve::LIGHT;
+use crate::language::lexicon::preserve::LIGHT;
 use crate::language::{FactKind, Mention, TermKind};
 
 /// For each version, the words that the other lacks. Facts and stance have checks of their own.
@@ -72,7 +72,7 @@ fn words_of_substance<'a>(statement: &'a Statement<'a>) -> Vec<Word<'a>> {
             && token.kind == TermKind::Word
             && token.word.len() > 2
             && !is_taken[at]
-            && !LIGHT.contains(&token.word)
+            && !statement.tokens.is_of(at, LIGHT)
         {
             words.push(Word { statement, at, stem });
         }

@@ -4,8 +4,8 @@ use serde::Deserialize;
 
 use super::fold::SYMBOL;
 use crate::language::grammar::{is_function_word, is_past_tense, opens_with_clause};
-use crate::language::lists::grammar::{DETERMINERS, GERMAN_DETERMINERS, OBJECT_OPENERS};
-use crate::language::lists::senses::{
+use crate::language::lexicon::grammar::{DETERMINERS, GERMAN_DETERMINERS, OBJECT_OPENERS};
+use crate::language::lexicon::senses::{
     ANNOUNCING, GERMAN_PAST, GERMAN_PERFECT, HERE_AND_NOW, LONG_AGO, NARRATORS, RECALLING,
 };
 use crate::language::{Language, LanguageVotes, Token, tokens};
@@ -49,39 +49,39 @@ impl Sense {
 
 fn is_memory(words: &[Token], hit: Span) -> bool {
     let is_year = |it: &Token| it.text.parse().is_ok_and(|year: u32| (1900..2100).contains(&year));
-    let is_long_ago = words.iter().any(|it| it.is_in(&LONG_AGO) || is_year(it));
+    let is_long_ago = words.iter().any(|it| it.is(LONG_AGO) || is_year(it));
     // "I signed up and never left" is one memory. "I was hooked, so sign up" is not.
     let (lead, rest) = words.split_at(words.partition_point(|it| it.span.end <= hit.start));
     let start = lead.iter().rposition(|it| !it.is_word() || it.is("so")).map_or(0, |at| at + 1);
     let length = rest.iter().position(|it| it.ends_clause() || it.is(",")).unwrap_or(rest.len());
     let clause = &words[start..lead.len() + length];
-    let is_perfect = clause.iter().any(|it| it.is_in(&GERMAN_PERFECT));
+    let is_perfect = clause.iter().any(|it| it.is(GERMAN_PERFECT));
     let tells = |(at, word): (usize, &Token)| {
         let is_hit = word.span.overlaps(hit);
-        let has_narrator = clause[..at].iter().any(|it| it.is_in(&NARRATORS));
-        let is_past = match is_perfect || word.is_in(&GERMAN_PAST) {
-            true => word.is_in(&GERMAN_PAST) || is_german_participle(word),
+        let has_narrator = clause[..at].iter().any(|it| it.is(NARRATORS));
+        let is_past = match is_perfect || word.is(GERMAN_PAST) {
+            true => word.is(GERMAN_PAST) || is_german_participle(word),
             false => is_past_tense(word) && (has_narrator || is_long_ago),
         };
-        let is_past = is_past || word.is_in(&RECALLING) && has_narrator;
+        let is_past = is_past || word.is(RECALLING) && has_narrator;
         is_past && (is_hit || word.span.end <= hit.start || is_perfect || is_long_ago)
     };
-    let is_news = clause.iter().any(|it| it.is_in(&ANNOUNCING));
+    let is_news = clause.iter().any(|it| it.is(ANNOUNCING));
     // A bare verb that nothing leads up to is an order: "I learned a lot here sign up".
     let is_led = |(back, it): (usize, &Token)| {
-        it.is_in(&DETERMINERS) || back == 0 && (is_function_word(it) || is_past_tense(it))
+        it.is(DETERMINERS) || back == 0 && (is_function_word(it) || is_past_tense(it))
     };
     let is_inflected = rest
         .iter()
         .take_while(|it| it.span.overlaps(hit))
         .any(|it| it.is_gerund() || is_past_tense(it));
-    let is_german = is_perfect || clause.iter().any(|it| it.is_in(&GERMAN_PAST));
+    let is_german = is_perfect || clause.iter().any(|it| it.is(GERMAN_PAST));
     let is_embedded = is_inflected
         || is_german
         || is_long_ago
         || lead.iter().rev().take(3).enumerate().any(is_led);
     is_embedded
-        && !clause.iter().any(|it| it.is_in(&HERE_AND_NOW))
+        && !clause.iter().any(|it| it.is(HERE_AND_NOW))
         && (is_long_ago || !is_news)
         && clause.iter().enumerate().any(tells)
 }
@@ -107,13 +107,13 @@ fn is_name(before: &[Token], hit: &[Token], after: &[Token]) -> bool {
     match before.last().filter(|it| it.is_word()) {
         // "Our Revolutionary Kettle" is praise with capitals.
         Some(previous) => {
-            let is_article = previous.is_in(&DETERMINERS) || previous.is_in(&GERMAN_DETERMINERS);
+            let is_article = previous.is([DETERMINERS, GERMAN_DETERMINERS]);
             previous.is("the") && after.first().is_some_and(is_titled)
                 || !is_article && !previous.is("the") && !previous.is("is")
         }
         // "Seamless delivered my dinner."
         None => match after {
-            [verb, object, ..] if is_past_tense(verb) && object.is_in(&OBJECT_OPENERS) => true,
+            [verb, object, ..] if is_past_tense(verb) && object.is(OBJECT_OPENERS) => true,
             [name, verb, ..] => is_titled(name) && (verb.is("is") || is_past_tense(verb)),
             _ => false,
         },

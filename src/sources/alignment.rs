@@ -7,7 +7,7 @@ use super::figures::readings;
 use super::window::Window;
 use super::words::{Pause, Word};
 use crate::language::Language;
-use crate::language::lists::quotations::NEGATIONS;
+use crate::language::lexicon::quotations::NEGATIONS;
 
 /// The same words in both. They are several where a figure or a compound is spelled another way.
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use super::excerpt::{Excerpt, Joint};
 use super::figures::is_figure;
 use super::window::Window;
 use super::words::{Pause, Word};
-use crate::language::lists::quotations::{NEGATING_PREFIXES, NEGATIONS, REPLACEABLE};
+use crate::language::lexicon::quotations::{NEGATING_PREFIXES, NEGATIONS, REPLACEABLE};
 use crate::text::Span;
 
 /// An excerpt against one place in a source.

@@ -7,7 +7,7 @@ use super::window::Window;
 use super::words::{Pause, Word, words};
 use crate::formats::Work;
 use crate::language::Language;
-use crate::language::lists::quotations::TITLES;
+use crate::language::lexicon::quotations::TITLES;
 use crate::text::Span;
 
 /// Who wrote a work, if that is a person: services put a show or a site in the same field.

@@ -6,7 +6,7 @@ use super::Found;
 use super::figures::is_figure;
 use super::index::SourceFile;
 use super::words::{BREAK, GAP, Pause, Weight, Word, mark_optional, words};
-use crate::language::lists::quotations::{
+use crate::language::lexicon::quotations::{
     AFTER_IDLE_NEGATIONS, CARRIERS, CLAUSE_OPENERS, FIGURE_HEDGES, HEDGES, NEGATING_PREFIXES,
     NEGATIONS, SCALES,
 };

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use crate::language::lists::quotations::{
+use crate::language::lexicon::quotations::{
     ASIDES, BEFORE_MEANT_ASIDES, ENGLISH_HESITATIONS, FALSE_START_ENDS, HEDGES, HESITATIONS,
     NEGATIONS, SCALES, SOUNDS, SPELLINGS, SPOKEN_ASIDES,
 };
-use crate::language::{Language, WordList, normalized, tokens};
+use crate::language::{Class, Language, normalized, tokens};
 use crate::text::Span;
 
 /// In a source's text, these stand where words are missing, and between paragraphs or turns.
@@ -40,7 +40,7 @@ pub enum Weight {
 }
 
 impl Word {
-    pub fn is_in(&self, list: &WordList) -> bool {
+    pub fn is_in(&self, list: &Class) -> bool {
         list.contains(&self.key)
     }
 

@@ -1,10 +1,8 @@
 //! A lower-case start is a voice, but a name or a weekday keeps its capital even there.
 
 use crate::document::Prose;
-use crate::language::lists::names::{
-    ALSO_WORDS, BRANDS, DAYS_AND_MONTHS, PEOPLE, PLACES, SPELLINGS,
-};
-use crate::language::sentences;
+use crate::language::lexicon::names::{ALSO_WORDS, DAYS_AND_MONTHS, KNOWN, SPELLINGS};
+use crate::language::{Word, sentences};
 use crate::rules::{Finding, Remedy, Replacement, RuleId};
 use crate::text::Span;
 use crate::text::words::{capitalized, words};
@@ -20,8 +18,9 @@ pub fn find(prose: &Prose) -> Vec<Finding> {
         for word in words(&text[sentence]).map(|it| it.shifted(sentence.start)) {
             let name = text[word].split(['\'', '’']).next().unwrap_or_default();
             let span = Span::new(word.start, word.start + name.len());
+            let listed = Word::exactly(name);
             let needs_capital =
-                DAYS_AND_MONTHS.contains(name) || is_known_name(name) && !ALSO_WORDS.contains(name);
+                listed.is(DAYS_AND_MONTHS) || listed.is(KNOWN) && !listed.is(ALSO_WORDS);
             if needs_capital
                 && !prose.hidden.overlaps(span)
                 && !text[..span.start].ends_with(['@', '#', '/'])
@@ -31,11 +30,6 @@ pub fn find(prose: &Prose) -> Vec<Finding> {
         }
     }
     found
-}
-
-/// `word` is in lower case.
-pub fn is_known_name(word: &str) -> bool {
-    [&PEOPLE, &PLACES, &BRANDS].iter().any(|names| names.contains(word))
 }
 
 fn hint(name: &str, span: Span) -> Finding {

@@ -14,7 +14,7 @@ use super::signatures::is_signature;
 use super::tally::{Count, FRAGMENT_WORDS, Tally};
 use super::writing::{Paragraph, word_count};
 use crate::document::Kind;
-use crate::language::lists::habits::{SPEECH_VERBS, THIRD_PERSON};
+use crate::language::lexicon::habits::{SPEECH_VERBS, THIRD_PERSON};
 use crate::language::{Language, normalized, wording_key};
 use crate::rules::Rule;
 use crate::rules::scan::Scanner;

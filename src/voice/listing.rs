@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::language::lists::profile as lists;
-use crate::language::{WordList, normalized, plain_character};
+use crate::language::lexicon::grammar::LIST_CONJUNCTIONS;
+use crate::language::lexicon::profile as lists;
+use crate::language::{Class, normalized, plain_character};
 use crate::text::words::words;
 
 const MOST_WORDS: usize = 7;
@@ -55,7 +56,7 @@ impl Line {
         for (index, entry) in entries.iter().enumerate() {
             if entry.contains('"') {
                 let outside = normalized(&QUOTED.replace_all(entry, " ")).into_owned();
-                if !words(&outside).all(|word| lists::LINKS.contains(&outside[word])) {
+                if !words(&outside).all(|word| LIST_CONJUNCTIONS.contains(&outside[word])) {
                     return None;
                 }
                 wordings
@@ -91,7 +92,7 @@ impl Line {
     }
 }
 
-pub fn has_word(text: &str, list: &WordList) -> bool {
+pub fn has_word(text: &str, list: &Class) -> bool {
     let text = normalized(text);
     words(&text).any(|word| list.contains(&text[word]))
 }
@@ -109,7 +110,7 @@ fn introduces_wordings(lead: &str) -> bool {
 
 /// "b and c" after a comma is two wordings. "Each and every" is one, by its short halves.
 fn last_of_series(entry: &str) -> Vec<&str> {
-    let link = words(entry).find(|&word| lists::LINKS.contains(&normalized(&entry[word])));
+    let link = words(entry).find(|&word| LIST_CONJUNCTIONS.contains(&normalized(&entry[word])));
     let Some(link) = link else { return vec![entry] };
     let (before, after) = (entry[..link.start].trim(), entry[link.end..].trim());
     let is_fixed_pair = [before, after].iter().any(|half| bare(half).chars().count() < 5)

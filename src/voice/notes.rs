@@ -10,8 +10,8 @@ use super::corrections::Correction;
 use super::listing::{Line, has_word, is_wording};
 use super::portrait::PASSAGES_HEADING;
 use super::sections::typed_by_the_writer;
-use crate::language::lists::profile as lists;
-use crate::language::{Phrases, WordList, normalized, wording_key};
+use crate::language::lexicon::profile as lists;
+use crate::language::{Class, Phrases, normalized, wording_key};
 use crate::rules::Rule;
 use crate::text::words::words;
 use crate::text::{Span, lines};
@@ -42,7 +42,7 @@ struct Section {
 static COMMENT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("(?s)<!--.*?-->").expect("the pattern is valid"));
 
-static FAMILY_NAMES: [(&WordList, &str); 3] =
+static FAMILY_NAMES: [(&Class, &str); 3] =
     [(&lists::DASHES, "dash"), (&lists::TRIPLETS, "triplet"), (&lists::ANTITHESES, "antithesis")];
 
 impl Notes {
@@ -188,7 +188,7 @@ fn turn_in(text: &str) -> Option<usize> {
 }
 
 fn stance(text: &str) -> Option<Stance> {
-    let has = |list: &WordList| has_word(text, list);
+    let has = |list: &Class| has_word(text, list);
     let is_protective = has(&lists::INTERFERING);
     match (has(&lists::BANNING), has(&lists::OWNING)) {
         (true, _) if is_protective => Some(Stance::Owns),

@@ -6,7 +6,7 @@
 use super::corrections::is_overridable;
 use crate::document::{BlockKind, Prose};
 use crate::language::Language;
-use crate::language::lists::profile::SELF_CORRECTIONS;
+use crate::language::lexicon::profile::SELF_CORRECTIONS;
 use crate::rules::Finding;
 use crate::text::words::words;
 

@@ -4,8 +4,8 @@ use std::ops::Index;
 
 use super::writing::{Medium, Paragraph};
 use crate::document::{BlockKind, MarkKind};
-use crate::language::lists::habits as lists;
-use crate::language::{WordList, normalized};
+use crate::language::lexicon::habits as lists;
+use crate::language::{Class, Word, normalized};
 use crate::text::words::{count_words, words};
 
 /// A sentence of at most this many words is a fragment.
@@ -102,7 +102,7 @@ impl Tally {
         let lower = normalized(word);
         let (stem, clitic) = lower.split_once('\'').unwrap_or((&lower, ""));
         let ends_in =
-            |endings: &WordList| stem.len() > 5 && endings.iter().any(|it| stem.ends_with(it));
+            |endings: Class| stem.len() > 5 && endings.iter().any(|it| stem.ends_with(it));
         self.add(Count::Words, true);
         self.add(
             Count::LongWords,
@@ -113,11 +113,12 @@ impl Tally {
             lists::CLITICS.contains(clitic) || clitic == "s" && lists::BEFORE_IS.contains(stem),
         );
         self.add(Count::Negations, clitic == "t");
-        self.add(Count::Adverbs, ends_in(&lists::ADVERB_ENDINGS));
-        self.add(Count::AbstractNouns, ends_in(&lists::ABSTRACT_ENDINGS));
+        self.add(Count::Adverbs, ends_in(lists::ADVERB_ENDINGS));
+        self.add(Count::AbstractNouns, ends_in(lists::ABSTRACT_ENDINGS));
         self.add(Count::Numbers, word.starts_with(|c: char| c.is_ascii_digit()));
         self.add(Count::Compounds, word.contains('-'));
-        if let Some(&(_, count)) = FUNCTION_WORDS.iter().find(|it| it.0.contains(stem)) {
+        let listed = Word::exactly(stem);
+        if let Some(&(_, count)) = FUNCTION_WORDS.iter().find(|it| listed.is(it.0)) {
             self.add(count, true);
         }
     }
@@ -158,15 +159,15 @@ impl Index<Count> for Tally {
     }
 }
 
-static FUNCTION_WORDS: [(&WordList, Count); 10] = [
-    (&lists::FIRST_PERSON, Count::I),
-    (&lists::FIRST_PERSON_PLURAL, Count::We),
-    (&lists::SECOND_PERSON, Count::You),
-    (&lists::ARTICLES, Count::Articles),
-    (&lists::OF, Count::Of),
-    (&lists::AND, Count::And),
-    (&lists::THAT, Count::That),
-    (&lists::WHICH, Count::Which),
-    (&lists::NEGATIONS, Count::Negations),
-    (&lists::HEDGES, Count::Hedges),
+static FUNCTION_WORDS: [(Class, Count); 10] = [
+    (lists::FIRST_PERSON, Count::I),
+    (lists::FIRST_PERSON_PLURAL, Count::We),
+    (lists::SECOND_PERSON, Count::You),
+    (lists::THE, Count::Articles),
+    (lists::OF, Count::Of),
+    (lists::AND, Count::And),
+    (lists::THAT, Count::That),
+    (lists::WHICH, Count::Which),
+    (lists::NEGATIONS, Count::Negations),
+    (lists::HEDGES, Count::Hedges),
 ];

@@ -3,7 +3,7 @@
 use super::wording::Wording;
 use crate::document::labels::{Name, bare, is_own_note, name_of};
 use crate::document::prose::{MarkKind, Prose};
-use crate::language::lists::voices::{BLANK_HEADS, BLANKS};
+use crate::language::lexicon::voices::{BLANK_HEADS, BLANKS};
 use crate::text::words::{count_words, is_quote_mark};
 use crate::text::{Span, SpanSet};
 

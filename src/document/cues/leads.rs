@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::document::labels::{Name, bare, is_listed_name, is_listed_phrase, is_own_note, named};
 use crate::document::prose::{MarkKind, Prose};
 use crate::document::timecode::Timecode;
-use crate::language::lists::labels::{AUDIO, NEVER_IN_LABELS, SPEAKING};
+use crate::language::lexicon::labels::{AUDIO, NEVER_IN_LABELS, SPEAKING};
 use crate::text::words::{count_words, is_quote_mark};
 use crate::text::{Span, SpanSet};
 

@@ -3,8 +3,9 @@
 use std::sync::OnceLock;
 
 use crate::document::labels::bare;
-use crate::language::lists::labels::NOTHING;
-use crate::language::lists::voices::{
+use crate::language::Word;
+use crate::language::lexicon::labels::NOTHING;
+use crate::language::lexicon::voices::{
     CAMERA, CAMERA_MOVES, DIRECTING, FILMING, FIRST_PERSON, GREETINGS, PICTURE, SECOND_PERSON,
     SOUNDS, TO_VIEWERS,
 };
@@ -36,13 +37,14 @@ impl Wording {
         let mut end = 0;
         for (index, word) in text.split(' ').enumerate() {
             end += word.len() + usize::from(index > 0);
+            let listed = Word::exactly(word);
             wording.films |= index < 3 && FILMING.contains(&text[..end]);
-            wording.orders |= index == 0 && DIRECTING.contains(word);
+            wording.orders |= index == 0 && listed.is(DIRECTING);
             wording.greets |= index < 3 && GREETINGS.contains(&text[..end]);
-            wording.sounds |= SOUNDS.contains(word);
-            wording.says_i |= FIRST_PERSON.contains(word);
-            wording.says_you |= SECOND_PERSON.contains(word);
-            wording.pictures |= PICTURE.contains(word);
+            wording.sounds |= listed.is(SOUNDS);
+            wording.says_i |= listed.is(FIRST_PERSON);
+            wording.says_you |= listed.is(SECOND_PERSON);
+            wording.pictures |= listed.is(PICTURE);
         }
         // "The camera pulls back." directs, and "The camera is heavy." is about one.
         if let Some(rest) = CAMERA.iter().find_map(|it| text.strip_prefix(it)?.strip_prefix(' ')) {

@@ -9,8 +9,8 @@ use crate::document::cues::{Channel, Cue};
 use crate::document::labels::{Name, bare};
 use crate::document::prose::Container;
 use crate::document::{Block, BlockKind};
-use crate::language::WordList;
-use crate::language::lists::labels::{SAYS_OTHER, SAYS_SCRIPT, SAYS_SCRIPT_TOO, SAYS_VIDEO};
+use crate::language::Class;
+use crate::language::lexicon::labels::{SAYS_OTHER, SAYS_SCRIPT, SAYS_SCRIPT_TOO, SAYS_VIDEO};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sign {
@@ -77,7 +77,7 @@ impl Sign {
 /// What a title or a file's name says.
 pub fn says_script(name: &str) -> Option<Sign> {
     let name = bare(name);
-    let has = |list: &WordList| name.split(' ').any(|word| list.contains(word));
+    let has = |list: &Class| name.split(' ').any(|word| list.contains(word));
     match () {
         () if says_other(&name) => None,
         () if has(&SAYS_SCRIPT) || has(&SAYS_SCRIPT_TOO) && has(&SAYS_VIDEO) => Some(Sign::Named),

@@ -1,8 +1,7 @@
 //! The value of a number, in digits or in English or German words.
 
 use super::{Reader, lists};
-use crate::language::tables::FIGURES;
-use crate::language::{Language, Strength, TermKind};
+use crate::language::{Class, Language, Strength, TermKind};
 
 #[derive(Clone)]
 pub struct Amount {
@@ -57,10 +56,10 @@ impl Reader<'_> {
         } else if self.reads(end, &["and", "a", "half"]) {
             amount = Amount::new(amount.value + 0.5, end + 3);
         } else if let Some(parts) =
-            self.value(end, "part").filter(|_| !self.terms.is(at, TermKind::Digits))
+            self.value(end, lists::PART).filter(|_| !self.terms.is(at, TermKind::Digits))
         {
             // "A third option" is a rank, "a third of them" a share.
-            let is_rank = self.is_article(at) && self.value(end, "ordinal").is_some();
+            let is_rank = self.is_article(at) && self.value(end, lists::ORDINAL).is_some();
             if !is_rank || self.word(end + 1) == "of" || !self.terms.is(end + 1, TermKind::Word) {
                 amount = Amount::fraction(amount.value / parts, self.after_fraction(end + 1));
             }
@@ -99,7 +98,7 @@ impl Reader<'_> {
             || self.language == Language::English
                 && before > 0
                 && self.terms.is_capitalized(before)
-                && self.phrase(before, "currency").is_none();
+                && self.phrase(before, lists::CURRENCY).is_none();
         let Some(value) = decimal(&digits, self.language) else {
             return Some(Amount { literal: Some(digits), ..Amount::new(0.0, end) });
         };
@@ -133,7 +132,7 @@ impl Reader<'_> {
         }
         if self.is_article(at) {
             let counts = self.scale(at + 1, false).is_some() && self.word(at + 1) != "grand"
-                || self.value(at + 1, "part").is_some()
+                || self.value(at + 1, lists::PART).is_some()
                 || self.unit(at + 1).1 > at + 1 && self.word(at + 1).len() > 2;
             return counts.then(|| Amount { strength: Strength::Echo, ..Amount::new(1.0, at + 1) });
         }
@@ -146,7 +145,7 @@ impl Reader<'_> {
                 amount
             });
         }
-        if self.value(at, "part") == Some(2.0) {
+        if self.value(at, lists::PART) == Some(2.0) {
             let half = Amount::fraction(0.5, self.after_fraction(at + 1));
             return Some(Amount { strength: Strength::Soft, ..half });
         }
@@ -154,7 +153,7 @@ impl Reader<'_> {
         // "One" is a pronoun as often as a number.
         let is_no_count = match self.word(at) {
             "one" => amount.end == at + 1 && !self.counts_one(at),
-            "acht" => lists::BEFORE_HEED.contains(self.word(at.wrapping_sub(1))),
+            "acht" => self.terms.is_of(at.wrapping_sub(1), lists::BEFORE_HEED),
             word => word == "eins",
         };
         Some(if is_no_count { Amount { strength: Strength::Echo, ..amount } } else { amount })
@@ -188,7 +187,7 @@ impl Reader<'_> {
             {
                 return Some(Amount::ordinal(total + current + rank, at + 1));
             }
-            let Some(scale @ 100.0..) = self.value(at, "scale") else { break };
+            let Some(scale @ 100.0..) = self.value(at, lists::SCALE) else { break };
             let next = at + 1 + usize::from(self.word(at + 1) == "and");
             let rest = self.below_hundred(next);
             if scale > 100.0 && rest.is_none() && total == 0.0 {
@@ -203,7 +202,7 @@ impl Reader<'_> {
         }
         if self.word(at) == "point" {
             let mut place = 0.1;
-            while let Some(digit @ ..10.0) = self.value(at + 1, "number") {
+            while let Some(digit @ ..10.0) = self.value(at + 1, lists::NUMBER) {
                 (current, place, at) = (current + digit * place, place / 10.0, at + 1);
             }
             at += usize::from(place < 0.1);
@@ -212,8 +211,8 @@ impl Reader<'_> {
     }
 
     fn below_hundred(&self, at: usize) -> Option<(f64, usize)> {
-        let value = self.value(at, "number")?;
-        Some(match self.value(at + 1, "number") {
+        let value = self.value(at, lists::NUMBER)?;
+        Some(match self.value(at + 1, lists::NUMBER) {
             Some(ones @ 1.0..10.0) if value >= 20.0 => (value + ones, at + 2),
             _ => (value, at + 1),
         })
@@ -225,7 +224,7 @@ impl Reader<'_> {
         let value = match word.strip_suffix("einhalb") {
             _ if word == "anderthalb" => 1.5,
             Some(whole) => compound(whole)? + 0.5,
-            None if matches!(word, "hundred" | "thousand") => self.value(at, "scale")?,
+            None if matches!(word, "hundred" | "thousand") => self.value(at, lists::SCALE)?,
             None => compound(word).filter(|_| {
                 word != "ein" && (self.language == Language::German || word.len() > 4)
             })?,
@@ -238,22 +237,22 @@ impl Reader<'_> {
         let word = self.word(at);
         let start = lists::GERMAN_MEASURES.iter().find_map(|unit| word.find(unit))?;
         let count = compound(&word[..start]).filter(|&count| count > 1.0 || word.contains("ig"))?;
-        let (factor, base) = FIGURES.sense(&word[start..], "unit")?.split_once(' ')?;
+        let (factor, base) = lists::UNIT.phrase(&word[start..])?.sense().split_once(' ')?;
         Some((count * factor.parse::<f64>().ok()?, base))
     }
 
     fn rank(&self, at: usize) -> Option<f64> {
         let word = self.word(at);
         let is_verb =
-            word == "achten" && !lists::BEFORE_A_RANK.contains(self.word(at.wrapping_sub(1)));
-        self.value(at, "ordinal").filter(|_| !is_verb).or_else(|| {
+            word == "achten" && !self.terms.is_of(at.wrapping_sub(1), lists::BEFORE_A_RANK);
+        self.value(at, lists::ORDINAL).filter(|_| !is_verb).or_else(|| {
             let stems = lists::RANK_ENDINGS.iter().filter_map(|ending| word.strip_suffix(ending));
             stems.filter_map(compound).find(|&rank| rank > 3.0 && rank != 7.0 && rank != 8.0)
         })
     }
 
-    fn value(&self, at: usize, class: &str) -> Option<f64> {
-        self.phrase(at, class)?.sense.parse().ok()
+    fn value(&self, at: usize, class: Class) -> Option<f64> {
+        self.phrase(at, class)?.sense().parse().ok()
     }
 }
 
@@ -270,7 +269,7 @@ fn compound(word: &str) -> Option<f64> {
     }
     let simple = |word: &str| match word {
         "ein" => Some(1.0),
-        _ => FIGURES.sense(word, "number")?.parse::<f64>().ok(),
+        _ => lists::NUMBER.phrase(word)?.sense().parse::<f64>().ok(),
     };
     match word.split_once("und") {
         Some((ones, tens)) => Some(simple(ones)? + simple(tens)?),

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::{Reader, lists};
-use crate::language::tables::FIGURES;
 use crate::language::{FactKind, Language, Mention, Strength, TermKind};
 
 impl Reader<'_> {
@@ -74,7 +73,7 @@ impl Reader<'_> {
     fn last_day(&self, link: usize, first: u32) -> Option<(u32, usize)> {
         let link = link + usize::from(self.word(link) == ".");
         let (day, end) =
-            self.day(link + 1).filter(|_| lists::RANGE_LINKS.contains(self.word(link)))?;
+            self.day(link + 1).filter(|_| self.terms.is_of(link, lists::RANGE_LINKS))?;
         (day > first && self.unit(end).1 == end).then_some((day, end))
     }
 
@@ -102,9 +101,9 @@ impl Reader<'_> {
             self.add_day(month, last, end + 1..after);
             return Some(after);
         }
-        let is_month = !self.phrase(at, "month")?.is_weak
+        let is_month = !self.phrase(at, lists::MONTH)?.is_weak
             || self.terms.is(next, TermKind::Digits)
-            || lists::BEFORE_A_MONTH.contains(self.word(at.wrapping_sub(1)))
+            || self.terms.is_of(at.wrapping_sub(1), lists::BEFORE_A_MONTH)
             || at > 0 && matches!(self.terms.written(at), "May" | "March");
         is_month.then(|| {
             self.add_date("month", vec![format!("month {month}")], Strength::Firm, at..at + 1);
@@ -119,32 +118,33 @@ impl Reader<'_> {
     }
 
     fn month(&self, at: usize) -> Option<u32> {
-        self.phrase(at, "month")?.sense.parse().ok()
+        self.phrase(at, lists::MONTH)?.sense().parse().ok()
     }
 
     /// Weekdays, "yesterday", "noon" and the like.
     pub(super) fn named_date(&mut self, at: usize) -> Option<usize> {
         // "Sun" and "Sat" are weekdays only where a date would stand.
-        let is_dated = lists::BEFORE_A_WEEKDAY.contains(self.word(at.wrapping_sub(1)))
+        let is_dated = self.terms.is_of(at.wrapping_sub(1), lists::BEFORE_A_WEEKDAY)
             || (1..=2).any(|ahead| self.terms.is(at + ahead, TermKind::Digits));
         let short = || {
-            self.phrase(at, "short").filter(|_| self.terms.written(at).starts_with('S') && is_dated)
+            self.phrase(at, lists::SHORT)
+                .filter(|_| self.terms.written(at).starts_with('S') && is_dated)
         };
-        let Some(phrase) = self.phrase(at, "date").or_else(short) else {
+        let Some(phrase) = self.phrase(at, lists::DATE).or_else(short) else {
             return self.part_of_weekday(at);
         };
         // "am Morgen" is the morning.
         if self.terms.written(at) == "Morgen" && at > 0 {
             return None;
         }
-        let measure = match phrase.sense {
+        let measure = match phrase.sense() {
             "spring" | "summer" | "autumn" | "winter" => "season",
             sense if sense.ends_with("h00") => "time",
             _ => "day",
         };
         let strength = if phrase.is_weak { Strength::Soft } else { Strength::Firm };
         let end = at + phrase.length();
-        self.add_date(measure, vec![phrase.sense.to_owned()], strength, at..end);
+        self.add_date(measure, vec![phrase.sense().to_owned()], strength, at..end);
         Some(end)
     }
 
@@ -152,20 +152,20 @@ impl Reader<'_> {
     fn part_of_weekday(&mut self, at: usize) -> Option<usize> {
         let day =
             lists::PARTS_OF_THE_DAY.iter().find_map(|part| self.word(at).strip_suffix(part))?;
-        let keys = vec![FIGURES.sense(day, "date")?.to_owned()];
+        let keys = vec![lists::DATE.phrase(day)?.sense().to_owned()];
         self.add_date("day", keys, Strength::Firm, at..at + 1);
         Some(at + 1)
     }
 
     pub(super) fn time(&mut self, at: usize) -> Option<usize> {
         let (hour, minute, mut end, is_plain_time) = self.clock_face(at)?;
-        let clock = self.phrase(end, "clock");
+        let clock = self.phrase(end, lists::CLOCK);
         // In "9 to 11 am" and "9 bis 17 Uhr", the first hour is a time too.
         let shared = || {
-            let is_range = lists::RANGE_LINKS.contains(self.word(end));
-            self.phrase(self.clock_face(end + 1).filter(|_| is_range)?.2, "clock")
+            let is_range = self.terms.is_of(end, lists::RANGE_LINKS);
+            self.phrase(self.clock_face(end + 1).filter(|_| is_range)?.2, lists::CLOCK)
         };
-        let hours = match clock.or_else(shared).map(|it| it.sense) {
+        let hours = match clock.or_else(shared).map(|it| it.sense()) {
             Some("am") if hour <= 12 => vec![hour % 12],
             Some("pm") => vec![hour % 12 + 12],
             Some("12") => vec![hour, (hour + 12) % 24],

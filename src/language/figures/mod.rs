@@ -7,9 +7,9 @@ mod calendar;
 use std::ops::Range;
 
 use self::amount::{Amount, plain};
-use super::lists::figures as lists;
-use super::tables::{FIGURES, Phrase};
-use super::{FactKind, Language, Mention, Strength, Term, TermKind, Terms};
+use super::lexicon::Phrase;
+use super::lexicon::figures as lists;
+use super::{Class, FactKind, Language, Mention, Strength, TermKind, Terms};
 use crate::text::{Span, SpanSet};
 
 /// The terms of a sentence of `text`, and the figures among them. `literals`, such as code, hold none.
@@ -56,9 +56,9 @@ impl Reader<'_> {
         at += usize::from(is_negative);
         let is_prefix = |it: &&Phrase| {
             self.word(at + it.length() - 1).chars().count() == 1
-                || self.word(at) == it.sense.to_lowercase()
+                || self.word(at) == it.sense().to_lowercase()
         };
-        let currency = self.phrase(at, "currency").filter(is_prefix);
+        let currency = self.phrase(at, lists::CURRENCY).filter(is_prefix);
         if let Some(currency) = currency {
             at += currency.length();
             if self.word(at) == "-" && self.terms.is_joined(at + 1) {
@@ -71,7 +71,7 @@ impl Reader<'_> {
             amount.value = -amount.value;
         }
         let mut scale = 1.0;
-        let mut units = Vec::from_iter(currency.map(|it| (1.0, it.sense)));
+        let mut units = Vec::from_iter(currency.map(|it| (1.0, it.sense())));
         if !amount.is_ordinal {
             while let Some((factor, end)) = self.scale(at, currency.is_some()) {
                 (scale, at) = (scale * factor, end);
@@ -102,10 +102,9 @@ impl Reader<'_> {
             mention.keys.push(format!("per {}", mention.keys[0]));
         }
         // "Ines, 34" is 34 years old.
-        if quantity.is_time() && [at - 1, at].iter().any(|&it| lists::AGES.contains(self.word(it)))
-        {
+        if quantity.is_time() && [at - 1, at].iter().any(|&it| self.terms.is_of(it, lists::AGES)) {
             mention.keys.push(plain(quantity.amount.value));
-            at += usize::from(lists::AGES.contains(self.word(at)));
+            at += usize::from(self.terms.is_of(at, lists::AGES));
             mention.tokens.end = at;
         }
         self.last = Some((self.found.len(), quantity));
@@ -117,7 +116,7 @@ impl Reader<'_> {
     fn is_figure_of_speech(&self, start: usize, end: usize) -> bool {
         end == start + 2
             && (self.is_article(start) || self.word(start) == "one")
-            && lists::VAGUE_UNITS.contains(self.word(start + 1))
+            && self.terms.is_of(start + 1, lists::VAGUE_UNITS)
     }
 
     /// The ends of a range share their unit, and "1 hour 30 minutes" is one figure.
@@ -133,7 +132,7 @@ impl Reader<'_> {
             return;
         }
         let link = if gap == 1 { self.word(last.tokens.end) } else { "" };
-        let is_between = lists::BETWEEN.contains(self.word(last.tokens.start.wrapping_sub(1)));
+        let is_between = self.terms.is_of(last.tokens.start.wrapping_sub(1), lists::BETWEEN);
         if is_between || lists::RANGE_LINKS.contains(link) || lists::ALTERNATIVES.contains(link) {
             let alone = last.mention().keys;
             if last.scale == 1.0 && last.amount.value < next.amount.value {
@@ -164,23 +163,23 @@ impl Reader<'_> {
             "b" | "B" if is_money => 1e9,
             "T" if is_money => 1e12,
             _ => {
-                let phrase = self.phrase(at, "scale")?;
-                return Some((phrase.sense.parse().ok()?, at + phrase.length()));
+                let phrase = self.phrase(at, lists::SCALE)?;
+                return Some((phrase.sense().parse().ok()?, at + phrase.length()));
             }
         };
         Some((factor, at + 1))
     }
 
     fn unit(&self, at: usize) -> (Vec<(f64, &'static str)>, usize) {
-        let is_unit = |it: &Phrase| matches!(it.class, "unit" | "currency");
-        let phrases = FIGURES.starting(self.from(at), self.language, is_unit);
+        let is_unit = |it: &Phrase| matches!(it.class, lists::UNIT | lists::CURRENCY);
+        let phrases = self.terms.phrases(at, self.language, is_unit);
         let end = at + phrases.first().map_or(0, |it| it.length());
-        let read = |phrase: &&Phrase| match phrase.sense.split_once(' ') {
+        let read = |phrase: &&Phrase| match phrase.sense().split_once(' ') {
             Some((factor, base)) => {
                 let is_bits = matches!(self.terms.written(at), "Kb" | "Mb" | "Gb" | "Tb");
                 (factor.parse().unwrap_or(1.0), if is_bits { "bit" } else { base })
             }
-            None => (1.0, phrase.sense),
+            None => (1.0, phrase.sense()),
         };
         (phrases.iter().map(read).collect(), end)
     }
@@ -199,7 +198,7 @@ impl Reader<'_> {
             let [(factor, base @ ("s" | "month"))] = units[..] else { return None };
             (format!("{factor} {base}"), end)
         } else {
-            self.phrase(at, "every").map(|it| (it.sense.to_owned(), at + it.length()))?
+            self.phrase(at, lists::EVERY).map(|it| (it.sense().to_owned(), at + it.length()))?
         };
         let strength = if follows_figure { Strength::Firm } else { Strength::Soft };
         let mut keys = vec![format!("per {period}")];
@@ -215,14 +214,14 @@ impl Reader<'_> {
             self.found.push(Mention::new(FactKind::Number, base, keys, Strength::Firm, at..at + 1));
             return Some(at + 1);
         }
-        let phrase = self.phrase(at, "fixed").or_else(|| self.phrase(at, "echo"))?;
+        let phrase = self.phrase(at, lists::FIXED).or_else(|| self.phrase(at, lists::ECHO))?;
         let strength = match phrase.class {
-            "echo" => Strength::Echo,
+            lists::ECHO => Strength::Echo,
             _ if phrase.is_weak => Strength::Soft,
             _ => Strength::Firm,
         };
-        let measure = if phrase.sense.ends_with('x') { "x" } else { "" };
-        let keys = vec![phrase.sense.to_owned()];
+        let measure = if phrase.sense().ends_with('x') { "x" } else { "" };
+        let keys = vec![phrase.sense().to_owned()];
         let end = at + phrase.length();
         self.found.push(Mention::new(FactKind::Number, measure, keys, strength, at..end));
         Some(end)
@@ -242,19 +241,15 @@ impl Reader<'_> {
     }
 
     fn is_article(&self, at: usize) -> bool {
-        lists::ARTICLES.contains(self.word(at))
+        self.terms.is_of(at, lists::A_OR_AN)
     }
 
-    fn phrase(&self, at: usize, class: &str) -> Option<&'static Phrase> {
-        FIGURES.starting(self.from(at), self.language, |it| it.class == class).first().copied()
+    fn phrase(&self, at: usize, class: Class) -> Option<&'static Phrase> {
+        self.terms.phrases(at, self.language, |it| it.class == class).first().copied()
     }
 
     fn reads(&self, at: usize, words: &[&str]) -> bool {
         words.iter().enumerate().all(|(offset, word)| self.word(at + offset) == *word)
-    }
-
-    fn from(&self, at: usize) -> &[Term<'_>] {
-        self.terms.get(at..).unwrap_or_default()
     }
 
     fn word(&self, at: usize) -> &str {

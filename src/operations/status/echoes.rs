@@ -8,7 +8,7 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::document::Document;
-use crate::language::lists::votes::{ENGLISH, GERMAN};
+use crate::language::lexicon::votes::{ENGLISH, GERMAN};
 use crate::language::{normalized, sentences};
 use crate::text::words::{is_quote_mark, words};
 use crate::text::{Span, excerpt};

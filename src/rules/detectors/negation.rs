@@ -6,7 +6,8 @@ use aho_corasick::AhoCorasick;
 
 use super::full_stops;
 use crate::language::Token;
-use crate::language::lists::denials::{DENYING, INTENSIFIERS, MINIMIZERS, NEGATION_SIGNS};
+use crate::language::lexicon::denials::{INTENSIFIERS, MINIMIZERS, NEGATION_SIGNS};
+use crate::language::lexicon::grammar::DENYING;
 use crate::text::Span;
 
 /// How far a construction reaches before and after its negation.
@@ -60,15 +61,14 @@ impl<'a> Negation<'a> {
     pub fn at(words: &'a [Token<'a>], at: usize) -> Option<Negation<'a>> {
         let mut after = match &words[at..] {
             [word, ..] if !word.text.starts_with(['n', 'N']) => return None,
-            [word, after @ ..] if word.is_in(&DENYING) => after,
+            [word, after @ ..] if word.is(DENYING) => after,
             [no, longer, after @ ..] if no.is("no") && longer.is("longer") => after,
             _ => return None,
         };
-        if after.first()?.is_in(&INTENSIFIERS) && (after.get(1)?.is("about") || after[1].is("just"))
-        {
+        if after.first()?.is(INTENSIFIERS) && (after.get(1)?.is("about") || after[1].is("just")) {
             after = &after[1..];
         }
-        let minimizer = after.first().filter(|it| it.is_in(&MINIMIZERS));
+        let minimizer = after.first().filter(|it| it.is(MINIMIZERS));
         let after = &after[usize::from(minimizer.is_some())..];
         Some(Negation { before: &words[..at], word: &words[at], minimizer, after })
     }

@@ -5,8 +5,8 @@ use super::Inspected;
 use super::denials::LONGEST_DENIAL;
 use super::negation::Negation;
 use crate::language::Token;
-use crate::language::lists::denials::{ADDITIONS, FORBIDDING, NO_PHRASE, STATES, VERDICTS};
-use crate::language::lists::grammar::{
+use crate::language::lexicon::denials::{ADDITIONS, FORBIDDING, NO_PHRASE, STATES, VERDICTS};
+use crate::language::lexicon::grammar::{
     AUXILIARIES, COPULAS, DETERMINERS, INDEFINITE_ARTICLES, OBJECTS, PREPOSITIONS, QUESTION_WORDS,
     SUBJECTS, SUBORDINATORS,
 };
@@ -48,7 +48,7 @@ fn figure(negation: &Negation) -> Option<(Kind, Span)> {
     let (denied, asserted) = (&after[..turn - usize::from(is_set_off)], &after[turn + 1..]);
     let (first, second) = (denied.first()?, asserted.first()?);
     let contracted = before.last().filter(|_| word.is("n't"));
-    let forbids = contracted.is_some_and(|it| it.is_in(&FORBIDDING));
+    let forbids = contracted.is_some_and(|it| it.is(FORBIDDING));
     let is_idiom = denied.len() == 1 && first.is("that");
     let corrects_a_figure = first.has_digit() && second.has_digit();
     if denied.iter().any(Token::ends_clause) || forbids || is_idiom || corrects_a_figure {
@@ -57,14 +57,13 @@ fn figure(negation: &Negation) -> Option<(Kind, Span)> {
     let span = contracted.unwrap_or(word).through(&after[turn]);
     if let Some(minimizer) = minimizer {
         let mut clause = asserted.iter().take(LONGEST_DENIAL).take_while(|it| !it.ends_clause());
-        let adds = clause.any(|it| it.is_in(&ADDITIONS));
-        let renames = first.is_in(&INDEFINITE_ARTICLES) && second.is_in(&INDEFINITE_ARTICLES);
-        let defines = before.last().is_some_and(|it| it.is_in(&COPULAS));
+        let adds = clause.any(|it| it.is(ADDITIONS));
+        let renames = first.is(INDEFINITE_ARTICLES) && second.is(INDEFINITE_ARTICLES);
+        let defines = before.last().is_some_and(|it| it.is(COPULAS));
         let outbids = renames || defines && !adds && !minimizer.is("only") && is_phrase(asserted);
         return Some((if outbids { Kind::Contrast } else { Kind::Addition }, span));
     }
-    let repeats =
-        first.is(second.text) && (first.is_in(&PREPOSITIONS) || first.is_in(&QUESTION_WORDS));
+    let repeats = first.is(second.text) && first.is([PREPOSITIONS, QUESTION_WORDS]);
     let is_figure = second.is("rather")
         || repeats
         || is_phrase(asserted) && is_mirrored(negation, denied, second, is_set_off);
@@ -75,27 +74,24 @@ fn figure(negation: &Negation) -> Option<(Kind, Span)> {
 fn is_mirrored(negation: &Negation, denied: &[Token], second: &Token, is_set_off: bool) -> bool {
     let first = &denied[0];
     let denies_verb =
-        negation.before.last().is_some_and(|it| it.is_in(&AUXILIARIES) && !it.is_in(&COPULAS));
-    let is_fact = first.is_in(&STATES) || first.is_in(&VERDICTS);
+        negation.before.last().is_some_and(|it| it.is(AUXILIARIES) && !it.is(COPULAS));
+    let is_fact = first.is([STATES, VERDICTS]);
     let is_short = denied.len() <= 2 && !denies_verb && !is_fact && negation.word.is("not");
-    if second.is_in(&DETERMINERS) {
-        let are_nouns = first.is_in(&DETERMINERS) && !denied.iter().any(|it| it.is_in(&SUBJECTS));
+    if second.is(DETERMINERS) {
+        let are_nouns = first.is(DETERMINERS) && !denied.iter().any(|it| it.is(SUBJECTS));
         return are_nouns || is_short && !first.text.ends_with("ed");
     }
     let returns =
-        first.is_in(&PREPOSITIONS) || denies_verb && denied.iter().any(|it| it.is(second.text));
-    second.is_in(&PREPOSITIONS) && returns
-        || is_short && !is_set_off && !second.is_in(&SUBORDINATORS)
+        first.is(PREPOSITIONS) || denies_verb && denied.iter().any(|it| it.is(second.text));
+    second.is(PREPOSITIONS) && returns || is_short && !is_set_off && !second.is(SUBORDINATORS)
 }
 
 /// As against a clause with a subject and a verb of its own.
 fn is_phrase(words: &[Token]) -> bool {
-    let goes_on = |it: &&Token| {
-        it.is_word() && !it.is_in(&QUESTION_WORDS) && !it.is("which") && !it.is("and")
-    };
-    let makes_clause =
-        |it: &Token| it.is_in(&AUXILIARIES) || it.is_in(&SUBJECTS) && !it.is_in(&OBJECTS);
-    !words[0].is_in(&SUBJECTS)
-        && !words[0].is_in(&NO_PHRASE)
+    let goes_on =
+        |it: &&Token| it.is_word() && !it.is(QUESTION_WORDS) && !it.is("which") && !it.is("and");
+    let makes_clause = |it: &Token| it.is(AUXILIARIES) || it.is(SUBJECTS) && !it.is(OBJECTS);
+    !words[0].is(SUBJECTS)
+        && !words[0].is(NO_PHRASE)
         && !words.iter().take(8).take_while(goes_on).any(makes_clause)
 }

@@ -1,9 +1,9 @@
 //! A participle clause that hangs on the end of a finished sentence.
 
-use crate::language::lists::figures_of_speech::{
-    LIST_CONJUNCTIONS, NO_COMMENT, PARTICIPLE_ADVERBS,
+use crate::language::lexicon::figures_of_speech::{NO_COMMENT, PARTICIPLE_ADVERBS};
+use crate::language::lexicon::grammar::{
+    AUXILIARIES, LIST_CONJUNCTIONS, PREPOSITIONS, SUBORDINATORS,
 };
-use crate::language::lists::grammar::{AUXILIARIES, PREPOSITIONS, SUBORDINATORS};
 use crate::language::{Token, tokens};
 use crate::rules::fold::Folded;
 use crate::text::Span;
@@ -23,19 +23,18 @@ pub fn trailing(folded: &Folded) -> Vec<Span> {
 fn in_sentence(words: &[Token]) -> Option<Span> {
     let parts: Vec<&[Token]> = words.split(|it| it.is(",")).take(12).collect();
     let first = parts[0].first()?;
-    let has_opening_phrase =
-        first.is_in(&PREPOSITIONS) || first.is_in(&SUBORDINATORS) || parts[0].len() < 3;
+    let has_opening_phrase = first.is([PREPOSITIONS, SUBORDINATORS]) || parts[0].len() < 3;
     (1 + usize::from(has_opening_phrase)..parts.len()).find_map(|index| {
         let (main, tail) = (parts[index - 1], parts[index]);
-        let verb = tail.get(usize::from(tail.first()?.is_in(&PARTICIPLE_ADVERBS)))?;
+        let verb = tail.get(usize::from(tail.first()?.is(PARTICIPLE_ADVERBS)))?;
         let starts_with_gerund = |part: &[Token]| part.iter().take(2).any(Token::is_gerund);
         let is_list_item = main.iter().rev().take(4).any(Token::is_gerund)
             || parts.get(index + 1).is_some_and(|next| tail.len() <= 4 || starts_with_gerund(next));
-        let is_subject = tail.iter().take(5).any(|it| it.is_in(&AUXILIARIES))
-            || tail.get(1)?.is_in(&LIST_CONJUNCTIONS);
+        let is_subject =
+            tail.iter().take(5).any(|it| it.is(AUXILIARIES)) || tail.get(1)?.is(LIST_CONJUNCTIONS);
         let is_comment = verb.is_gerund()
             && !verb.is_capitalized()
-            && !verb.is_in(&NO_COMMENT)
+            && !verb.is(NO_COMMENT)
             && !verb.text.contains('-');
         // What the writer felt or did is on the preserve list.
         let is_personal = tail.iter().take(4).any(|it| it.is("my"));

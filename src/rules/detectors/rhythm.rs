@@ -1,7 +1,8 @@
 //! Habits that show only across several clauses or sentences.
 
 use crate::document::BlockKind;
-use crate::language::lists::figures_of_speech::{LIST_CONJUNCTIONS, NO_SIMILE, SIMILE_OPENERS};
+use crate::language::lexicon::figures_of_speech::{NO_SIMILE, SIMILE_OPENERS};
+use crate::language::lexicon::grammar::LIST_CONJUNCTIONS;
 use crate::language::{Token, tokens};
 use crate::rules::fold::Folded;
 use crate::text::Span;
@@ -37,7 +38,7 @@ fn drumbeat(first: &[Token], second: &[Token], third: &[Token]) -> Option<Span> 
     let start = first.iter().rev().take(10).find(|it| it.is(word.text))?;
     let is_repeated = third.first()?.is(word.text)
         && second.len() > 1
-        && !word.is_in(&LIST_CONJUNCTIONS)
+        && !word.is(LIST_CONJUNCTIONS)
         && !word.is("my");
     is_repeated.then(|| start.through(third.get(1).filter(|it| it.is_word()).unwrap_or(&third[0])))
 }
@@ -69,7 +70,7 @@ pub fn simile_pile(folded: &Folded) -> Vec<Span> {
     for (index, &sentence) in folded.sentences().iter().enumerate() {
         for words in tokens(&folded.text, sentence).windows(4) {
             let is_simile = SIMILE_OPENERS.contains(&folded.text[words[1].through(&words[2])])
-                && !words[0].is_in(&NO_SIMILE);
+                && !words[0].is(NO_SIMILE);
             if is_simile && latest.replace(index).is_some_and(|earlier| index - earlier <= REACH) {
                 found.push(words[1].through(&words[3]));
             }

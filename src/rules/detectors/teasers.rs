@@ -3,11 +3,11 @@
 use super::Inspected;
 use crate::document::BlockKind;
 use crate::language::grammar::is_clause;
-use crate::language::lists::endings;
-use crate::language::lists::figures_of_speech::{
+use crate::language::lexicon::endings;
+use crate::language::lexicon::figures_of_speech::{
     BARE_TEASERS, GERMAN_TEASER_OPENERS, TEASER_OPENERS,
 };
-use crate::language::lists::grammar::{
+use crate::language::lexicon::grammar::{
     AUXILIARIES, CONJUNCTIONS, GERMAN_COPULAS, GERMAN_DETERMINERS, GERMAN_PREPOSITIONS,
 };
 use crate::language::{Token, tokens};
@@ -28,7 +28,7 @@ pub fn teasers(inspected: &Inspected) -> Vec<Span> {
         (0..sentences.len()).filter(|&at| asks(at) && !asks(at + 1) && !asks(at.wrapping_sub(1)));
     let teaser = |at: usize| {
         let words = tokens(text, sentences[at]);
-        let start = words.iter().position(|it| it.is_word() && !it.is_in(&CONJUNCTIONS))?;
+        let start = words.iter().position(|it| it.is_word() && !it.is(CONJUNCTIONS))?;
         let (mark, phrase) = words[start..].split_last()?;
         let is_answered = at + 1 < sentences.len() || inspected.kind == BlockKind::Paragraph;
         (is_answered && is_noun_phrase(phrase)).then(|| words[start].through(mark))
@@ -42,23 +42,22 @@ fn is_noun_phrase(words: &[Token]) -> bool {
     }
     match words {
         [] => false,
-        [word] => word.is_in(&BARE_TEASERS),
-        [first, ..] if first.is_in(&TEASER_OPENERS) => {
+        [word] => word.is(BARE_TEASERS),
+        [first, ..] if first.is(TEASER_OPENERS) => {
             let points = words.len() == 2 && first.is("that");
             !points
                 && !is_clause(words)
-                && !words.iter().any(|it| it.is_in(&AUXILIARIES) || it.is("or"))
+                && !words.iter().any(|it| it.is(AUXILIARIES) || it.is("or"))
         }
-        [first, rest @ ..] if first.is_in(&GERMAN_TEASER_OPENERS) => {
+        [first, rest @ ..] if first.is(GERMAN_TEASER_OPENERS) => {
             // A verb would stand right after the noun, or right after a "das" that is no article.
             let Some(noun) = rest.iter().position(Token::is_capitalized) else { return false };
             let is_attribute =
                 |it: &Token| endings::GERMAN.iter().any(|ending| it.text.ends_with(ending));
-            let goes_on =
-                |it: &Token| it.is_in(&GERMAN_PREPOSITIONS) || it.is_in(&GERMAN_DETERMINERS);
-            rest[..noun].iter().all(|it| is_attribute(it) && !it.is_in(&GERMAN_COPULAS))
+            let goes_on = |it: &Token| it.is([GERMAN_PREPOSITIONS, GERMAN_DETERMINERS]);
+            rest[..noun].iter().all(|it| is_attribute(it) && !it.is(GERMAN_COPULAS))
                 && rest.get(noun + 1).is_none_or(goes_on)
-                && !rest.iter().any(|it| it.is_in(&GERMAN_COPULAS))
+                && !rest.iter().any(|it| it.is(GERMAN_COPULAS))
         }
         _ => false,
     }

@@ -2,11 +2,10 @@
 
 use super::{Inspected, full_stops};
 use crate::document::BlockKind;
-use crate::language::lists::figures_of_speech::{
-    ASIDES, GERMAN_LEADS, GERMAN_LINKS, GERMAN_LIST_CONJUNCTIONS, LIST_CONJUNCTIONS, NO_ITEM,
-};
-use crate::language::lists::grammar::{
-    AUXILIARIES, DETERMINERS, PREPOSITIONS, SUBJECTS, SUBORDINATORS,
+use crate::language::lexicon::figures_of_speech::{ASIDES, GERMAN_LEADS, GERMAN_LINKS, NO_ITEM};
+use crate::language::lexicon::grammar::{
+    AUXILIARIES, DETERMINERS, GERMAN_LIST_CONJUNCTIONS, LIST_CONJUNCTIONS, PREPOSITIONS, SUBJECTS,
+    SUBORDINATORS,
 };
 use crate::language::{Token, tokens};
 use crate::text::Span;
@@ -50,10 +49,10 @@ fn stretches(text: &str) -> impl Iterator<Item = Span> {
 fn triplet(parts: &[&[Token]], middle: usize) -> Option<Span> {
     let (lead, part) = (parts[middle - 1], parts[middle]);
     let next = parts.get(middle + 1).copied().unwrap_or(&[]);
-    let conjunction = part.iter().position(|it| it.is_in(&LIST_CONJUNCTIONS));
+    let conjunction = part.iter().position(|it| it.is(LIST_CONJUNCTIONS));
     let (second, third, is_closed) = match (conjunction, next.split_first()) {
         (_, Some((first, rest)))
-            if first.is_in(&LIST_CONJUNCTIONS) && is_item(part) && opens_item(rest) =>
+            if first.is(LIST_CONJUNCTIONS) && is_item(part) && opens_item(rest) =>
         {
             (part, rest, true)
         }
@@ -72,24 +71,21 @@ fn triplet(parts: &[&[Token]], middle: usize) -> Option<Span> {
     // Without a comma before "and", a pair after an opening phrase looks just the same.
     let opens_sentence = middle == 1
         && lead.first().is_some_and(|it| {
-            it.is_in(&PREPOSITIONS)
-                || it.is_in(&SUBORDINATORS)
-                || it.is_in(&GERMAN_LEADS)
+            it.is([PREPOSITIONS, SUBORDINATORS, GERMAN_LEADS])
                 || it.is_gerund() && it.is_capitalized()
         });
     let is_opening_phrase = opens_sentence
-        && (lead.len() <= 3 || !is_closed && !lead.iter().any(|it| it.is_in(&AUXILIARIES)));
+        && (lead.len() <= 3 || !is_closed && !lead.iter().any(|it| it.is(AUXILIARIES)));
     let is_adverb = lead.len() == 1
-        && (lead[0].is_in(&NO_ITEM)
-            || lead[0].text.ends_with("ly") && !second[0].text.ends_with("ly"));
+        && (lead[0].is(NO_ITEM) || lead[0].text.ends_with("ly") && !second[0].text.ends_with("ly"));
     let has_fourth_before = middle > 1
         && lead.len() <= second.len().max(2) + 1
         && is_item(lead)
         && !is_opener(parts[middle - 2], middle == 2);
-    let is_apposition = second[0].is_in(&DETERMINERS) && third[0].text.ends_with("ed");
-    let is_unbalanced = is_apposition
-        || !is_closed && second[0].is_in(&DETERMINERS) != third[0].is_in(&DETERMINERS);
-    let is_german = part.iter().any(|it| it.is_in(&GERMAN_LIST_CONJUNCTIONS));
+    let is_apposition = second[0].is(DETERMINERS) && third[0].text.ends_with("ed");
+    let is_unbalanced =
+        is_apposition || !is_closed && second[0].is(DETERMINERS) != third[0].is(DETERMINERS);
+    let is_german = part.iter().any(|it| it.is(GERMAN_LIST_CONJUNCTIONS));
     let is_specific = |item: &[Token]| {
         item.iter().take(2).any(|it| it.has_digit() || !is_german && it.is_capitalized())
     };
@@ -103,8 +99,7 @@ fn triplet(parts: &[&[Token]], middle: usize) -> Option<Span> {
     {
         return None;
     }
-    let is_content =
-        |it: &&Token| !it.is_in(&PREPOSITIONS) && !it.is_in(&NO_ITEM) && !it.is_in(&AUXILIARIES);
+    let is_content = |it: &&Token| !it.is([PREPOSITIONS, NO_ITEM, AUXILIARIES]);
     let first = lead
         .iter()
         .rev()
@@ -113,7 +108,7 @@ fn triplet(parts: &[&[Token]], middle: usize) -> Option<Span> {
         .filter(is_content)
         .last();
     let length = if third.len() <= second.len() + 1 { third.len() } else { second.len() };
-    let ends_item = |it: &&Token| is_content(it) && !it.is_in(&DETERMINERS);
+    let ends_item = |it: &&Token| is_content(it) && !it.is(DETERMINERS);
     let end = third[..length].iter().take_while(|it| it.is_word()).filter(ends_item).last()?;
     Some(first.unwrap_or(last).through(end))
 }
@@ -124,11 +119,11 @@ fn is_insertion(lead: &[Token], part: &[Token], next: &[Token]) -> bool {
         part[0].text.ends_with(ending)
             && !lead.iter().rev().take(3).any(|it| it.text.ends_with(ending))
     };
-    let resumes = next.first().is_some_and(|it| it.is_in(&AUXILIARIES) || it.text.ends_with("ed"));
+    let resumes = next.first().is_some_and(|it| it.is(AUXILIARIES) || it.text.ends_with("ed"));
     ends_unlike_lead("ed")
         || ends_unlike_lead("ing") && !lead.last().is_some_and(|it| it.text.ends_with('s'))
-        || part[0].is_in(&PREPOSITIONS)
-        || part[0].is_in(&GERMAN_LINKS)
+        || part[0].is(PREPOSITIONS)
+        || part[0].is(GERMAN_LINKS)
         || part.len() <= 4 && resumes
 }
 
@@ -136,37 +131,32 @@ fn is_insertion(lead: &[Token], part: &[Token], next: &[Token]) -> bool {
 fn is_opener(part: &[Token], is_first: bool) -> bool {
     is_first
         && part.len() <= 3
-        && part.first().is_some_and(|it| {
-            it.is_in(&NO_ITEM) || it.is_in(&PREPOSITIONS) || it.text.ends_with("ly")
-        })
+        && part.first().is_some_and(|it| it.is([NO_ITEM, PREPOSITIONS]) || it.text.ends_with("ly"))
 }
 
 fn is_item(words: &[Token]) -> bool {
-    let is_aside = words.len() == 2 && words[0].is_in(&PREPOSITIONS) && words[1].is_in(&ASIDES);
+    let is_aside = words.len() == 2 && words[0].is(PREPOSITIONS) && words[1].is(ASIDES);
     words.len() <= LONGEST_ITEM
         && opens_item(words)
         && !is_aside
-        && words.iter().all(|it| it.is_word() && !it.is_in(&AUXILIARIES))
+        && words.iter().all(|it| it.is_word() && !it.is(AUXILIARIES))
 }
 
 fn opens_item(words: &[Token]) -> bool {
-    words.first().is_some_and(|it| {
-        it.is_word()
-            && ![&NO_ITEM, &SUBJECTS, &SUBORDINATORS, &AUXILIARIES]
-                .iter()
-                .any(|class| it.is_in(class))
-    })
+    words
+        .first()
+        .is_some_and(|it| it.is_word() && !it.is([NO_ITEM, SUBJECTS, SUBORDINATORS, AUXILIARIES]))
 }
 
 /// The last two of "simple, cold, final": no conjunction, and the same shape.
 fn is_bare_run(second: &[Token], third: &[Token]) -> bool {
     is_item(second)
         && is_item(third)
-        && !second[0].is_in(&PREPOSITIONS)
-        && !third.iter().any(|it| it.is_in(&LIST_CONJUNCTIONS))
+        && !second[0].is(PREPOSITIONS)
+        && !third.iter().any(|it| it.is(LIST_CONJUNCTIONS))
         && (second.len() == 1 && third.len() == 1
             || second.len() <= 3
                 && third.len() <= 3
-                && second[0].is_in(&DETERMINERS)
-                && third[0].is_in(&DETERMINERS))
+                && second[0].is(DETERMINERS)
+                && third[0].is(DETERMINERS))
 }

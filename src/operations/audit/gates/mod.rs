@@ -13,7 +13,7 @@ pub use self::background::{Background, Notes};
 use crate::analysis::{Analysis, script_keys};
 use crate::document::{Document, Draft};
 use crate::judge::{Judge, NotJudged, Question, Schema, fenced};
-use crate::language::lists::replies::NOTHING;
+use crate::language::lexicon::replies::NOTHING;
 use crate::rules::{Gate, RuleId};
 use crate::text::{Span, plain};
 
