@@ -13,6 +13,9 @@ use crate::language::lexicon::names::{AMBIGUOUS, BEFORE_NOUNS, KNOWN, PLAIN, TIT
 use crate::language::lexicon::preserve as lists;
 use crate::language::{Class, FactKind, Language, Mention, Strength, TermKind, Terms};
 
+/// A longer word in capitals is more often stressed than abbreviated.
+const LONGEST_ACRONYM: usize = 4;
+
 /// The names among the tokens that no figure has taken, one word each.
 pub fn find(tokens: &Terms, is_taken: &[bool], language: Language) -> Vec<Mention> {
     let mut long_words = tokens.iter().filter(|it| it.kind == TermKind::Word && it.word.len() > 3);
@@ -60,6 +63,7 @@ impl Sentence<'_> {
         let entry = LAND.phrase(word).or_else(|| LAND.phrase(word.strip_suffix('s')?))?;
         let is_ordinary = AMBIGUOUS.contains(word) || lists::FUNCTION_WORDS.contains(word);
         let is_marked = match word {
+            "us" if self.word(at.wrapping_sub(1)) == "the" => true,
             "us" => written.starts_with('U') && written.contains('S'),
             _ => written.starts_with(char::is_uppercase) && !self.starts(at),
         };
@@ -95,7 +99,11 @@ impl Sentence<'_> {
             // Capitals are for emphasis as well as for acronyms.
             let is_short = word.len() == 2 && !lists::FUNCTION_WORDS.contains(word) || word == "us";
             if self.is_rare(word) && !self.is_title {
-                return Some(if is_short { Strength::Firm } else { Strength::Probable });
+                return Some(if word.len() <= LONGEST_ACRONYM {
+                    Strength::Firm
+                } else {
+                    Strength::Probable
+                });
             }
             return firm_if(!self.is_ordinary(word) || is_short && !self.is_title);
         }
@@ -172,11 +180,22 @@ impl Sentence<'_> {
             word.len() < 60
                 && heads.any(|head| head.len() >= 4 && is_ordinary(head, Language::German))
         };
-        if self.is_ordinary(word)
+        if is_ordinary(word, Language::German)
             || has_ending(word, lists::GERMAN_ENDINGS)
             || word.len() >= 8 && is_compound()
         {
             return None;
+        }
+        let has_company =
+            self.is_unknown_capital(at + 1) || self.is_unknown_capital(at.wrapping_sub(1));
+        // An English word is borrowed, unless it goes with a name: "Marin County".
+        if self.is_ordinary(word) {
+            let is_common = is_common_english(word);
+            return has_company.then_some(if is_common {
+                Strength::Probable
+            } else {
+                Strength::Firm
+            });
         }
         let ends_in = |endings: Class| endings.iter().any(|it| word.ends_with(it));
         let is_long = word.chars().count() > 9;
@@ -187,8 +206,6 @@ impl Sentence<'_> {
             || lists::GERMAN_PREFIXES.iter().any(|it| word.starts_with(it))
             || is_long
             || is_adjective(at.wrapping_sub(1));
-        let has_company =
-            self.is_unknown_capital(at + 1) || self.is_unknown_capital(at.wrapping_sub(1));
         Some(if stands_as_name {
             Strength::Firm
         } else if looks_ordinary {
