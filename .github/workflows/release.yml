@@ -47,9 +47,9 @@ jobs:
       - name: Build the program
         run: |
           rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
-          cargo +stable build --release --locked --target "$TARGET"
+          cargo +stable build --profile dist --locked --target "$TARGET"
           mkdir stage release
-          cp "target/$TARGET/release/$PROGRAM" LICENSE README.md stage
+          cp "target/$TARGET/dist/$PROGRAM" LICENSE README.md stage
           "stage/$PROGRAM" check --exit-zero fixtures/demo.md
       - name: Check that the tag, the program and the extension agree
         if: github.ref_type == 'tag'
@@ -72,7 +72,7 @@ jobs:
           # A static program runs on every Linux, whichever C library it has.
           tags=()
           [[ $RUNNER_OS != Linux ]] || tags=(--compatibility manylinux2014 musllinux_1_1)
-          RUSTUP_TOOLCHAIN=stable maturin build --release --target "$TARGET" --out release "${tags[@]}"
+          RUSTUP_TOOLCHAIN=stable maturin build --profile dist --target "$TARGET" --out release "${tags[@]}"
           python -m pip install --no-index --find-links release voicegate
           voicegate check --exit-zero fixtures/demo.md
       - name: Pack the extension
