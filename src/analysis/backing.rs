@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::reflection::Reflection;
-use super::{Analysis, Claim};
+use super::{Analysis, Claim, Setup};
 use crate::audit::{Fingerprint, Grounds, RUN_KEY, Trace};
-use crate::document::Kind;
 use crate::document::frontmatter::Value;
+use crate::document::{Document, Kind};
 use crate::rules::{Gate, catalog};
 use crate::sources::{Library, Verdict};
 use crate::text::plain;
@@ -17,7 +17,7 @@ use crate::text::plain;
 const REFLECTION_KEY: &str = "reflection";
 
 /// The files that a draft can name. It is asked on each keystroke, so it answers from memory after
-/// the first time, and a changed file calls for a new [`Setup`](super::Setup).
+/// the first time, and a changed file calls for a new [`Setup`].
 pub trait Shelf: Debug + Send + Sync {
     /// The file that the script has `named`, or else the one reflection beside it.
     fn reflection(&self, script: &Path, named: Option<&str>) -> Reflected;
@@ -70,24 +70,28 @@ impl Canon {
     }
 }
 
+/// Only a script takes a reflection that it does not name, and `reflection: false` takes none.
+pub(super) fn reflection(document: &Document, setup: &Setup, path: Option<&Path>) -> Reflected {
+    let named = match document.value(REFLECTION_KEY) {
+        Some(node) if node.value != Value::Null => {
+            node.text().ok_or("`reflection` must name one file")?.trim()
+        }
+        _ => "",
+    };
+    if named == "false" || named.is_empty() && document.kind != Kind::Script {
+        return Ok(None);
+    }
+    let named = Some(named).filter(|it| !it.is_empty());
+    match (path, &setup.shelf) {
+        (Some(script), Some(shelf)) => shelf.reflection(script, named),
+        _ if named.is_some() => Err("save the script first, so that it can be found".into()),
+        _ => Ok(None),
+    }
+}
+
 impl Analysis {
-    /// Only a script takes a reflection that it does not name, and `reflection: false` takes none.
     pub fn reflection(&self) -> Reflected {
-        let named = match self.document.value(REFLECTION_KEY) {
-            Some(node) if node.value != Value::Null => {
-                node.text().ok_or("`reflection` must name one file")?.trim()
-            }
-            _ => "",
-        };
-        if named == "false" || named.is_empty() && self.document.kind != Kind::Script {
-            return Ok(None);
-        }
-        let named = Some(named).filter(|it| !it.is_empty());
-        match (self.path(), &self.setup.shelf) {
-            (Some(script), Some(shelf)) => shelf.reflection(script, named),
-            _ if named.is_some() => Err("save the script first, so that it can be found".into()),
-            _ => Ok(None),
-        }
+        reflection(&self.document, &self.setup, self.path())
     }
 
     /// The file that the `reflection` key names.

@@ -1,6 +1,7 @@
 //! Text and settings in, findings out. A pure function, shared by the server and the command line.
 
 mod backing;
+mod figures;
 pub mod keys;
 mod library;
 pub mod quotes;
@@ -20,6 +21,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use self::backing::{Canon, CanonFile, Reflected, Shelf};
+use self::figures::Figures;
 pub use self::library::Claim;
 use self::library::LookUps;
 use self::scanning::Scans;
@@ -149,6 +151,7 @@ pub struct Analyzer {
     origin: Origin,
     parser: Parser,
     scans: Scans,
+    figures: Figures,
 }
 
 impl Analyzer {
@@ -157,7 +160,13 @@ impl Analyzer {
         let file_name = path.and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into();
         let origin =
             Origin { chosen_kind: None, is_listed_script, file_name, path: path.map(Arc::from) };
-        Analyzer { setup, origin, parser: Parser::default(), scans: Scans::default() }
+        Analyzer {
+            setup,
+            origin,
+            parser: Parser::default(),
+            scans: Scans::default(),
+            figures: Figures::default(),
+        }
     }
 
     /// With a kind, reads every text as that, whatever it holds.
@@ -175,7 +184,7 @@ impl Analyzer {
         assert_ne!(text, PANICS);
         self.within_limits(text).unwrap_or_else(|limit| {
             let found = format!("This file is past the limit of {limit}.");
-            (self.parser, self.scans) = Default::default();
+            (self.parser, self.scans, self.figures) = Default::default();
             Analysis::unchecked(
                 Finding::new(RuleId::CONFIG_FILE_TOO_LARGE, Span::at(0), &found),
                 &self.setup,
@@ -211,6 +220,9 @@ impl Analyzer {
             quotes::check(&document, &mut found);
             look_ups = library::check(&document, &setup, self.origin.path.as_deref(), &mut found);
             found.extend(Timing::of(&document, settings).overruns(&document));
+            let reflection = backing::reflection(&document, &setup, self.origin.path.as_deref());
+            let thought = reflection.ok().flatten().filter(|it| !it.thought.is_empty());
+            self.figures.check(&document, thought.as_deref(), &setup, &mut found);
             found.extend(one_sentence_runs(&document));
             found.extend(setup.unread_canon(document.anchor()));
         }

@@ -87,7 +87,12 @@ impl Standing {
         let stand = |gate: Gate| {
             let given = verdicts.gates.remove(&gate);
             if gate.is_judged() {
-                let (recorded, objections) = given.unwrap_or((Status::NotJudged, Vec::new()));
+                let (recorded, mut objections) = given.unwrap_or((Status::NotJudged, Vec::new()));
+                // A lenient judge must not make "all gates passed" of a figure that code sees is wrong.
+                let figures = analysis.findings.iter().filter(|it| {
+                    gate == Gate::Facts && it.rule.is(RuleId::AUDIT_CONTRADICTED_FIGURE)
+                });
+                objections.extend(figures.map(|it| Objection::live(it, false)));
                 return GateStanding::new(gate, recorded, false, objections);
             }
             let is_unchecked = analysis.why_unchecked(gate).is_some()
@@ -215,6 +220,17 @@ impl Standing {
     }
 }
 
+impl Objection {
+    fn live(finding: &Finding, is_silenced: bool) -> Objection {
+        Objection {
+            says: finding.message.to_string(),
+            finding: finding.clone(),
+            // A hint, such as that of Gate 5 in a project with no pillars, fails no run.
+            is_accepted: is_silenced || finding.severity == Severity::Hint,
+        }
+    }
+}
+
 impl GateStanding {
     fn new(gate: Gate, recorded: Status, is_unchecked: bool, objections: Vec<Objection>) -> Self {
         let open = objections.iter().filter(|it| !it.is_accepted);
@@ -281,13 +297,9 @@ impl Analysis {
     fn live_objections(&self, gate: Gate) -> Vec<Objection> {
         let shown = self.findings.iter().map(|finding| (finding, false));
         let all = shown.chain(self.accepted.iter().map(|finding| (finding, true)));
-        let objection = |(finding, is_silenced): (&Finding, bool)| Objection {
-            says: finding.message.to_string(),
-            finding: finding.clone(),
-            // A hint, such as that of Gate 5 in a project with no pillars, fails no run.
-            is_accepted: is_silenced || finding.severity == Severity::Hint,
-        };
-        all.filter(|it| it.0.fails_gate(gate)).map(objection).collect()
+        all.filter(|it| it.0.fails_gate(gate))
+            .map(|(it, is_silenced)| Objection::live(it, is_silenced))
+            .collect()
     }
 
     fn doubts(&self) -> impl Iterator<Item = &Finding> {

@@ -128,6 +128,7 @@ impl Outcome {
         };
         match self.judgement(gate) {
             Some(judgement) => judgement.notes.iter().filter_map(of_note).collect(),
+            None if gate.is_judged() => Vec::new(),
             None => standing.objections.iter().map(of_objection).collect(),
         }
     }

@@ -57,7 +57,20 @@ fn the_canon_bans_words_and_one_that_cannot_be_read_is_named() {
     assert_eq!(check(), ["config/unread-canon|---"]);
     sandbox.write(
         "canon.md",
-        "Our motto is \"Tides keep time\".\n\n- Never say \"catch\". Say \"boats\".\n",
+        "Our motto is \"Tides keep time\".\n\n- We never say \"catch\". Say \"boats\".\n",
     );
     assert_eq!(check(), ["voice/canon-ban|catch"]);
+}
+
+#[test]
+fn a_wrong_figure_shows_in_the_result_whatever_the_judge_says() {
+    let judge = super::judge(&[]);
+    let sandbox = project(&judge, "reflection: notes.md\n");
+    sandbox.write("notes.md", "I mended 12 nets.");
+    sandbox.write("a.md", sandbox.read("a.md").replace("Stay for the catch.", "I mended 40 nets."));
+    let output = sandbox.run(&["audit", "--write", "a.md"]);
+    assert!(output.code == 0 && output.stdout.contains("warning: your own facts"), "{output:?}");
+    assert!(output.stdout.contains("“40”, and notes.md says: “I mended 12 nets.”"));
+    assert_eq!(sandbox.run(&["audit", "--strict", "a.md"]).code, 1);
+    assert!(!sandbox.run(&["status", "--format", "html"]).stdout.contains("12 nets"));
 }
