@@ -96,6 +96,9 @@ fn cues(text: &str) -> Result<Vec<Cue>> {
 fn timing(line: &str) -> Option<(u32, &str)> {
     static TIMES: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"^(?:\[TIME *--> *TIME\]|TIME *--?> *TIME|TIME,TIME$)"));
+    if !line.starts_with(|c: char| c == '[' || c.is_ascii_digit()) || !line.contains(':') {
+        return None;
+    }
     let end = TIMES.find(line)?.end();
     let start = line.trim_start_matches('[').split([' ', '-']).next()?;
     Some((lines::seconds(start)?, if line.starts_with('[') { &line[end..] } else { "" }))
@@ -107,6 +110,9 @@ fn spoken(line: &str) -> Vec<String> {
     static TAGS: LazyLock<Regex> = LazyLock::new(|| pattern(r"</?[a-zA-Z0-9][^<>]*>|\{\\[^}]*\}"));
     if line.is_empty() {
         return Vec::new();
+    }
+    if !line.contains(['<', '>', '{', '[', '(', '&', '♪']) && !line.starts_with('-') {
+        return vec![lines::spaced(line)];
     }
     let voiced = VOICES.replace_all(line, format!("\n{VOICE}${{1}}{VOICE}"));
     let untagged = TAGS.replace_all(&voiced, "");

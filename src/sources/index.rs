@@ -1,6 +1,7 @@
 //! A source file as one text, with every word's place sorted so that words and pairs of words can
 //! be found by bisection.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -44,7 +45,7 @@ pub(super) struct Mark {
 pub(super) struct Candidate<'a> {
     pub file: &'a SourceFile,
     pub words: Range<usize>,
-    pub score: f32,
+    pub score: u32,
 }
 
 impl SourceFile {
@@ -181,8 +182,8 @@ pub(super) fn candidates<'a>(
         is_first || places <= MOST_PLACES
     });
     let total: usize = files.iter().map(|it| it.hashes.len()).sum();
-    let weights: Vec<f32> =
-        terms.iter().map(|it| (1.0 + total as f32 / count(it) as f32).ln()).collect();
+    let rarity = |term| (1.0 + total as f32 / count(term) as f32).ln();
+    let weights: Vec<u32> = terms.iter().map(|it| (rarity(it) * 100.0) as u32).collect();
 
     let mut found = Vec::new();
     for (number, file) in files.iter().enumerate() {
@@ -194,7 +195,7 @@ pub(super) fn candidates<'a>(
         hits.sort_unstable();
         add_stretches(file, &hits, &weights, width, &mut found);
     }
-    found.sort_by(|a, b| b.score.total_cmp(&a.score));
+    found.sort_by_key(|it| Reverse(it.score));
     found.truncate(most);
     found
 }
@@ -203,19 +204,22 @@ pub(super) fn candidates<'a>(
 fn add_stretches<'a>(
     file: &'a SourceFile,
     hits: &[(usize, usize)],
-    weights: &[f32],
+    weights: &[u32],
     width: usize,
     found: &mut Vec<Candidate<'a>>,
 ) {
     let (mut counts, mut first, known) = (vec![0u32; weights.len()], 0, found.len());
+    let mut score = 0;
     for &(at, term) in hits {
+        score += if counts[term] == 0 { weights[term] } else { 0 };
         counts[term] += 1;
         // A word at the start that comes again adds nothing.
         while hits[first].0 + width <= at || counts[hits[first].1] > 1 {
-            counts[hits[first].1] -= 1;
+            let gone = hits[first].1;
+            counts[gone] -= 1;
+            score -= if counts[gone] == 0 { weights[gone] } else { 0 };
             first += 1;
         }
-        let score = weights.iter().zip(&counts).filter(|it| *it.1 > 0).map(|it| it.0).sum();
         let next = Candidate { file, words: hits[first].0..at + 1, score };
         match found[known..].last_mut() {
             Some(last) if last.words.end > next.words.start => {

@@ -73,12 +73,12 @@ fn comparisons<'a>(
     let mut places = candidates(files, &keys, keys.len() * 3 / 2 + 4, 500);
     // A short phrase is said by many.
     if let (Some(author), Some(best)) = (author, places.first().map(|it| it.score)) {
-        let ties = places.partition_point(|it| it.score >= best * 0.99);
+        let ties = places.partition_point(|it| it.score == best);
         places[..ties].sort_by_cached_key(|it| !names::is_known_at(it.file, it.offset(), author));
     }
     let cuts = excerpt.joints.iter().filter(|it| it.is_cut).count().min(3);
     let margin = excerpt.words.len() * 5 / 4 + 45 + cuts * CUT;
-    let floor = places.first().map_or(0.0, |it| it.score * 0.4);
+    let floor = places.first().map_or(0, |it| it.score * 2 / 5);
     let most = if excerpt.words.len() > 200 { 3 } else { MOST_COMPARED };
     let likely = places.iter().take(most).filter(|it| it.score >= floor);
     let mut compared: Vec<Comparison> = likely
