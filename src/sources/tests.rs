@@ -17,7 +17,8 @@ Sometimes the crust is the whole point. I do not regret the second oven. That ov
 
 [00:03:30] **Ines Brandt:** It's a, it's the water that matters most. She told me that it costs about 4,000 euros \
 to repair the floor. As Paul Okafor says, patience is the cheapest ingredient. Two million people buy bread here. \
-We were happy with the flour, which nobody else wanted, and we kept the mill.
+We were happy with the flour, which nobody else wanted, and we kept the mill. \
+Nobody tells you that sweeping is half the job.
 ";
 const VORTRAG: &str = "Ich glaube nicht, dass der Teig jeden Tag Futter braucht. Wir stehen um vier Uhr auf, äh, und backen \
 dann zweiunddreißig Brote. Das Mehl aus der alten Mühle kaufen wir heute nicht mehr. Den großen Ofen bereue ich nicht. \
@@ -67,6 +68,7 @@ fn a_faithful_excerpt_passes() {
         "We were happy with the flour [...] and we kept the mill.",
         "Good bread begins with clean hands. … Bad bread ends in the duck pond.",
         "Rye rewards the patient baker. . . . Salt is the last thing to go in.",
+        "Sweeping is half the job.",
         "a cold shelf",
         "neglect",
         "We went back to the mill.",
@@ -91,6 +93,7 @@ fn an_altered_excerpt_gets_true_words_that_pass() {
         ("Regret the second oven.", "I do not regret the second oven."),
         ("I do … regret the second oven.", "I do not regret the second oven."),
         ("I do [still] regret the second oven.", "I do not regret the second oven."),
+        ("It is the water that matters most.", "It's the water that matters most."),
         ("The crust is the whole point.", "Sometimes the crust is the whole point."),
         ("We sold 45 loaves in the first week", "we sold thirty-five loaves in the first week"),
         ("We sold thirty loaves in the first week", "we sold thirty-five loaves in the first week"),

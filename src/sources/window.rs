@@ -8,7 +8,7 @@ use super::index::SourceFile;
 use super::words::{BREAK, GAP, Pause, Weight, Word, mark_optional, words};
 use crate::language::lexicon::quotations::{
     AFTER_IDLE_NEGATIONS, CARRIERS, CLAUSE_OPENERS, FIGURE_HEDGES, HEDGES, NEGATING_PREFIXES,
-    NEGATIONS, SCALES,
+    NEGATIONS, SCALES, TAKEN_AS_TRUE,
 };
 use crate::language::{Language, LanguageVotes};
 use crate::text::Span;
@@ -88,6 +88,11 @@ impl<'a> Window<'a> {
             {
                 return None;
             }
+            if word.is_in(&TAKEN_AS_TRUE)
+                && self.words[next..=start].iter().any(|it| matches!(&*it.key, "that" | "dass"))
+            {
+                return None;
+            }
             if word.is_in(&NEGATIONS) {
                 let is_idle = self.words[next].is_in(&AFTER_IDLE_NEGATIONS)
                     || first.is_in(&CLAUSE_OPENERS) && !self.is_punctuated;
@@ -141,6 +146,9 @@ impl<'a> Window<'a> {
         let (floor, ceiling) = (start.saturating_sub(before), end + after);
         while start > floor && is_inside(start) {
             start -= 1;
+        }
+        while start < range.start && !self.words[start].is_meant() {
+            start += 1;
         }
         while end < ceiling && is_inside(end) {
             end += 1;

@@ -207,7 +207,7 @@ scenario("a bent quote is mended from its source, and another is inserted", asyn
   await code.command("Go to File...");
   await code.page.locator(".quick-input-box input").fill(join(code.folder, name));
   await code.row("wall.md").click();
-  await code.status("error");
+  await code.status("1 to fix");
   await code.goTo(name, "twice");
   await code.hover("Open the source");
   await code.quickFix(/Use the source's words/);
