@@ -188,14 +188,11 @@ impl Sentence<'_> {
         }
         let has_company =
             self.is_unknown_capital(at + 1) || self.is_unknown_capital(at.wrapping_sub(1));
-        // An English word is borrowed, unless it goes with a name: "Marin County".
+        // An English word is borrowed, unless it is part of a name: "Marin County", "Hyde Grove".
         if self.is_ordinary(word) {
-            let is_common = is_common_english(word);
-            return has_company.then_some(if is_common {
-                Strength::Probable
-            } else {
-                Strength::Firm
-            });
+            let [_, is_prefix] = self.tokens.hyphens(at);
+            let strength = if is_common_english(word) { Strength::Soft } else { Strength::Firm };
+            return (has_company && !is_prefix).then_some(strength);
         }
         let ends_in = |endings: Class| endings.iter().any(|it| word.ends_with(it));
         let is_long = word.chars().count() > 9;
