@@ -1,5 +1,6 @@
 //! Turns the names in the data files into constants, so that a mistyped one does not compile, and
 //! prepares the lexicon and the rule data.
+#![allow(clippy::disallowed_macros, clippy::disallowed_methods, reason = "this runs on the host")]
 
 #[path = "build/catalog.rs"]
 mod catalog;
