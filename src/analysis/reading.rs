@@ -34,16 +34,21 @@ pub fn check(document: &Document, findings: &mut Vec<Finding>) {
 }
 
 fn unread_text(unread: &Unread) -> Finding {
-    let found = match unread.kind {
-        UnreadKind::Share(percent) => format!(
-            "This line and others like it are read as notes: {percent}% of the words in your beats."
+    let (severity, found) = match unread.kind {
+        UnreadKind::Share(percent) => (
+            Severity::Warning,
+            format!(
+                "This line and others like it are read as notes: {percent}% of the words in your beats."
+            ),
         ),
-        UnreadKind::LastSection => {
-            "This is read as a note after the last beat, but it may be the close.".to_owned()
-        }
+        // Most such sections are notes, and a gate's hit in one has a warning of its own.
+        UnreadKind::LastSection => (
+            Severity::Hint,
+            "This is read as a note after the last beat, but it may be the close.".to_owned(),
+        ),
     };
-    Finding::new(RuleId::AUDIT_UNREAD_TEXT, unread.span, &found)
-        .fixed_by(Remedy::Settle(Arc::new(unread.places.clone())))
+    let finding = Finding::new(RuleId::AUDIT_UNREAD_TEXT, unread.span, &found);
+    Finding { severity, ..finding }.fixed_by(Remedy::Settle(Arc::new(unread.places.clone())))
 }
 
 /// The warning for a gate's hit, with its span in the source, in a line that may be speech.

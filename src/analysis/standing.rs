@@ -303,6 +303,13 @@ impl Analysis {
     }
 
     fn doubts(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|it| it.rule.is(RuleId::AUDIT_UNREAD_TEXT))
+        self.findings.iter().filter(|it| it.is_doubt())
+    }
+}
+
+impl Finding {
+    /// Whether it marks text that may be speech, and keeps the script from passing until it is settled.
+    pub(super) fn is_doubt(&self) -> bool {
+        self.rule.is(RuleId::AUDIT_UNREAD_TEXT) && self.severity < Severity::Hint
     }
 }

@@ -28,7 +28,7 @@ impl Analysis {
         }
         let standing = Standing::of(self);
         for finding in &mut self.findings {
-            if finding.rule.is(RuleId::AUDIT_UNREAD_TEXT) {
+            if finding.is_doubt() {
                 finding.severity = Severity::Error;
             }
         }

@@ -96,6 +96,7 @@ fn a_dropped_last_section_may_be_the_close() {
     let analysis =
         script(&format!("{PLAIN}## And that is that\n\nThe bench is done.\n\nIt holds.\n"));
     assert_eq!(unread(&analysis), ["And that is that"]);
+    assert!(crate::analysis::Standing::of(&analysis).doubts.is_empty());
     assert_eq!(settled(&analysis), both(0));
     assert_eq!(unread(&script(&format!("{PLAIN}## Props\n\nThe bench is done.\n"))), [""; 0]);
 }
