@@ -254,8 +254,12 @@ impl Commission<'_> {
         warnings: &mut Vec<String>,
     ) {
         let document = &analysis.document;
-        let gates: Vec<Gate> =
-            Gate::JUDGED.into_iter().filter(|&it| applies(it, analysis)).collect();
+        // A reflection beside the brief is no part of it, so the facts are held to the canon alone.
+        let is_asked = |&gate: &Gate| match gate {
+            Gate::Facts => !self.background.notes.is_empty(),
+            _ => applies(gate, analysis),
+        };
+        let gates: Vec<Gate> = Gate::JUDGED.into_iter().filter(is_asked).collect();
         let judge = |&gate| judge_gate(gate, document, &self.background, self.judge);
         for (gate, verdict) in gates.iter().zip(join_all(gates.iter().map(judge)).await) {
             match verdict {
