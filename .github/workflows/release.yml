@@ -49,7 +49,7 @@ jobs:
           rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
           cargo +stable build --profile dist --locked --target "$TARGET"
           mkdir stage release
-          cp "target/$TARGET/dist/$PROGRAM" LICENSE README.md stage
+          cp "target/$TARGET/dist/$PROGRAM" LICENSE LICENSE-DICTIONARY README.md stage
           "stage/$PROGRAM" check --exit-zero fixtures/demo.md
       - name: Check that the tag, the program and the extension agree
         if: github.ref_type == 'tag'
@@ -61,7 +61,7 @@ jobs:
           if [[ $RUNNER_OS == Windows ]]; then
             7z a "release/voicegate-$PLATFORM.zip" ./stage/*
           else
-            tar -czf "release/voicegate-$PLATFORM.tar.gz" -C stage "$PROGRAM" LICENSE README.md
+            tar -czf "release/voicegate-$PLATFORM.tar.gz" -C stage "$PROGRAM" LICENSE LICENSE-DICTIONARY README.md
           fi
       - uses: actions/setup-python@v6
         with:

@@ -41,7 +41,9 @@ await build({
 const bundled = join(dist, values.target.startsWith("win32") ? "voicegate.exe" : "voicegate");
 copyFileSync(server, bundled);
 chmodSync(bundled, 0o755);
-copyFileSync(join(repository, "LICENSE"), join(dist, "LICENSE"));
+for (const name of ["LICENSE", "LICENSE-DICTIONARY"]) {
+  copyFileSync(join(repository, name), join(dist, name));
+}
 copyFileSync(join(repository, "fixtures/demo.md"), join(dist, "sample.md"));
 
 await createVSIX({
