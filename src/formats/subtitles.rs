@@ -94,9 +94,14 @@ fn cues(text: &str) -> Result<Vec<Cue>> {
 
 /// A cue's start, and the words that Whisper prints on the same line.
 fn timing(line: &str) -> Option<(u32, &str)> {
-    static TIMES: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"^(?:\[TIME *--> *TIME\]|TIME *--?> *TIME|TIME,TIME$)"));
-    if !line.starts_with(|c: char| c == '[' || c.is_ascii_digit()) || !line.contains(':') {
+    // Whisper's ports print plain seconds: `[4.00s -> 8.50s]`.
+    static TIMES: LazyLock<Regex> = LazyLock::new(|| {
+        let seconds = r"\[[0-9]+\.[0-9]+s? *--?> *[0-9]+\.[0-9]+s?\]";
+        pattern(&format!(r"^(?:\[TIME *--> *TIME\]|{seconds}|TIME *--?> *TIME|TIME,TIME$)"))
+    });
+    let may_be_timed = line.starts_with('[') && line.contains("->")
+        || line.starts_with(|c: char| c.is_ascii_digit()) && line.contains(':');
+    if !may_be_timed {
         return None;
     }
     let end = TIMES.find(line)?.end();

@@ -27,6 +27,7 @@ fn subtitles_are_read_in_every_form() {
         "\u{feff}WEBVTT\n\nSTYLE\n::cue { color: red }\n\nintro\n00:01.000 --> 00:03.000 line:0\n<v.loud INES>I never rush the dough.</v>\n\nNOTE mine\nand more\n\nsalt\n01:04.000 --> 01:06.000\nSalt&nbsp;first.\n",
         "0:00:01.000,0:00:03.000\n>> INES: I never rush the dough.\n\n0:01:04.000,0:01:06.000\nSalt first.\n",
         "[00:01.000 --> 00:03.000]  INES: I never rush the dough.\n[01:04.000 --> 01:06.000]  Salt first.\n",
+        "[1.00s -> 3.00s] INES: I never rush the dough.\n[64.20 --> 66.00]  Salt first.\n",
     ] {
         for format in [Format::Subtitles, Format::Text] {
             let expected = ["INES@0:01: I never rush the dough.", "INES@1:04: Salt first."];
