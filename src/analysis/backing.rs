@@ -94,10 +94,12 @@ impl Analysis {
         reflection(&self.document, &self.setup, self.path())
     }
 
-    /// The file that the `reflection` key names.
-    pub fn named_reflection(&self) -> Option<PathBuf> {
-        let reflection = self.reflection().ok()??;
-        self.unnamed_reflection().is_none().then(|| reflection.file.clone())
+    /// The file that the `reflection` key names, and those that its quotes were found in.
+    pub fn backing_files(&self) -> Vec<PathBuf> {
+        let reflection =
+            self.reflection().ok().flatten().filter(|_| self.unnamed_reflection().is_none());
+        let sources = self.look_ups.iter().flatten().filter_map(|verdict| verdict.found());
+        sources.map(|it| it.path.clone()).chain(reflection.map(|it| it.file.clone())).collect()
     }
 
     /// The name of a file that goes to the judge as the reflection, though no key names it.

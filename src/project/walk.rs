@@ -5,7 +5,12 @@ use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
 
+use super::file::read_text;
 use super::{Project, Resolver};
+use crate::audit::RESULTS_KEY;
+use crate::document::frontmatter::Fences;
+use crate::document::sources::EXCERPT_KEY;
+use crate::settings::Settings;
 use crate::voice::profile::is_profile_file;
 
 pub const MARKDOWN: [&str; 6] = ["md", "markdown", "mdown", "mkd", "mdx", "qmd"];
@@ -23,11 +28,23 @@ pub fn is_markdown(path: &Path) -> bool {
     path.extension().is_some_and(|own| MARKDOWN.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }
 
-/// Whether the config's `exclude` holds a file, or it is part of a profile, which names wordings in
-/// order to ban them. A broken config is reported when the file is opened.
+/// Whether the config's `exclude` holds a file, it is part of a profile, which names wordings in
+/// order to ban them, or it is a source, whose words are another's. A broken config is reported
+/// when the file is opened.
 pub fn is_excluded(path: &Path, resolver: &Resolver) -> bool {
+    let is_set_aside = |settings: &Settings, path: &Path| {
+        settings.excludes(path) || settings.lists_as_source(path) && !has_script_keys(path)
+    };
     let setup = resolver.for_file(path);
-    is_profile_file(path) || setup.is_ok_and(|it| it.settings.excludes(&Resolver::absolute(path)))
+    is_profile_file(path)
+        || setup.is_ok_and(|it| is_set_aside(&it.settings, &Resolver::absolute(path)))
+}
+
+fn has_script_keys(path: &Path) -> bool {
+    let keys = ["pillar_primary", "voicegate:", EXCERPT_KEY, RESULTS_KEY];
+    read_text(path).is_ok_and(|text| {
+        Fences::find(&text).is_some_and(|it| keys.iter().any(|key| text[it.yaml].contains(key)))
+    })
 }
 
 /// Named files whatever their extension, and the markdown in named folders, each once. No path

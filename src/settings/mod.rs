@@ -65,6 +65,13 @@ impl Settings {
         self.matches(&self.scripts, path)
     }
 
+    /// Whether the config names a file as a source, or a folder of it other than the whole project.
+    pub fn lists_as_source(&self, path: &Path) -> bool {
+        let Some(root) = self.root() else { return false };
+        let mut places = self.library.iter().map(|name| root.join(name));
+        !self.lists_as_script(path) && places.any(|it| it != root && path.starts_with(it))
+    }
+
     pub fn excludes(&self, path: &Path) -> bool {
         self.matches(&self.excluded, path)
     }

@@ -99,8 +99,8 @@ pub struct Coverage {
 /// What is kept of one file, as its analysis is too large to hold on to.
 pub struct Surveyed {
     script: Option<Script>,
-    /// The file that it names as its reflection.
-    reflection: Option<PathBuf>,
+    /// The files that stand behind it, and so are no scripts.
+    backing: Vec<PathBuf>,
 }
 
 struct Script {
@@ -127,7 +127,7 @@ impl Surveyed {
             file,
             public: for_page.then(|| PublicScript::of(analysis)),
         });
-        Surveyed { script, reflection: analysis.named_reflection() }
+        Surveyed { script, backing: analysis.backing_files() }
     }
 }
 
@@ -144,10 +144,9 @@ pub fn status_with_page(read: FilesReport<Surveyed>) -> (Pool, String) {
 
 fn pooled(read: FilesReport<Surveyed>) -> (Pool, Vec<Option<PublicScript>>) {
     let files = read.files.len();
-    let (scripts, reflections): (Vec<_>, HashSet<_>) =
-        read.files.into_iter().map(|it| (it.script, it.reflection)).unzip();
-    let is_reflection = |it: &Script| it.file.is_some() && reflections.contains(&it.file);
-    let scripts = scripts.into_iter().flatten().filter(|it| !is_reflection(it));
+    let backing: HashSet<PathBuf> = read.files.iter().flat_map(|it| it.backing.clone()).collect();
+    let is_backing = |it: &Script| it.file.as_ref().is_some_and(|file| backing.contains(file));
+    let scripts = read.files.into_iter().filter_map(|it| it.script).filter(|it| !is_backing(it));
     let (scripts, wordings, pillars, public): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
         scripts.map(|it| (it.row, it.wordings, it.pillars, it.public)).collect();
     let paths: Vec<&str> = scripts.iter().map(|row| row.path.as_str()).collect();

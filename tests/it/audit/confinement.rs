@@ -77,3 +77,17 @@ fn a_draft_has_its_own_folders_profile_and_the_report_names_it() {
     let named = format!("Voice profile: {}", sandbox.path("rob").display());
     assert!(in_robs_folder(&["check", "post.md"]).contains(&named));
 }
+
+#[test]
+fn a_source_is_neither_fixed_nor_shown_as_a_script() {
+    let sandbox = Sandbox::new();
+    let talk = "## Beat 1\n\nA SECRET tide turned at noon! We all went home for the night.\n";
+    let source =
+        "sources:\n  - file: talk.md\n    text_excerpt: We all went home for the night.\npillar_";
+    sandbox.write("voicegate.toml", "library = ['shelf']").write("shelf/talk.md", talk);
+    sandbox.write("shelf/own.md", SCRIPT.replace("catch.", "catch!")).run(&["fix"]);
+    assert_eq!([sandbox.read("shelf/talk.md"), sandbox.read("shelf/own.md")], [talk, SCRIPT]);
+    sandbox.write("talk.md", talk).write("a.md", SCRIPT.replace("pillar_", source));
+    let page = sandbox.run(&["status", "--format", "html"]).stdout;
+    assert!(page.contains("2 scripts") && !page.contains("SECRET"), "{page}");
+}
