@@ -27,6 +27,9 @@ pub trait Shelf: Debug + Send + Sync {
 
     /// In the claim's file, or else in the library. None if there is neither.
     fn look_up(&self, script: Option<&Path>, claim: &Claim) -> Option<Arc<Verdict>>;
+
+    /// Whether [`Shelf::look_up`] would have to read a source, or search much text.
+    fn is_slow(&self, script: Option<&Path>, claim: &Claim) -> bool;
 }
 
 /// The error is a plain line that says why a reflection which seems to be meant was not read.

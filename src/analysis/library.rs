@@ -25,10 +25,12 @@ pub struct Claim {
 /// For each of a script's sources. None where there was nothing to hold it to.
 pub type LookUps = Vec<Option<Arc<Verdict>>>;
 
+/// With a list for them, claims that are slow to look up are only `deferred`.
 pub(super) fn check(
     document: &Document,
     setup: &Setup,
     path: Option<&Path>,
+    mut deferred: Option<&mut Vec<Claim>>,
     findings: &mut Vec<Finding>,
 ) -> LookUps {
     let Some(frontmatter) = document.frontmatter.as_ref().filter(|_| !document.sources.is_empty())
@@ -53,6 +55,11 @@ pub(super) fn check(
             None
         } else if file.is_some_and(|it| matches!(it.value, Value::List(_) | Value::Map(_))) {
             Some(Arc::new(Verdict::Unchecked("`file` must name one file".to_owned())))
+        } else if let Some(deferred) = &mut deferred
+            && setup.shelf.as_ref().is_some_and(|shelf| shelf.is_slow(path, &claim))
+        {
+            deferred.push(claim.clone());
+            None
         } else {
             setup.shelf.as_ref().and_then(|shelf| shelf.look_up(path, &claim))
         };
@@ -136,6 +143,17 @@ fn describe(differences: &[Difference]) -> String {
 }
 
 impl Analysis {
+    /// Whether some excerpts have yet to be looked up, so that it serves for squiggles alone.
+    pub fn is_provisional(&self) -> bool {
+        !self.deferred.is_empty()
+    }
+
+    /// Does those look-ups, so that the next analysis has their answers at once.
+    pub fn look_up_deferred(&self) {
+        let Some(shelf) = &self.setup.shelf else { return };
+        self.deferred.iter().for_each(|claim| _ = shelf.look_up(self.path(), claim));
+    }
+
     /// The quote or excerpt at `offset`, and the place in a source that it comes from.
     pub fn source_at(&self, offset: usize) -> Option<(Span, &Found)> {
         self.document.sources.iter().zip(&self.look_ups).find_map(|(source, verdict)| {

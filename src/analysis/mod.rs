@@ -49,6 +49,7 @@ pub struct Analysis {
     /// The density of the tells, and their clusters.
     pub signals: Signals,
     look_ups: LookUps,
+    deferred: Vec<Claim>,
     origin: Origin,
 }
 
@@ -180,9 +181,14 @@ impl Analyzer {
     }
 
     pub fn analyze(&mut self, text: String) -> Analysis {
+        self.analyze_deferring(text, false)
+    }
+
+    /// With `may_defer`, it waits for no library, and the result may be provisional.
+    pub fn analyze_deferring(&mut self, text: String, may_defer: bool) -> Analysis {
         #[cfg(test)]
         assert_ne!(text, PANICS);
-        self.within_limits(text).unwrap_or_else(|limit| {
+        self.within_limits(text, may_defer).unwrap_or_else(|limit| {
             let found = format!("This file is past the limit of {limit}.");
             (self.parser, self.scans, self.figures) = Default::default();
             Analysis::unchecked(
@@ -193,7 +199,7 @@ impl Analyzer {
     }
 
     /// The error names the limit that the text is past.
-    fn within_limits(&mut self, text: String) -> Result<Analysis, &'static str> {
+    fn within_limits(&mut self, text: String, may_defer: bool) -> Result<Analysis, &'static str> {
         let setup = self.setup.clone();
         let settings = &setup.settings;
         if text.len() > MAX_FILE_BYTES {
@@ -215,12 +221,13 @@ impl Analyzer {
         if found.len() > MAX_FINDINGS {
             return Err("250,000 findings");
         }
-        let mut look_ups = Vec::new();
+        let (mut look_ups, mut deferred) = (Vec::new(), Vec::new());
         if document.kind == Kind::Script {
             quotes::check(&document, &mut found);
-            look_ups = library::check(&document, &setup, self.origin.path.as_deref(), &mut found);
+            let (path, later) = (self.origin.path.as_deref(), may_defer.then_some(&mut deferred));
+            look_ups = library::check(&document, &setup, path, later, &mut found);
             found.extend(Timing::of(&document, settings).overruns(&document));
-            let reflection = backing::reflection(&document, &setup, self.origin.path.as_deref());
+            let reflection = backing::reflection(&document, &setup, path);
             let thought = reflection.ok().flatten().filter(|it| !it.thought.is_empty());
             self.figures.check(&document, thought.as_deref(), &setup, &mut found);
             found.extend(one_sentence_runs(&document));
@@ -242,6 +249,7 @@ impl Analyzer {
             suppressions,
             signals,
             look_ups,
+            deferred,
             origin: self.origin.clone(),
         };
         if let Some(stale) = analysis.stale_audit() {

@@ -158,7 +158,7 @@ impl LanguageServer for Handlers {
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
         if let Some(document) = self.server.document(&params.text_document.uri) {
             document.edit(params.text_document.version, params.content_changes);
-            self.server.publish(&document).await;
+            self.server.publish_keystroke(&document).await;
         }
     }
 

@@ -11,7 +11,6 @@ use tower_lsp_server::ls_types::{Position, Range, TextDocumentContentChangeEvent
 use super::notes::Notes;
 use super::positions::{self, Positions};
 use crate::analysis::{Analysis, Analyzer, Setup};
-use crate::document::sources::EXCERPT_KEY;
 use crate::operations::audit::Outcome;
 use crate::operations::rewrite::Proposal;
 use crate::project::inputs::is_housekeeping;
@@ -37,6 +36,8 @@ pub struct OpenDocument {
     /// The last proposal, in an editor that cannot ask about it.
     pub proposal: Mutex<Option<Proposal>>,
     worker: Mutex<Worker>,
+    /// Typing in an excerpt would otherwise start a search of the library with each letter.
+    looking_up: tokio::sync::Mutex<()>,
 }
 
 #[derive(Clone)]
@@ -101,6 +102,7 @@ impl OpenDocument {
             baseline: Mutex::default(),
             proposal: Mutex::default(),
             worker: Mutex::default(),
+            looking_up: Default::default(),
         }
     }
 
@@ -156,34 +158,43 @@ impl OpenDocument {
 
     /// The analysis of the present text, or of a later one.
     pub async fn snapshot(self: &Arc<Self>) -> Arc<Snapshot> {
-        let is_small = self.state.borrow().rope.len_bytes() <= INLINE_BYTES;
-        if is_small
-            && let Ok(mut worker) = self.worker.try_lock()
-            && !self.may_load_library(&worker)
-        {
-            return self.analyze(&mut worker);
+        loop {
+            let snapshot = self.provisional_snapshot().await;
+            if !snapshot.analysis.is_provisional() {
+                return snapshot;
+            }
+            let _alone = self.looking_up.lock().await;
+            let is_overtaken = self.state.borrow().revision != snapshot.revision;
+            let look_up = move || snapshot.analysis.look_up_deferred();
+            if !is_overtaken && tokio::task::spawn_blocking(look_up).await.is_err() {
+                // The analysis meets the same panic, and reports it.
+                return self.analyzed_aside(false).await;
+            }
         }
+    }
+
+    /// Like [`OpenDocument::snapshot`], without waiting for a library.
+    pub async fn provisional_snapshot(self: &Arc<Self>) -> Arc<Snapshot> {
+        let is_small = self.state.borrow().rope.len_bytes() <= INLINE_BYTES;
+        if is_small && let Ok(mut worker) = self.worker.try_lock() {
+            return self.analyze(&mut worker, true);
+        }
+        self.analyzed_aside(true).await
+    }
+
+    async fn analyzed_aside(self: &Arc<Self>, may_defer: bool) -> Arc<Snapshot> {
         let document = self.clone();
-        let analyzing =
-            tokio::task::spawn_blocking(move || document.analyze(&mut locked(&document.worker)));
-        analyzing.await.expect("an analysis contains its own panics")
+        let analyze = move || document.analyze(&mut locked(&document.worker), may_defer);
+        tokio::task::spawn_blocking(analyze).await.expect("an analysis contains its own panics")
     }
 
-    /// The first excerpt under a setup has the library read, which must not hold up other files.
-    fn may_load_library(&self, worker: &Worker) -> bool {
-        let state = self.state.borrow();
-        let is_loaded = worker.latest.as_ref().is_some_and(|it| {
-            let has_excerpt = it.analysis.document.sources.iter().any(|it| !it.excerpt.is_empty());
-            has_excerpt && Arc::ptr_eq(&it.analysis.setup, &state.setup)
-        });
-        !is_loaded && state.rope.chunks().any(|it| it.contains(EXCERPT_KEY))
-    }
-
-    fn analyze(&self, worker: &mut Worker) -> Arc<Snapshot> {
+    fn analyze(&self, worker: &mut Worker, may_defer: bool) -> Arc<Snapshot> {
         let state = self.state.borrow().clone();
         // The old text is dropped first, so that a large one is not held twice.
-        if let Some(latest) =
-            worker.latest.take().filter(|latest| latest.revision == state.revision)
+        if let Some(latest) = worker
+            .latest
+            .take()
+            .filter(|it| it.revision == state.revision && !it.analysis.is_provisional())
         {
             return worker.latest.insert(latest).clone();
         }
@@ -191,7 +202,7 @@ impl OpenDocument {
         let mut analyzer =
             analyzer.unwrap_or_else(|| Analyzer::new(state.setup.clone(), self.path.as_deref()));
         let analyzed = catch_unwind(AssertUnwindSafe(|| {
-            let mut analysis = analyzer.analyze(String::from(&state.rope));
+            let mut analysis = analyzer.analyze_deferring(String::from(&state.rope), may_defer);
             if let Some(path) = &self.path {
                 check_neighbours(&mut analysis, path);
             }

@@ -13,7 +13,7 @@ use tower_lsp_server::ls_types::{MessageType, TextDocumentItem, Uri};
 use super::diagnostics;
 use super::editor::Editor;
 use super::jobs::Jobs;
-use super::open_document::{OpenDocument, locked};
+use super::open_document::{OpenDocument, Snapshot, locked};
 use super::uris::{self, file_path};
 use crate::analysis::Setup;
 use crate::document::Kind;
@@ -124,11 +124,16 @@ impl Server {
 
     /// Analyses the document and publishes the result, unless a later change has overtaken it.
     pub async fn publish(&self, document: &Arc<OpenDocument>) {
-        let snapshot = document.snapshot().await;
-        // Holding the state keeps a later version from being published first.
-        let state = document.state.borrow();
-        if state.is_as_in(&snapshot) {
-            diagnostics::publish(&document.uri, &snapshot);
+        publish_if_current(document, &*document.snapshot().await);
+    }
+
+    /// Like [`Server::publish`], but what needs a search of a large library follows later.
+    pub async fn publish_keystroke(&self, document: &Arc<OpenDocument>) {
+        let snapshot = document.provisional_snapshot().await;
+        publish_if_current(document, &snapshot);
+        if snapshot.analysis.is_provisional() {
+            let document = document.clone();
+            tokio::spawn(async move { publish_if_current(&document, &*document.snapshot().await) });
         }
     }
 
@@ -215,6 +220,14 @@ impl Server {
         let of_other_folder = configs.last_good.values().find(came_from_that_file).cloned();
         let setup = configs.last_good.entry(folder).or_insert(of_other_folder.unwrap_or_default());
         (setup.clone(), Some(error))
+    }
+}
+
+fn publish_if_current(document: &OpenDocument, snapshot: &Snapshot) {
+    // Holding the state keeps a later version from being published first.
+    let state = document.state.borrow();
+    if state.is_as_in(snapshot) {
+        diagnostics::publish(&document.uri, snapshot);
     }
 }
 

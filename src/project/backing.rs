@@ -82,6 +82,10 @@ impl Shelf for Disk {
     fn look_up(&self, script: Option<&Path>, claim: &Claim) -> Option<Arc<Verdict>> {
         self.sources.look_up(script, claim)
     }
+
+    fn is_slow(&self, script: Option<&Path>, claim: &Claim) -> bool {
+        self.sources.is_slow(script, claim)
+    }
 }
 
 /// The project's canon, then the user's own.

@@ -25,6 +25,8 @@ const MOST_FILE_MEGABYTES: u64 = 50;
 const MOST_MEGABYTES: u64 = 250;
 /// Typing in an excerpt makes a new one with each letter.
 const MOST_VERDICTS: usize = 4096;
+/// A look-up in this much text takes about as long as the rest of a keystroke.
+const QUICK_BYTES: usize = 200_000;
 /// A writer takes these for sources, so they are not passed over as a picture is.
 const UNREADABLE: [&str; 8] = ["pdf", "epub", "mobi", "azw3", "doc", "odt", "rtf", "pages"];
 
@@ -83,6 +85,19 @@ impl Sources {
         Some(verdict)
     }
 
+    pub fn is_slow(&self, script: Option<&Path>, claim: &Claim) -> bool {
+        let folder = script.and_then(Path::parent).filter(|_| claim.file.is_some());
+        let folder = folder.map(Path::to_owned);
+        if locked(&self.verdicts).contains_key(&(folder.clone(), claim.clone())) {
+            return false;
+        }
+        let loaded = match &claim.file {
+            Some(name) => locked(&self.named).get(&(folder, name.clone())).cloned().map(Some),
+            None => self.library.get().cloned(),
+        };
+        loaded.is_none_or(|library| library.is_some_and(|it| it.bytes() > QUICK_BYTES))
+    }
+
     /// None if neither config names one.
     pub fn library(&self) -> Option<Arc<Library>> {
         let load = || {
@@ -123,7 +138,12 @@ impl Sources {
             Arc::new(library)
         };
         let key = (folder.map(Path::to_owned), name.to_owned());
-        locked(&self.named).entry(key).or_insert_with(read).clone()
+        if let Some(known) = locked(&self.named).get(&key) {
+            return known.clone();
+        }
+        // A keystroke must not wait on the lock while a file is read.
+        let library = read();
+        locked(&self.named).entry(key).or_insert(library).clone()
     }
 
     fn list_in_project(&self, name: &Path) -> Vec<Result<Listed>> {

@@ -13,6 +13,11 @@ pub struct Library {
 }
 
 impl Library {
+    /// Of all its text.
+    pub fn bytes(&self) -> usize {
+        self.files.iter().map(|file| file.text.len()).sum()
+    }
+
     pub fn look_up(&self, excerpt: &str, author: Option<&str>) -> Verdict {
         match (look_up(&self.files, excerpt, author), self.unread_summary()) {
             (Verdict::Nowhere, Some(unread)) => Verdict::Unchecked(unread),

@@ -246,3 +246,26 @@ fn an_agent_finds_quotes_in_its_own_folder_alone() {
         assert!(!said.contains("wants to go") && said.contains("sources"), "{said}");
     }
 }
+
+#[test]
+fn a_keystroke_waits_for_no_search_of_a_large_library() {
+    let sandbox = with_library(Sandbox::new());
+    let book: String = (0..12_000).map(|at| format!("Entry {at} is of no use.\n\n")).collect();
+    let mut editor = Editor::start(sandbox.write("sources/book.txt", book));
+    let text = quoting(TRUE, "title: Walls");
+    assert_eq!(editor.open("a.md", &text), [""; 0]);
+    editor.edit("a.md", 0..text.len(), &quoting(BENT, "title: Walls"));
+    assert_eq!(editor.next_findings("a.md"), [""; 0]);
+    let misquoted = "gate2/misquoted-source";
+    while !editor.wait_for("textDocument/publishDiagnostics").to_string().contains(misquoted) {}
+    assert_eq!(editor.command("status", "a.md", &[])["state"], "failed");
+}
+
+#[test]
+fn a_source_past_the_limit_is_named_and_passes_no_quote() {
+    let sandbox = with_library(Sandbox::new());
+    let huge = std::fs::File::create(sandbox.path("huge.txt")).unwrap();
+    huge.set_len(51 << 20).unwrap();
+    let output = sandbox.write("a.md", quoting(TRUE, "file: huge.txt")).run(&["check", "a.md"]);
+    assert!(output.code == 1 && output.stdout.contains("limit of 50 MB"), "{output:?}");
+}
