@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use std::fmt::Write;
 use std::ops::Range;
 
-use similar::udiff::UnifiedHunkHeader;
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 pub use similar::{DiffOp, DiffTag, group_diff_ops};
 
@@ -31,7 +30,10 @@ pub fn unified(name: &str, before: &str, after: &str) -> String {
     let [old, new] = [before, after].map(|text| Vec::from_iter(lines(text).map(|it| &text[it])));
     let mut hunks = String::new();
     for hunk in group_diff_ops(steps(&old, &new), 1) {
-        let _ = writeln!(hunks, "{}", UnifiedHunkHeader::new(&hunk));
+        let (Some(first), Some(last)) = (hunk.first(), hunk.last()) else { continue };
+        let from = hunk_range(first.old_range().start..last.old_range().end);
+        let to = hunk_range(first.new_range().start..last.new_range().end);
+        let _ = writeln!(hunks, "@@ -{from} +{to} @@");
         for change in hunk.iter().flat_map(|step| step.iter_changes(&old, &new)) {
             let (mark, line): (ChangeTag, &str) = (change.tag(), change.value());
             let is_ended = line.ends_with(['\n', '\r']);
@@ -40,6 +42,14 @@ pub fn unified(name: &str, before: &str, after: &str) -> String {
         }
     }
     if hunks.is_empty() { hunks } else { format!("--- {name}\n+++ {name}\n{hunks}") }
+}
+
+fn hunk_range(lines: Range<usize>) -> String {
+    match lines.len() {
+        0 => format!("{},0", lines.start),
+        1 => lines.end.to_string(),
+        length => format!("{},{length}", lines.start + 1),
+    }
 }
 
 /// Small edits, so that the cursor and the folds stay where they are.
