@@ -153,9 +153,12 @@ def scripts(voicegate: Voicegate, options: argparse.Namespace) -> Iterable[Row]:
         reports = voicegate.check([voicegate.put(it, texts[it]) for it in names]) if names else []
         yield title, len(names), percent(it["kind"] == "script" for it in reports)
 
-    for title, label, word, gate in (
+    noticed = ("gate1/", "audit/unread-text")
+    for title, label, word, rules in (
         ("Speech checked", "speech", "revolutionary", "gate1/"),
+        ("Speech checked or warned of", "speech", "revolutionary", noticed),
         ("Scaffolding checked", "scaffolding", "revolutionary", "gate1/"),
+        ("Scaffolding checked or warned of", "scaffolding", "revolutionary", noticed),
         ("Close found", "close", "preorder", "gate4/"),
         ("Notes taken for the close", "after_close", "preorder", "gate4/"),
     ):
@@ -173,16 +176,39 @@ def scripts(voicegate: Voicegate, options: argparse.Namespace) -> Iterable[Row]:
                 spots.append((line, column))
         reports = voicegate.check(copies, "--as", "script") if copies else []
         caught = (
-            is_flagged(report, gate, spot) for report, spot in zip(reports, spots, strict=True)
+            is_flagged(report, rules, spot) for report, spot in zip(reports, spots, strict=True)
         )
         yield title, len(copies), percent(caught)
 
 
-def is_flagged(report: Record, gate: str, spot: tuple[int, int]) -> bool:
+def quotes(voicegate: Voicegate, options: argparse.Namespace) -> Iterable[Row]:
+    labelled: list[Record] = json.loads(options.labels.read_bytes())
+    shutil.copytree(options.library, voicegate.home / "library", copy_function=shutil.copyfile)
+    voicegate.put("voicegate.toml", 'library = ["library"]\n')
+    drafts = []
+    for number, entry in enumerate(labelled):
+        front = json.dumps({"text_excerpt": entry["excerpt"]}, ensure_ascii=False)
+        text = f"---\npillar_primary: 1\nsources: [{front}]\n---\n\n> {entry['excerpt']}\n"
+        drafts.append(voicegate.put(f"{number}.md", text))
+    rules = [{it["rule"] for it in report["findings"]} for report in voicegate.check(drafts)]
+    misquoted, missing = "gate2/misquoted-source", "gate2/not-in-source"
+    yield "Quotations", "Count", "Passed", "Shown with the true words", "Not found"
+    for label in "faithful", "altered", "invented":
+        found = [it for it, entry in zip(rules, labelled, strict=True) if entry["label"] == label]
+        yield (
+            label,
+            len(found),
+            percent(it.isdisjoint({misquoted, missing}) for it in found),
+            percent(misquoted in it for it in found),
+            percent(missing in it for it in found),
+        )
+
+
+def is_flagged(report: Record, rules: str | tuple[str, ...], spot: tuple[int, int]) -> bool:
     for finding in report["findings"]:
         start, end = finding["start"], finding["end"]
         is_there = (start["line"], start["column"]) <= spot < (end["line"], end["column"])
-        if is_there and finding["rule"].startswith(gate):
+        if is_there and finding["rule"].startswith(rules):
             return True
     return False
 
@@ -224,6 +250,14 @@ def arguments() -> argparse.Namespace:
         "speech and scaffolding (lists), close and after_close (one each, or null)",
     )
     added.add_argument("folder", type=Path, help="where the files are")
+
+    added = command(quotes, "how labelled quotations fare against a library")
+    added.add_argument(
+        "labels",
+        type=Path,
+        help='a JSON list with excerpt and label ("faithful", "altered" or "invented")',
+    )
+    added.add_argument("library", type=Path, help="a folder of sources")
     return parser.parse_args()
 
 
