@@ -28,6 +28,7 @@ use self::alignment::{AFTER, Alignment, BEFORE};
 use self::leeway::Leeway;
 pub use self::leeway::Scope;
 pub use self::report::{Change, Comparison, Difference, Status, Subject};
+use self::signatures::Signatures;
 use self::turnover::Turnover;
 use crate::analysis::Analysis;
 use crate::document::Document;
@@ -55,6 +56,7 @@ fn within_limits(before: &Analysis, after: &Analysis, scope: &Scope) -> Option<C
     let mut in_prose = facts::compare(&alignment);
     let mut moved = owners::compare(&alignment);
     let additions = Additions::new(&alignment);
+    let signatures = Signatures::new(&alignment, before.setup.profile.as_ref());
     let mut trades = Vec::new();
     for change in &alignment.changes {
         let turnover = Turnover::of(&alignment, change);
@@ -62,7 +64,7 @@ fn within_limits(before: &Analysis, after: &Analysis, scope: &Scope) -> Option<C
         in_prose.extend(reversals::opposites(&alignment, change, &turnover));
         in_prose.extend(reversals::person(&alignment, change, &turnover));
         in_prose.extend(additions.find(change, &turnover));
-        in_prose.extend(signatures::compare(&alignment, change));
+        in_prose.extend(signatures.lost(change));
         if !turnover.is_rewording() {
             moved.extend(owners::moved_figures(&alignment, change));
         }

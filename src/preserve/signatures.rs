@@ -1,40 +1,67 @@
 //! Habits of a voice that a polish tends to flatten.
 
+use std::cell::OnceCell;
+
 use super::alignment::{AFTER, Alignment, BEFORE};
 use super::report::{Difference, Subject};
 use super::statement::Statement;
 use crate::language::{FactKind, TermKind};
 use crate::text::Span;
 use crate::text::words::count_words;
+use crate::voice::{Count, Profile};
 
 const LONGEST_FRAGMENT: usize = 3;
 
-pub fn compare(alignment: &Alignment, change: &[Vec<usize>; 2]) -> Vec<Difference> {
+pub struct Signatures<'a> {
+    alignment: &'a Alignment<'a>,
+    profile: Option<&'a Profile>,
+    /// The habits in which the later version is nearer to the profile.
+    approached: OnceCell<Vec<Count>>,
+}
+
+impl<'a> Signatures<'a> {
+    pub fn new(alignment: &'a Alignment<'a>, profile: Option<&'a Profile>) -> Signatures<'a> {
+        Signatures { alignment, profile, approached: OnceCell::new() }
+    }
+
+    /// What one change flattens. A habit that the draft had more of than its writer may go.
+    pub fn lost(&self, change: &[Vec<usize>; 2]) -> Vec<Difference> {
+        let [before, after] = self.alignment.sides.each_ref().map(|side| side.document);
+        let approached = || self.profile.map(|it| it.approached(before, after)).unwrap_or_default();
+        let mut lost = flattened(self.alignment, change);
+        lost.retain(|(_, habit, _)| !self.approached.get_or_init(approached).contains(habit));
+        let difference =
+            |(span, _, what)| Difference::on(BEFORE, Subject::Signature, span).saying(what);
+        lost.into_iter().map(difference).collect()
+    }
+}
+
+/// Each loss with its place, its habit and its message.
+fn flattened(alignment: &Alignment, change: &[Vec<usize>; 2]) -> Vec<(Span, Count, &'static str)> {
     let found_by = |find: fn(&Statement) -> Vec<Span>| {
         [BEFORE, AFTER]
             .map(|side| alignment.statements(change, side).flat_map(find).collect::<Vec<_>>())
     };
-    let mut lost: Vec<(Span, &str)> = Vec::new();
+    let mut lost = Vec::new();
     let [old, new] = found_by(soft_pauses);
-    lost.extend(old.get(new.len()).map(|&span| (span, "The soft pause “..” is gone.")));
-    if change[AFTER].is_empty() {
-        let fragments = alignment.statements(change, BEFORE).filter(|it| is_fragment(it));
-        lost.extend(fragments.map(|it| (it.sentence.span(), "A sentence fragment is gone.")));
-    } else {
-        let ([old, new], [_, capitals]) =
-            (found_by(|it| start(it, true)), found_by(|it| start(it, false)));
-        if let Some(&span) = old.get(new.len()).filter(|_| new.is_empty() || !capitals.is_empty()) {
-            let had_capitals = found_by(|it| start(it, false))[BEFORE].len() >= capitals.len();
-            lost.extend((!had_capitals).then_some((span, "A lower-case start got a capital.")));
-        }
-        lost.extend(
-            expanded_contraction(alignment, change)
-                .map(|it| (it, "A contraction was spelled out.")),
-        );
+    if let Some(&span) = old.get(new.len()) {
+        lost.push((span, Count::DoubleDots, "The soft pause “..” is gone."));
     }
-    let difference =
-        |(span, what): (Span, &str)| Difference::on(BEFORE, Subject::Signature, span).saying(what);
-    lost.into_iter().map(difference).collect()
+    if change[AFTER].is_empty() {
+        for it in alignment.statements(change, BEFORE).filter(|it| is_fragment(it)) {
+            lost.push((it.sentence.span(), Count::Fragments, "A sentence fragment is gone."));
+        }
+        return lost;
+    }
+    let [old, new] = found_by(|it| start(it, true));
+    let [old_capitals, new_capitals] = found_by(|it| start(it, false));
+    if let Some(&span) = old.get(new.len()).filter(|_| new_capitals.len() > old_capitals.len()) {
+        lost.push((span, Count::LowerCaseStarts, "A lower-case start got a capital."));
+    }
+    if let Some(span) = expanded_contraction(alignment, change) {
+        lost.push((span, Count::Contractions, "A contraction was spelled out."));
+    }
+    lost
 }
 
 fn soft_pauses(statement: &Statement) -> Vec<Span> {

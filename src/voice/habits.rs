@@ -16,7 +16,7 @@ pub struct Habit {
     pub noun: &'static str,
     pub count: Count,
     unit: Unit,
-    /// How much of a reason a difference makes. Zero: nothing that a writer would act on.
+    /// How much a difference tells. One with zero is never shown.
     pub relevance: f32,
 }
 
@@ -147,6 +147,16 @@ pub struct HabitRange {
     pub value: f64,
 }
 
+/// One habit of a draft beside the writer's.
+pub struct Contrast {
+    pub count: Count,
+    /// The writer's figure, and whether the draft's is higher.
+    pub usual: f32,
+    pub is_more: bool,
+    /// "your sentences run 9 words; these run 22"
+    pub words: String,
+}
+
 /// A habit in one text, on its even scale. The variance is that of counting in so short a text.
 type Measurement = Spread;
 
@@ -255,7 +265,7 @@ pub fn evidence(draft: &Tally, writer: &Habits, general: &[Spread]) -> f32 {
 }
 
 /// Where the draft departs from the writer's habits, the most telling first.
-pub fn differences(draft: &Tally, writer: &Habits) -> Vec<String> {
+pub fn differences(draft: &Tally, writer: &Habits) -> Vec<Contrast> {
     ranked(draft, writer, |_, distance, usual, here| {
         let is_plain_to_see = rounded(usual.max(here)) * 4 > rounded(usual.min(here)) * 5 + 4;
         (distance >= NOTABLE && is_plain_to_see).then_some(distance)
@@ -289,11 +299,21 @@ pub fn ranges(draft: &Tally, writer: &Habits) -> Vec<HabitRange> {
 }
 
 /// The habits that the draft shares with the writer, the most personal first.
-pub fn likenesses(draft: &Tally, writer: &Habits, general: &[Spread]) -> Vec<String> {
+pub fn likenesses(draft: &Tally, writer: &Habits, general: &[Spread]) -> Vec<Contrast> {
     ranked(draft, writer, |index, distance, usual, here| {
         let is_close = distance < 1.0 && usual >= 1.0 && (here / usual - 1.0).abs() < 0.35;
         is_close.then(|| 1.0 + distinctness(writer, index, general).abs())
     })
+}
+
+/// What a revision has brought nearer to the writer's habits.
+pub fn approached(before: &Tally, after: &Tally, writer: &Habits) -> Vec<Count> {
+    let is_nearer = |habit: &Habit| {
+        let usual = writer.get(habit.key)?.spread.mean;
+        let distance = |tally| Some((habit.reading(tally)?.mean - usual).abs());
+        Some(distance(after)? < distance(before)?)
+    };
+    HABITS.iter().filter(|it| is_nearer(it) == Some(true)).map(|it| it.count).collect()
 }
 
 /// How many deviations the writer's habit lies above people's in general.
@@ -306,20 +326,18 @@ fn ranked(
     draft: &Tally,
     writer: &Habits,
     weight: impl Fn(usize, f32, f32, f32) -> Option<f32>,
-) -> Vec<String> {
+) -> Vec<Contrast> {
     let compare = |(index, habit): (usize, &Habit)| {
         let usual = writer.get(habit.key).filter(|_| habit.relevance > 0.0)?;
         let distance = deviations(habit.reading(draft)?, &usual.spread).abs();
         let (usual, here) = (usual.figure?, habit.figure(draft)?);
         let weight = weight(index, distance, usual, here)? * habit.relevance;
-        Some((
-            weight,
-            format!("{}; {}", habit.of_the_writer(usual), habit.of_the_draft(here, draft)),
-        ))
+        let words = format!("{}; {}", habit.of_the_writer(usual), habit.of_the_draft(here, draft));
+        Some((weight, Contrast { count: habit.count, usual, is_more: here > usual, words }))
     };
-    let mut found: Vec<(f32, String)> = HABITS.iter().enumerate().filter_map(compare).collect();
+    let mut found: Vec<(f32, Contrast)> = HABITS.iter().enumerate().filter_map(compare).collect();
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
-    found.into_iter().map(|(_, reason)| reason).collect()
+    found.into_iter().map(|(_, contrast)| contrast).collect()
 }
 
 fn deviations(reading: Measurement, from: &Spread) -> f32 {

@@ -7,9 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::background::Background;
 use super::habits::{self, HabitRange, Habits, Tally};
+use super::reasons::{CitedSentence, Reasons};
 use super::vector::Vector;
-use super::writing::{Paragraph, Typography, pieces, word_count};
+use super::writing::{Paragraph, Typography, paragraphs, pieces, word_count};
+use crate::document::Document;
 use crate::language::Language;
+use crate::text::count;
 
 /// A shorter text gets no match.
 pub const FEWEST_WORDS: usize = 80;
@@ -26,7 +29,6 @@ const CALIBRATION_SAMPLES: usize = 40;
 const KEPT_OF_REMOTENESS: f32 = 1.45;
 const KEPT_OF_SIMILARITY: f32 = 0.13;
 const FEWEST_PIECES: usize = 4;
-const MOST_REASONS: usize = 4;
 const UNLIKE_BELOW: f64 = 0.3;
 const LIKE_FROM: f64 = 0.7;
 const ONLY_TYPOGRAPHY: &str =
@@ -38,6 +40,8 @@ pub struct VoiceMatch {
     pub score: f64,
     pub verdict: Likeness,
     pub reasons: Vec<String>,
+    /// The sentences that the reasons quote, each with its place.
+    pub sentences: Vec<CitedSentence>,
     pub habits: Vec<HabitRange>,
 }
 
@@ -185,7 +189,9 @@ impl Style {
             && self.habits.values().all(|usual| usual.spread.variance > 0.0)
     }
 
-    pub fn compare(&self, draft: &[Paragraph], language: Language) -> Result<VoiceMatch, NoMatch> {
+    pub fn compare(&self, document: &Document) -> Result<VoiceMatch, NoMatch> {
+        let language = document.language;
+        let draft = &paragraphs(document, language);
         if word_count(draft) < FEWEST_WORDS {
             return Err(NoMatch::TooShort(word_count(draft)));
         }
@@ -208,13 +214,16 @@ impl Style {
             LIKE_FROM.. => Likeness::Like,
             _ => Likeness::Unsure,
         };
-        let mut reasons = self.reasons(&measured, verdict, background);
+        let mut reasons = Reasons::new(document);
         if is_only_typography {
-            reasons.insert(0, ONLY_TYPOGRAPHY.to_owned());
+            reasons.note(ONLY_TYPOGRAPHY.to_owned());
         }
-        reasons.truncate(MOST_REASONS);
+        self.add_habits(&mut reasons, &measured.tally, verdict, background);
+        if reasons.lines.is_empty() {
+            add_wording(&mut reasons, verdict, &direction, background);
+        }
         let habits = habits::ranges(&measured.tally, &self.habits);
-        Ok(VoiceMatch { score, verdict, reasons, habits })
+        Ok(VoiceMatch { score, verdict, reasons: reasons.lines, sentences: reasons.cited, habits })
     }
 
     fn score(&self, draft: &Measured, direction: &Vector, background: &Background) -> f64 {
@@ -239,36 +248,47 @@ impl Style {
         (unlike_below - doubt, unlike_below + (0.65 * (own - unlike_below)).max(0.05) + doubt)
     }
 
-    fn reasons(&self, draft: &Measured, verdict: Likeness, background: &Background) -> Vec<String> {
-        let mut differences = habits::differences(&draft.tally, &self.habits);
-        let mut reasons = Vec::new();
+    fn add_habits(
+        &self,
+        reasons: &mut Reasons,
+        draft: &Tally,
+        verdict: Likeness,
+        background: &Background,
+    ) {
         if self.provisional {
-            reasons.push(format!(
-                "your profile rests on {} {}, too little for a verdict; build it again with more samples",
-                self.words,
-                if self.words == 1 { "word" } else { "words" }
+            reasons.note(format!(
+                "your profile rests on {}, too little for a verdict; build it again with more samples",
+                count(self.words, "word")
             ));
         }
+        let differences = habits::differences(draft, &self.habits);
         if verdict == Likeness::Like {
-            reasons.extend(
-                habits::likenesses(&draft.tally, &self.habits, &background.habits)
-                    .into_iter()
-                    .take(2),
-            );
-            differences.iter_mut().for_each(|reason| reason.insert_str(0, "one difference: "));
-            differences.truncate(1);
+            reasons.add_likenesses(&habits::likenesses(draft, &self.habits, &background.habits), 2);
+            reasons.add_differences(&differences, "one difference: ", 1);
+        } else {
+            reasons.add_differences(&differences, "", usize::MAX);
         }
-        reasons.extend(differences);
-        if reasons.is_empty() {
-            let closeness = match verdict {
-                Likeness::Like => "are close to",
-                Likeness::Unsure => "are only partly like",
-                Likeness::Unlike => "are far from",
-            };
-            reasons.push(format!("no single habit stands out; the small words and turns of phrase {closeness} those of your samples"));
-        }
-        reasons
     }
+}
+
+/// Where no habit stands out, the sentence whose wording does most for the verdict is the reason.
+fn add_wording(
+    reasons: &mut Reasons,
+    verdict: Likeness,
+    direction: &Vector,
+    background: &Background,
+) {
+    let (closeness, sign) = match verdict {
+        Likeness::Like => ("are close to", 1.0),
+        Likeness::Unsure => ("are only partly like", -1.0),
+        Likeness::Unlike => ("are far from", -1.0),
+    };
+    let says = format!(
+        "no single habit stands out; the small words and turns of phrase {closeness} those of your samples"
+    );
+    reasons.add_by_wording(&says, |sentence| {
+        sign * background.vector(&[Paragraph::spoken(sentence)]).dot(direction)
+    });
 }
 
 /// The samples as texts that can be measured: very short ones joined, and a few long ones divided.

@@ -12,6 +12,7 @@ pub mod listing;
 mod notes;
 pub mod portrait;
 pub mod profile;
+mod reasons;
 pub mod sections;
 pub mod signals;
 pub mod signatures;
@@ -28,6 +29,7 @@ pub use habits::HabitRange;
 pub use likeness::{Likeness, NoMatch, VoiceMatch};
 pub use notes::Notes;
 pub use profile::{Profile, compare};
+pub use tally::Count;
 
 use self::writing::{Medium, Paragraph};
 use crate::document::Document;

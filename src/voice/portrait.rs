@@ -9,6 +9,7 @@ use super::habits::{HABITS, Habit, distinctness};
 use super::tally::{Count, Tally};
 use super::writing::{GAP, Paragraph, word_count};
 use super::{Fingerprint, Sample};
+use crate::language::Language;
 use crate::rules::{Tier, catalog};
 use crate::text::words::{capitalized, count_words};
 use crate::text::{count, excerpt, plain};
@@ -17,8 +18,9 @@ use crate::text::{count, excerpt, plain};
 pub const SECTION: &str = "measured";
 pub const PASSAGES_SECTION: &str = "passages";
 pub(super) const PASSAGES_HEADING: &str = "## Passages of yours";
-const PASSAGES: usize = 2;
-const PASSAGE_WORDS: usize = 130;
+/// In each language.
+const PASSAGES: usize = 4;
+const PASSAGE_WORDS: usize = 170;
 const MOST_HABITS: usize = 10;
 /// Quotes come from this many words at the start of each sample.
 const QUOTED_WORDS: usize = 10_000;
@@ -76,7 +78,7 @@ pub fn portrait(fingerprint: &Fingerprint, samples: &[Sample]) -> String {
     text
 }
 
-/// A run of whole paragraphs from each of two samples. A model takes a voice from these far better
+/// A run of whole paragraphs from each of a few samples. A model takes a voice from these far better
 /// than from figures.
 pub fn passages(samples: &[Sample]) -> Option<String> {
     let mut runs: Vec<(Vec<Paragraph>, &Sample)> = Vec::new();
@@ -98,7 +100,10 @@ pub fn passages(samples: &[Sample]) -> Option<String> {
         runs.extend(longest.filter(|it| !it.is_empty()).map(|it| (it, sample)));
     }
     runs.sort_by_key(|it| Reverse(word_count(&it.0) / 30));
-    let quoted = runs.iter().take(PASSAGES).map(|(run, sample)| {
+    let chosen = [Language::English, Language::German].into_iter().flat_map(|language| {
+        runs.iter().filter(move |it| it.1.document.language == language).take(PASSAGES)
+    });
+    let quoted = chosen.map(|(run, sample)| {
         let name = sample.path.file_name().unwrap_or_default().to_string_lossy();
         let lines: Vec<String> =
             run.iter().map(|it| format!("> {}\n", plain::markdown(&it.text))).collect();

@@ -2,9 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use super::likeness::Style;
 use super::notes::Notes;
-use super::{Fingerprint, NoMatch, VoiceMatch, writing};
+use super::tally::{Count, Tally};
+use super::{Fingerprint, NoMatch, VoiceMatch, habits, writing};
 use crate::document::{Document, Kind};
+use crate::language::Language;
 
 pub const PROFILE_FILE: &str = "Voice_Profile.md";
 pub const FINGERPRINT_FILE: &str = "voice-fingerprint.json";
@@ -40,6 +43,17 @@ impl Profile {
     pub fn voice_match(&self, document: &Document) -> Option<VoiceMatch> {
         compare(Some(self), document).ok()
     }
+
+    /// The habits in which `after` is nearer to the writer than `before` is.
+    pub fn approached(&self, before: &Document, after: &Document) -> Vec<Count> {
+        let Ok(style) = self.style(before.language) else { return Vec::new() };
+        habits::approached(&tally(before), &tally(after), &style.habits)
+    }
+
+    fn style(&self, language: Language) -> Result<&Style, NoMatch> {
+        let fingerprint = self.fingerprint.as_ref().ok_or(NoMatch::NoFingerprint)?;
+        fingerprint.styles.get(&language).ok_or(NoMatch::NoSamplesIn(language))
+    }
 }
 
 /// How much the document sounds like the writer, or why that cannot be said. It reads the whole
@@ -48,11 +62,11 @@ pub fn compare(profile: Option<&Profile>, document: &Document) -> Result<VoiceMa
     if document.kind == Kind::Persona {
         return Err(NoMatch::NotADraft);
     }
-    let fingerprint =
-        profile.and_then(|it| it.fingerprint.as_ref()).ok_or(NoMatch::NoFingerprint)?;
-    let language = document.language;
-    let style = fingerprint.styles.get(&language).ok_or(NoMatch::NoSamplesIn(language))?;
-    style.compare(&writing::paragraphs(document, language), language)
+    profile.ok_or(NoMatch::NoFingerprint)?.style(document.language)?.compare(document)
+}
+
+fn tally(document: &Document) -> Tally {
+    Tally::of(&writing::paragraphs(document, document.language))
 }
 
 pub fn is_profile_file(path: &Path) -> bool {

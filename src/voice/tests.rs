@@ -323,3 +323,38 @@ fn a_draft_with_no_match_is_told_why() {
     assert_eq!(why(Some(&profile), "I lit the kiln."), NoMatch::TooShort(4));
     assert!(why(Some(&profile), "Der Ofen ist nicht warm.").to_string().contains("German samples"));
 }
+
+const TERSE: &str = "I lit the kiln at six. It's slow, so I swept. I didn't mind. ";
+const FORMAL: &str = "The kiln is lit at six in the morning, and it does not reach its heat until \
+    the floor has been swept and the shelves have been cleared of the last firing. ";
+
+fn by_a_writer_of(manner: &str, text: &str) -> Analysis {
+    let samples: Vec<String> =
+        (0..6).map(|_| format!("{}\n\n", manner.repeat(3)).repeat(6)).collect();
+    with_samples(&samples.iter().map(String::as_str).collect::<Vec<_>>(), text)
+}
+
+#[test]
+fn a_reason_is_a_habit_that_a_writer_can_change_in_a_sentence_of_their_own() {
+    let long = "Well-established, state-of-the-art installations necessitate considerable \
+        forward-looking deliberation, particularly concerning temperature. ";
+    let quoted = format!("She said \"{}\" to us.", "very ".repeat(60).trim());
+    let text = format!("{}\n\n{quoted}\n\nIt is done and it will not crack.", long.repeat(8));
+    let found = by_a_writer_of(TERSE, &text).voice_match().unwrap();
+    let said = found.reasons.join("\n");
+    assert!(!["hyphen", "letters", "commas", "adverbs", "very"].iter().any(|it| said.contains(it)));
+    let contractions = found.reasons.iter().find(|it| it.contains("contractions")).unwrap();
+    assert!(contractions.ends_with("line 5: “It is done and it will not crack.”"), "{said}");
+}
+
+#[test]
+fn a_change_towards_the_profile_flattens_no_signature() {
+    let warnings = |manner: &str| {
+        let [before, after] = ["The glaze didn't run. Good news.", "The glaze did not run."]
+            .map(|it| by_a_writer_of(manner, &format!("We opened the door of the kiln. {it}")));
+        let found = crate::preserve::verify(&before, &after, &Default::default()).warnings;
+        found.into_iter().map(|it| it.message).collect::<Vec<_>>()
+    };
+    assert_eq!(warnings(FORMAL), [""; 0]);
+    assert_eq!(warnings(TERSE), ["A contraction was spelled out.", "A sentence fragment is gone."]);
+}

@@ -41,6 +41,12 @@ pub enum Typography {
 }
 
 impl Paragraph {
+    pub fn spoken(sentence: &str) -> Paragraph {
+        let (text, words) = (sentence.to_owned(), count_words(sentence));
+        let (kind, medium) = (BlockKind::Paragraph, Medium::Speech);
+        Paragraph { text, kind, words, marks: Vec::new(), medium }
+    }
+
     pub fn retyped(&self, typography: Typography) -> Paragraph {
         let [single, double] = match typography {
             Typography::Straight => [['\''; 2], ['"'; 2]],
@@ -61,11 +67,12 @@ impl Paragraph {
 
     /// Whether it is made of sentences, unlike a heading, a table cell or most list items.
     pub fn is_running_text(&self) -> bool {
-        let end = self.text.trim_end_matches(['"', '”', '“', '’', '\'', ')', '»', '«']);
         match self.kind {
             _ if self.medium == Medium::BareCaptions => false,
-            BlockKind::Paragraph => self.words > 8 || end.ends_with(['.', '!', '?', ':', '…']),
-            BlockKind::ListItem => end.ends_with(['.', '!', '?']),
+            BlockKind::Paragraph => {
+                self.words > 8 || without_closers(&self.text).ends_with(['.', '!', '?', ':', '…'])
+            }
+            BlockKind::ListItem => ends_sentence(&self.text),
             _ => false,
         }
     }
@@ -76,18 +83,30 @@ impl Paragraph {
     }
 }
 
-/// Dialogue stays in, as it is part of a storyteller's voice. Blockquotes and sources go.
-pub fn paragraphs(document: &Document, language: Language) -> Vec<Paragraph> {
-    let is_in_language = |block: &&Block| {
+pub fn ends_sentence(text: &str) -> bool {
+    without_closers(text).ends_with(['.', '!', '?'])
+}
+
+fn without_closers(text: &str) -> &str {
+    text.trim_end_matches(['"', '”', '“', '’', '\'', ')', '»', '«'])
+}
+
+/// The blocks in `language`. Outside a script, a blockquote is someone else's.
+pub fn own_blocks(document: &Document, language: Language) -> impl Iterator<Item = &Block> {
+    document.blocks.iter().filter(move |block| {
         let own = block.votes.winner().filter(|_| block.words >= WORDS_TO_TELL_LANGUAGE);
         own.unwrap_or(document.language) == language
-    };
+            && (document.kind == Kind::Script || !block.in_blockquote)
+    })
+}
+
+/// Dialogue stays in, as it is part of a storyteller's voice. Blockquotes and sources go.
+pub fn paragraphs(document: &Document, language: Language) -> Vec<Paragraph> {
     let medium = if document.kind == Kind::Script { Medium::Speech } else { Medium::Page };
     let mut found = Vec::new();
-    for block in document.blocks.iter().filter(is_in_language) {
+    for block in own_blocks(document, language) {
         let parts = match document.kind {
             Kind::Script => document.own_prose(block),
-            _ if block.in_blockquote => continue,
             _ => block.hidden.gaps(block.whole()),
         };
         let kind = if medium == Medium::Page { block.kind } else { BlockKind::Paragraph };

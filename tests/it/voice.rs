@@ -38,6 +38,24 @@ fn the_match_tells_the_writer_from_a_model_and_says_why() {
 }
 
 #[test]
+fn each_reason_quotes_a_sentence_at_its_place() {
+    let sandbox = with_profile();
+    for draft in ["own.md", "assisted.md"].map(fixture) {
+        let found = voice_match(&sandbox, &draft);
+        let [reasons, sentences] = ["reasons", "sentences"].map(|it| found[it].as_array().unwrap());
+        assert!(!reasons.is_empty() && reasons.len() == sentences.len(), "{found}");
+        for cited in sentences {
+            let number = |path: &str| cited.pointer(path).unwrap().as_u64().unwrap() as usize;
+            let (line, text) = (number("/start/line"), cited["text"].as_str().unwrap());
+            let from_there = &draft.lines().nth(line - 1).unwrap()[number("/start/column") - 1..];
+            let quote = format!("See line {line}: “{}", &text[..text.len().min(20)]);
+            assert!(from_there.starts_with(text), "{cited}");
+            assert!(reasons[number("/reason")].as_str().unwrap().contains(&quote), "{found}");
+        }
+    }
+}
+
+#[test]
 fn samples_from_a_word_processor_do_not_disown_a_draft_with_straight_apostrophes() {
     let sandbox = Sandbox::new();
     for name in ["hire", "market", "oven", "prices", "review", "starter"] {
@@ -65,7 +83,10 @@ fn wrapping_line_ends_and_quoted_blocks_do_not_move_the_match() {
     let rewrapped = own.replace(". ", ".\n").replace('\n', "\r\n");
     let with_quote =
         format!("\u{feff}{rewrapped}\r\n> {}", fixture("assisted.md").replace("\n\n", " "));
-    assert_eq!(voice_match(&sandbox, &with_quote), voice_match(&sandbox, &own));
+    let [moved, plain] = [&with_quote, &own].map(|it| voice_match(&sandbox, it));
+    for field in ["/score", "/verdict", "/habits", "/sentences/0/text"] {
+        assert_eq!(moved.pointer(field).unwrap(), plain.pointer(field).unwrap());
+    }
 }
 
 #[test]

@@ -67,11 +67,10 @@ impl Review {
             false => "MISSING: this is a profile-less scan for tells. `voicegate profile build` makes a profile.".to_owned(),
         }];
         lines.extend(self.no_match.map(|it| format!("{it}.")));
-        lines.extend(
-            self.voice_match.iter().map(|it| {
-                plain::markdown(&format!("{}: {}.", it.summary(), it.reasons.join("; ")))
-            }),
-        );
+        if let Some(found) = &self.voice_match {
+            let reasons = found.reasons.iter().map(|it| format!("- {}", plain::markdown(it)));
+            lines.extend([found.summary(), reasons.collect::<Vec<_>>().join("\n")]);
+        }
         lines.extend(self.not_judged.iter().map(|it| {
             format!("Only the mechanical half ran, so there is no PASS. {}", plain::markdown(&it.0))
         }));
