@@ -102,10 +102,13 @@ function fill(schema, field, question) {
   }
 }
 
-/** Swaps a verb, which keeps the facts, or a "will", which weakens a promise. */
+/** Joins paragraphs and swaps a verb, which keeps the facts, or a "will", which weakens a promise. */
 function reworded(material) {
   const [, , words] = /<(passage|brief)>\n(.*?)\n<\/\1>/s.exec(material);
-  return words.replace("I cut", "I took").replace("I will", "I might");
+  return words
+    .replaceAll("\n\n", " ")
+    .replace("I cut", "I took")
+    .replace("I will", "I might");
 }
 
 if (process.argv[1] === import.meta.filename) {

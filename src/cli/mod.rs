@@ -10,6 +10,7 @@ mod init;
 pub mod output;
 mod persona;
 mod profile;
+mod proposals;
 mod quote;
 mod review;
 mod rewrite;
@@ -93,7 +94,7 @@ enum Command {
     Audit(OnDrafts<audit::Args>),
     /// Report where a draft stops sounding like you, on seven dimensions
     Review(OnDrafts<review::Args>),
-    /// Have the judge rewrite what is flagged, in your voice and with the facts kept
+    /// Have the judge rewrite what is flagged, or the whole draft, in your voice and with the facts kept
     Rewrite(OnDrafts<rewrite::Args>),
     /// Write a new post or script in your voice, from a brief
     Draft(draft::Args),

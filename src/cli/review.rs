@@ -6,8 +6,10 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::inputs::Input;
 use super::output::progress::Spinner;
+use super::proposals::{self, Writing};
 use super::{Exit, Format, block_on, cache_use, name_reflection, output};
 use crate::operations::review::{ReviewVerdict, review};
+use crate::operations::rewrite::with_taken;
 use crate::project::{Overrides, Resolver};
 use crate::providers;
 use crate::rules::Tier;
@@ -16,6 +18,8 @@ use crate::rules::Tier;
 pub struct Args {
     /// The draft; `-` is standard input
     file: PathBuf,
+    #[command(flatten)]
+    writing: Writing,
     /// How many tells to count; each tier includes those before it
     #[arg(long, value_parser = super::tier_parser())]
     tier: Option<Tier>,
@@ -31,18 +35,31 @@ pub struct Args {
 
 pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let resolver = Resolver::new(Overrides { tier: args.tier, ..overrides });
-    let (_, analysis) = Input::named(&args.file).open(&resolver)?;
+    let input = Input::named(&args.file);
+    let (file, analysis) = input.open(&resolver)?;
+    args.writing.ensure_possible(file.as_ref())?;
     let judge = providers::chosen_judge()?;
     name_reflection(&analysis, judge.is_some());
     let spinner = Spinner::start();
     spinner.say("Reviewing");
-    let review = block_on(review(&analysis, judge.as_ref(), cache_use(args.fresh)))??;
+    let mut review = block_on(review(&analysis, judge.as_ref(), cache_use(args.fresh)))??;
     drop(spinner);
+
+    let old = &analysis.document.text;
+    if args.format == Format::Text {
+        output::print(&for_a_terminal(&review.markdown(old, &|_| None)))?;
+    }
+    if args.writing.write {
+        let on_review = args.writing.on_review(args.format);
+        proposals::choose(&mut review.rewrites, on_review, args.format, &input.name(), old)?;
+        args.writing.save(file.as_ref(), old, &with_taken(old, &review.rewrites))?;
+    }
     match args.format {
-        Format::Json => output::print_json(&review.report(&analysis.document.text))?,
-        Format::Text => {
-            output::print(&for_a_terminal(&review.markdown(&analysis.document.text, &|_| None)))?
+        Format::Json => output::print_json(&review.report(old))?,
+        Format::Text if args.writing.write => {
+            output::print_note(&args.writing.summary(&review.rewrites, review.rewrites.len()));
         }
+        Format::Text => {}
     }
     Ok(match review.verdict {
         Some(ReviewVerdict::Rewrite) => Exit::Failed,

@@ -1,23 +1,33 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::inputs::Input;
 use super::output::progress::Spinner;
+use super::proposals::{self, OnReview, Writing};
 use super::{Exit, Format, block_on, cache_use, name_reflection, output, required_judge};
-use crate::operations::rewrite::{Choice, Refusal, Rewrites, Rewritten, rewrite_text};
+use crate::analysis::Analysis;
+use crate::judge::Judge;
+use crate::operations::rewrite::{
+    Choice, Recast, Refusal, Rewrites, Rewritten, line_range, rewrite_text, with_taken,
+};
 use crate::preserve::Status;
 use crate::project::{Overrides, Resolver};
 use crate::rules::Tier;
-use crate::text::{LineIndex, apply_edits, count};
+
+const NOTHING_FLAGGED: &str = "Nothing is flagged that a rewrite could mend. --voice recasts the \
+    whole draft in your voice, and --lines rewrites any passage.";
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The draft; `-` is standard input
     file: PathBuf,
-    /// Make the changes instead of only showing them
-    #[arg(long)]
-    write: bool,
+    /// Recast the whole draft in your voice, flagged or not: its paragraphs may be merged, split and
+    /// reordered
+    #[arg(long, conflicts_with = "rule")]
+    voice: bool,
+    #[command(flatten)]
+    writing: Writing,
     /// Rewrite these lines, flagged or not
     #[arg(long, value_name = "FIRST[-LAST]", conflicts_with = "rule")]
     lines: Option<String>,
@@ -25,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "ID")]
     rule: Vec<String>,
     /// Leave out the rewrites whose status is REVIEW
-    #[arg(long)]
+    #[arg(long, conflicts_with = "accept_review")]
     strict: bool,
     /// How many tells to rewrite; each tier includes those before it
     #[arg(long, value_parser = super::tier_parser())]
@@ -41,26 +51,22 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let input = Input::named(&args.file);
     let (file, analysis) =
         input.open(&Resolver::new(Overrides { tier: args.tier, ..overrides }))?;
-    ensure!(file.is_some() || !args.write, "--write needs a file, not standard input");
-    let judge = required_judge()?.for_job(cache_use(args.fresh));
-    name_reflection(&analysis, true);
-    let spinner = Spinner::start();
-    spinner.say("Rewriting");
-    let choice = Choice { lines: args.lines.as_deref(), rules: &args.rule, is_strict: args.strict };
-    let rewrites = block_on(rewrite_text(&analysis, &choice, &judge))??;
-    drop(spinner);
+    args.writing.ensure_possible(file.as_ref())?;
+    let (mut rewrites, judge) = propose(args, &analysis)?;
 
     let (name, old) = (input.name(), &analysis.document.text);
-    let is_written = args.write && rewrites.text != *old;
-    if let Some(file) = file.filter(|_| is_written) {
-        file.replace(&rewrites.text)?;
-    }
+    let on_review = if args.strict { OnReview::Leave } else { args.writing.on_review(args.format) };
+    proposals::choose(&mut rewrites.results, on_review, args.format, &name, old)?;
+    let new = with_taken(old, &rewrites.results);
+    let is_written = args.writing.save(file.as_ref(), old, &new)?;
     if args.format == Format::Json {
-        let diff = output::diff(&name, old, &rewrites.text);
+        let diff = output::diff(&name, old, &new);
         output::print_json(&rewrites.report(name, old, diff, is_written, &judge))?;
+    } else if rewrites.results.is_empty() {
+        output::print_note(NOTHING_FLAGGED);
     } else {
-        show(&rewrites, &choice, &name, old)?;
-        output::print_note(&summary(&rewrites, is_written));
+        let passages = rewrites.results.len() + rewrites.left_over;
+        output::print_note(&args.writing.summary(&rewrites.results, passages));
     }
     let exit = |it: &Rewritten| match &it.result {
         Ok(proposal) if args.strict && proposal.status() != Status::Pass => Exit::Failed,
@@ -71,43 +77,21 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     Ok(rewrites.results.iter().map(exit).max().unwrap_or(Exit::Passed))
 }
 
-/// Each change with its notes under it. Only the changes go to standard output, as patches that
-/// apply one after the other.
-fn show(rewrites: &Rewrites, choice: &Choice, name: &str, old: &str) -> Result<()> {
-    let (index, mut shown) = (LineIndex::new(old), 0);
-    for rewritten in &rewrites.results {
-        let place = format!("{name}:{}", index.locate(rewritten.span.start).line);
-        let proposal = match &rewritten.result {
-            Ok(proposal) => proposal,
-            Err(refusal) => {
-                output::print_note(&format!("{place}: left as it is. {refusal}\n"));
-                continue;
-            }
-        };
-        if choice.takes(proposal) {
-            let [before, after] =
-                [shown, shown + 1].map(|it| apply_edits(old, &rewrites.taken[..it]));
-            output::print(&output::colored_diff(&output::diff(name, &before, &after)))?;
-            shown += 1;
-        }
-        let notes = proposal.warnings.iter().chain(&proposal.remaining);
-        let notes: String = notes.map(|it| format!("  {it}\n")).collect();
-        let repaired = if proposal.was_repaired { ", after one repair" } else { "" };
-        let (status, title) = (proposal.status().name(), &proposal.title);
-        output::print_note(&format!("{place}: {status}{repaired}. {title}\n{notes}"));
-    }
-    Ok(())
-}
-
-fn summary(rewrites: &Rewrites, is_written: bool) -> String {
-    let of = rewrites.results.len() + rewrites.left_over;
-    let share = format!("{} of {}", rewrites.taken.len(), count(of, "passage"));
-    match (of, rewrites.taken.len()) {
-        (0, _) => {
-            "Nothing is flagged that a rewrite could mend. --lines rewrites any passage.".to_owned()
-        }
-        (_, 0) => "Nothing was changed.".to_owned(),
-        _ if is_written => format!("Rewrote {share}."),
-        _ => format!("Would rewrite {share}. --write does it."),
-    }
+fn propose(args: &Args, analysis: &Analysis) -> Result<(Rewrites, Judge)> {
+    let lines = args.lines.as_deref();
+    let recast = if args.voice {
+        let part = lines.map(|it| line_range(&analysis.document.text, it)).transpose()?;
+        Some(Recast::of(analysis, part)?)
+    } else {
+        None
+    };
+    let judge = required_judge()?.for_job(cache_use(args.fresh));
+    name_reflection(analysis, recast.is_none());
+    let spinner = Spinner::start();
+    spinner.say("Rewriting");
+    let rewrites = match recast {
+        Some(recast) => Rewrites::of_one(recast.span(), block_on(recast.run(&judge))?),
+        None => block_on(rewrite_text(analysis, &Choice { lines, rules: &args.rule }, &judge))??,
+    };
+    Ok((rewrites, judge))
 }

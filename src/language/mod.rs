@@ -13,6 +13,7 @@ mod sentences;
 mod terms;
 mod tokens;
 mod votes;
+mod word_changes;
 
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +27,7 @@ pub use self::sentences::sentences;
 pub use self::terms::{Term, TermKind, Terms};
 pub use self::tokens::{Token, tokens};
 pub use self::votes::LanguageVotes;
+pub use self::word_changes::{WordChanges, content_words};
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,

@@ -15,7 +15,7 @@ use super::commands::proposals::{ACCEPT, ACCEPT_PROPOSAL};
 use super::commands::quoting::INSERT_QUOTE;
 use super::commands::reading::SPEECH;
 use super::commands::report::REPORT;
-use super::commands::reviews::{PERSONA_REVIEW, REVIEW};
+use super::commands::reviews::{APPLY_REVIEW, PERSONA_REVIEW, REVIEW, open_rewrites};
 use super::commands::rewriting::{DRAFT, REWRITE};
 use super::commands::setup::{ALLOW_WORD, NO_PILLARS, THAT_IS_ME};
 use super::commands::verify::{PIN_BASELINE, VERIFY};
@@ -73,6 +73,10 @@ pub fn at(
     if wants(QUICK_FIX) {
         actions.extend(menu.waiting_proposal());
         actions.extend(findings.iter().flat_map(|finding| menu.for_finding(finding)));
+        if !open_rewrites(document, snapshot, Some(selection)).is_empty() {
+            let title = "Show the review's rewrite of this passage";
+            actions.push(menu.command(QUICK_FIX, APPLY_REVIEW, title, &[json!(params.range)]));
+        }
         if !is_automatic {
             actions.extend(menu.corrections(selection));
         }
@@ -250,10 +254,16 @@ impl Menu<'_> {
             command(VERIFY, "Check that the facts were kept"),
             command(PIN_BASELINE, "Pin this version, to check facts against"),
         ]);
+        if !open_rewrites(self.document, self.snapshot, None).is_empty() {
+            actions.push(command(APPLY_REVIEW, "Apply the review's rewrites"));
+        }
+        let recast =
+            |title| self.command(COMMAND, REWRITE, title, &[json!(range), json!({"voice": true})]);
         if range.start == range.end {
             actions.push(on_range(REWRITE, "Rewrite this sentence in my voice"));
-        }
-        if range.start != range.end {
+            actions.push(recast("Rewrite the whole draft in my voice"));
+        } else {
+            actions.push(recast("Rebuild these paragraphs in my voice"));
             actions.push(on_range(INSERT_QUOTE, "Insert a quote with these words"));
         }
         actions.push(on_range(DRAFT, "Draft from this brief"));

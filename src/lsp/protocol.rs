@@ -172,6 +172,8 @@ pub struct ProposalSummary {
     pub warnings: Vec<String>,
     /// What the judge still finds once it is taken.
     pub remaining: Vec<String>,
+    /// Lines on the voice match, the words that went and came, and the repair.
+    pub changes: Vec<String>,
     pub before: String,
     pub after: String,
 }

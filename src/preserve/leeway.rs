@@ -98,7 +98,7 @@ impl<'a> Leeway<'a> {
 }
 
 /// Whether a finding asks for its own words to go, unlike one on a whole paragraph or a key.
-fn is_on_words(finding: &Finding) -> bool {
+pub fn is_on_words(finding: &Finding) -> bool {
     finding.rule.is_tell()
         || !finding.rule.patterns.is_empty()
         || finding.rule.is(RuleId::VOICE_PROFILE_BAN)

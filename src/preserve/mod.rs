@@ -26,7 +26,7 @@ use std::collections::{HashMap, HashSet};
 use self::additions::Additions;
 use self::alignment::{AFTER, Alignment, BEFORE};
 use self::leeway::Leeway;
-pub use self::leeway::Scope;
+pub use self::leeway::{Scope, is_on_words};
 pub use self::report::{Change, Comparison, Difference, Status, Subject};
 use self::signatures::Signatures;
 use self::turnover::Turnover;

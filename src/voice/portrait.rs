@@ -7,7 +7,7 @@ use super::background::Background;
 use super::fingerprint::{first_and_last, opener_form, sentence_form};
 use super::habits::{HABITS, Habit, distinctness};
 use super::tally::{Count, Tally};
-use super::writing::{GAP, Paragraph, word_count};
+use super::writing::{GAP, Paragraph};
 use super::{Fingerprint, Sample};
 use crate::language::Language;
 use crate::rules::{Tier, catalog};
@@ -96,10 +96,10 @@ pub fn passages(samples: &[Sample]) -> Option<String> {
         let stretches = text.split(|it| !is_quotable(it));
         let starts =
             stretches.flat_map(|run| (0..run.len()).map(move |start| &run[start..])).take(50);
-        let longest = starts.map(shortened).min_by_key(|it| Reverse(word_count(it) / 30));
+        let longest = starts.map(shortened).min_by_key(|it| Reverse(worth(it)));
         runs.extend(longest.filter(|it| !it.is_empty()).map(|it| (it, sample)));
     }
-    runs.sort_by_key(|it| Reverse(word_count(&it.0) / 30));
+    runs.sort_by_key(|it| Reverse(worth(&it.0)));
     let chosen = [Language::English, Language::German].into_iter().flat_map(|language| {
         runs.iter().filter(move |it| it.1.document.language == language).take(PASSAGES)
     });
@@ -113,6 +113,12 @@ pub fn passages(samples: &[Sample]) -> Option<String> {
     let introduction =
         "Your judge reads these when it writes for you. Replace or delete them as you like.";
     (!quoted.is_empty()).then(|| format!("{PASSAGES_HEADING}\n\n{introduction}\n{quoted}"))
+}
+
+/// How much a run shows of its writer, in coarse steps. A paragraph that quotes shows someone else.
+fn worth(run: &[Paragraph]) -> usize {
+    let own = run.iter().filter(|it| !it.text.contains(['"', '“', '„', '»']));
+    own.map(|it| it.words).sum::<usize>() / 30
 }
 
 fn marker(claim: &str, quote: &Quote) -> String {

@@ -44,6 +44,19 @@ impl Profile {
         compare(Some(self), document).ok()
     }
 
+    /// In words, where a draft departs from the writer. Left out is what could only be met by saying
+    /// something else, such as who speaks or what is hedged, and the editor's typography.
+    pub fn differences_of_manner(&self, draft: &Document) -> Vec<String> {
+        use Count::*;
+        let Ok(style) = self.style(draft.language) else { return Vec::new() };
+        let content =
+            [I, We, You, Numbers, Negations, Hedges, Adverbs, QuoteMarks, Links, Headings];
+        let all = habits::differences(&tally(draft), &style.habits).into_iter();
+        all.filter(|it| !content.contains(&it.count) && it.count != CurlyApostrophes)
+            .map(|it| it.words)
+            .collect()
+    }
+
     /// The habits in which `after` is nearer to the writer than `before` is.
     pub fn approached(&self, before: &Document, after: &Document) -> Vec<Count> {
         let Ok(style) = self.style(before.language) else { return Vec::new() };

@@ -65,6 +65,66 @@ fn rewrite_shows_a_diff_and_writes_only_when_asked() {
 }
 
 #[test]
+fn a_rewrite_to_review_is_written_only_when_accepted() {
+    let (_judge, sandbox) =
+        answering(json!({"correction": "", "passages": ["The firing was not calm."]}));
+    sandbox.write("a.md", SCRIPT);
+    let unasked = sandbox.run_with_stdin(&["rewrite", "a.md", "--write"], "y\n");
+    for note in ["REVIEW", "--accept-review", "Words that went: seamless.", "came: calm."] {
+        assert!(unasked.stderr.contains(note), "{unasked:?}");
+    }
+    let report = sandbox.run(&["rewrite", "a.md", "--write", "--format", "json"]).json();
+    let entry = &report["rewrites"][0];
+    assert_eq!(
+        json!([report["written"], entry["taken"], entry["words_gone"], entry["words_new"]]),
+        json!([false, false, ["seamless"], ["calm"]])
+    );
+    assert_eq!(sandbox.read("a.md"), SCRIPT);
+    assert_eq!(sandbox.run(&["rewrite", "a.md", "--write", "--accept-review"]).code, 0);
+    assert_eq!(sandbox.read("a.md"), SCRIPT.replace("seamless", "not calm"));
+}
+
+#[test]
+fn a_whole_draft_is_recast_under_a_profile_with_its_match_before_and_after() {
+    let sentence = "The oven is lit at four, and the first loaves are on the shelf by seven.";
+    let plainer =
+        ["the oven's lit at four. the first loaves are on the shelf by seven."; 6].join(" ");
+    let (judge, sandbox) = answering(json!({"correction": "Shorter.", "passages": [plainer]}));
+    sandbox.write("a.md", format!("# Bread\n\n{}\n", [sentence; 6].join("\n\n")));
+    let refused = sandbox.run(&["rewrite", "--voice", "a.md"]);
+    assert!(refused.code == 2 && refused.stderr.contains("profile build"), "{refused:?}");
+
+    sandbox.run(&[
+        "profile",
+        "build",
+        concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/voice/samples"),
+    ]);
+    let shown = sandbox.run(&["rewrite", "--voice", "a.md"]);
+    assert!(shown.stdout.contains("+the oven's lit") && shown.stderr.contains("Voice match: 0."));
+    let report = sandbox.run(&["rewrite", "--voice", "a.md", "--write", "--format", "json"]).json();
+    let [before, after] = ["before", "after"].map(|it| report["voice_match"][it]["score"].as_f64());
+    assert!(before.is_some() && before < after, "{report}");
+    assert_eq!(sandbox.read("a.md"), format!("# Bread\n\n{plainer}\n"), "{report}");
+    assert_eq!(judge.calls().len(), 2);
+}
+
+#[test]
+fn review_applies_its_own_rewrites_when_asked() {
+    let judge = MockJudge::start(|call| match call.name() {
+        "rewrite" => call.answer(json!({"correction": "", "passages": ["The firing was calm."]})),
+        "semantic" => call.answer(json!({"changes": []})),
+        _ => call.answer(json!({"flags": [], "scores": {"patterns":
+            {"quote": "seamless", "reason": "A sales word.", "score": 3}}})),
+    });
+    let sandbox = Sandbox::new().with_env(judge.env());
+    let page = sandbox.write("a.md", SCRIPT).run(&["review", "a.md"]).stdout;
+    assert!(page.contains("review --write") && sandbox.read("a.md") == SCRIPT, "{page}");
+    assert_eq!(sandbox.run(&["review", "a.md", "--write"]).code, 0);
+    assert_eq!(sandbox.read("a.md"), SCRIPT.replace("seamless", "calm"));
+    assert_eq!(judge.calls().len(), 3);
+}
+
+#[test]
 fn a_refused_rewrite_leaves_the_file_alone() {
     let (judge, sandbox) =
         answering(json!({"correction": "", "passages": ["The firing took 9 hours."]}));
@@ -83,7 +143,10 @@ fn review_without_a_judge_gives_the_mechanical_half() {
     );
     assert_eq!(report["flags"][0]["quote"]["text"], "seamless");
     let page = Sandbox::new().write("a.md", SCRIPT).run(&["review", "a.md"]).stdout;
-    assert!(page.contains("3. Texture: not scored\n") && !page.contains(['#', '|', '*']), "{page}");
+    assert!(page.contains("“seamless” (Line 7)") && !page.contains(['#', '|', '*']), "{page}");
+    for empty in ["Fingerprint", "Diagnostic scores", "Positive register", "Cluster warnings"] {
+        assert!(!page.contains(empty), "{page}");
+    }
 }
 
 #[test]

@@ -13,7 +13,7 @@ const PROMISE: &str = "The bench will wait for you, so take your time.";
 fn writing(words: &'static str) -> (MockJudge, Sandbox) {
     let judge = MockJudge::start(move |call| {
         match call.name() {
-        "rewrite" => call.answer(json!({"correction": "Ends on a promise.", "passages": [words]})),
+        "rewrite" | "recast" => call.answer(json!({"correction": "Ends on a promise.", "passages": [words]})),
         "draft" => call
             .answer(json!({"form": "post", "format": "", "words_wanted": 0, "seconds_wanted": 0, "pillar_primary": 1, "sources": [], "parts": [words]})),
         "semantic" => call.answer(json!({"changes": []})),
@@ -125,6 +125,39 @@ fn a_review_opens_as_a_report_and_leaves_its_evidence_as_notes() {
     let answer = editor.command("review", "a.md", &[]);
     assert_eq!(editor.seen("voicegate/showReport")[0]["markdown"], answer["report"]);
     assert!(editor.hover("a.md", "Glue").contains("Generic"), "{answer}");
+}
+
+#[test]
+fn a_reviews_rewrite_is_offered_until_it_is_accepted() {
+    let (judge, sandbox) = writing("Glue needs a whole night.");
+    let mut editor = editing(&sandbox, false);
+    editor.command("review", "a.md", &[]);
+    let calls = judge.calls().len();
+    assert_eq!(editor.act("a.md", "needs", "Show the review's rewrite")["accepted"], false);
+    choosing(&mut editor, json!({"title": "Accept"}));
+    assert_eq!(editor.command("applyReview", "a.md", &[])["summary"], "Applied 1 of 1 rewrite.");
+    assert_eq!(editor.text("a.md"), SCRIPT.replace("a night", "a whole night"));
+    assert!(editor.command("applyReview", "a.md", &[])["error"].to_string().contains("waiting"));
+    assert_eq!(judge.calls().len(), calls);
+}
+
+#[test]
+fn a_whole_draft_is_proposed_with_what_it_changes() {
+    let (_judge, sandbox) = writing("Glue needs a night, and I go home.");
+    let text = "# Glue\n\nGlue needs a night.\n\nI head home.\n";
+    let whole = [Value::Null, json!({"voice": true})];
+    let mut editor = editing(&sandbox, false);
+    let refused = editor.command("rewrite", "a.md", &whole);
+    assert!(refused["error"].to_string().contains("no voice profile"), "{refused}");
+
+    sandbox.write("Voice_Profile.md", "I join my sentences.");
+    editor.open("b.md", text);
+    choosing(&mut editor, json!({"title": "Accept"}));
+    let answer = editor.command("rewrite", "b.md", &whole);
+    assert_eq!(editor.text("b.md"), "# Glue\n\nGlue needs a night, and I go home.\n");
+    assert_eq!(answer["proposal"]["changes"][1], "Words that went: head.", "{answer}");
+    let offered = editor.act("b.md", "night", "Rebuild these paragraphs in my voice");
+    assert!(offered["error"].to_string().contains("nothing to change"), "{offered}");
 }
 
 #[test]

@@ -35,6 +35,7 @@ export function registerCommands(
     "fixAll",
     "speech",
     "review",
+    "applyReview",
     "personaReview",
     "verify",
     "pinBaseline",
@@ -47,6 +48,7 @@ export function registerCommands(
   onDraft("readAsScript", "readAs", () => ["script"]);
   onDraft("readAsProse", "readAs", () => ["prose"]);
   onDraft("rewrite", "rewrite", ({ selection }) => [plain(selection)]);
+  onDraft("rewriteWhole", "rewrite", ({ selection }) => [plain(selection), { voice: true }]);
   onDraft("draft", "draft", ({ selection }) => (selection.isEmpty ? [] : [plain(selection)]));
   onDraft("verifyAgainst", "verify", earlierVersion);
   onDraft("allowWord", "allowWord", wordAtCursor);

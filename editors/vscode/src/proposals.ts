@@ -65,6 +65,7 @@ function render({
   status,
   warnings,
   remaining,
+  changes: notes,
   before,
   after,
 }: OfferedProposal): string {
@@ -91,6 +92,7 @@ function render({
       ${list(warnings)}
       ${remaining.length > 0 ? `The judge still finds this: ${list(remaining)}` : ""}
     </div>
+    ${notes.map((line) => `<p>${escapeHtml(line)}</p>`).join("")}
     ${before.trim() ? `<h2>Now</h2><p class="passage">${yours}</p>` : ""}
     <h2>Proposed</h2><p class="passage">${proposed}</p>
     <footer>${button("Accept", true)} ${button("Discard", false)}

@@ -21,13 +21,13 @@ export type More = Report | { uri: string, };
 
 export type Notice = { type: MessageType, message: string, more?: More, };
 
-export type OfferedProposal = { id: number, uri: string, document: string, title: string, status: "PASS" | "REVIEW", warnings: Array<string>, remaining: Array<string>, before: string, after: string, };
+export type OfferedProposal = { id: number, uri: string, document: string, title: string, status: "PASS" | "REVIEW", warnings: Array<string>, remaining: Array<string>, changes: Array<string>, before: string, after: string, };
 
 export type Passage = { excerpt: string, citation: string, yaml: string, };
 
 export type ProposalAnswer = { accepted: boolean, };
 
-export type ProposalSummary = { title: string, status: "PASS" | "REVIEW", warnings: Array<string>, remaining: Array<string>, before: string, after: string, };
+export type ProposalSummary = { title: string, status: "PASS" | "REVIEW", warnings: Array<string>, remaining: Array<string>, changes: Array<string>, before: string, after: string, };
 
 export type Report = { uri: string, title: string, markdown: string, version?: number, renew?: string, habits?: Array<Habit>, };
 

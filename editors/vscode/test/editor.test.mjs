@@ -45,6 +45,9 @@ before(async () => {
   code.write("README.md", "# My scripts\n");
   code.write("cancel.md", STALLING);
   code.write("post.md", "The orchard stands as a testament to her patience.\n");
+  code.write("voiced/Voice_Profile.md", "I write in paragraphs.\n");
+  code.write("voiced/whole.md", "# Pears\n\nI cut 12 branches.\n\nIt lived.\n");
+  code.write("reviewed.md", "I cut 12 branches. Saws are quick. Trees are slow.\n");
   code.write("brief.md", "I cut 12 branches off the old pear tree.\n");
   cpSync(join(FIXTURES, "voice/samples"), join(code.folder, "samples"), { recursive: true });
   code.write("voicegate.toml", "");
@@ -204,9 +207,7 @@ scenario("the overview opens each script by its link, and can be saved as a page
 
 scenario("a bent quote is mended from its source, and another is inserted", async () => {
   const name = "walls/wall.md";
-  await code.command("Go to File...");
-  await code.page.locator(".quick-input-box input").fill(join(code.folder, name));
-  await code.row("wall.md").click();
+  await code.open(name);
   await code.status("1 to fix");
   await code.goTo(name, "twice");
   await code.hover("Open the source");
@@ -398,6 +399,25 @@ scenario("a rewrite that shifts the meaning comes with its warning", async () =>
   await code.command("Voicegate: Rewrite in my voice");
   await code.view.locator(".verdict", { hasText: "closely" }).getByText("might").waitFor();
   await code.screenshot("proposal with a warning");
+});
+
+scenario("a whole draft is rewritten, with the words that went and came", async () => {
+  await code.open("voiced/whole.md");
+  await code.command("Voicegate: Rewrite the whole draft in my voice");
+  await code.view.getByText("Words that went: cut.").waitFor();
+  await code.screenshot("whole draft");
+  await code.view.getByRole("button", { name: "Accept" }).click();
+  await code.saved("voiced/whole.md", (text) => text.endsWith("I took 12 branches. It lived.\n"));
+});
+
+scenario("a review's rewrite can be applied", async () => {
+  await code.open("reviewed.md");
+  await code.command("Voicegate: Does this sound like me?");
+  await code.view.getByRole("heading", { name: "Targeted rewrites" }).waitFor();
+  await code.command("View: Close Editors in Other Groups");
+  await code.command("Voicegate: Apply the review's rewrites");
+  await code.view.getByRole("button", { name: "Accept" }).click();
+  await code.saved("reviewed.md", (text) => text.startsWith("I took"));
 });
 
 scenario("a brief becomes a draft in a file of its own", async () => {

@@ -3,7 +3,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createVSIX } from "@vscode/vsce";
 import { chromium } from "playwright-core";
@@ -144,7 +144,7 @@ export class Workbench {
   async open(name) {
     await this.press("Control+p");
     await this.page.locator(".quick-input-box input").fill(join(this.folder, name));
-    await this.row(name).click();
+    await this.row(basename(name)).click();
     await this.page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
     await this.status("Voicegate");
   }

@@ -28,6 +28,7 @@ use super::server::Server;
 pub const ALL: &[Command] = &[
     audit::AUDIT,
     reviews::REVIEW,
+    reviews::APPLY_REVIEW,
     reviews::PERSONA_REVIEW,
     verify::VERIFY,
     verify::PIN_BASELINE,

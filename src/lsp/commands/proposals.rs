@@ -19,6 +19,8 @@ pub const ACCEPT_PROPOSAL: Command =
     Command::new("voicegate.acceptProposal", OnDocument(&typed(accept_kept)));
 
 pub const ACCEPT: &str = "Accept the proposal";
+/// A longer proposal does not fit into a question, and nobody should accept what they cannot read.
+const LONGEST_ASKED: usize = 4000;
 const WITHDRAWN: &str = "The passage has changed since, so the proposal was withdrawn.";
 
 /// Tells the editor to close a proposal that ends without the writer's answer.
@@ -79,7 +81,13 @@ fn verdict(proposal: &Proposal) -> String {
     let mut parts = vec![format!("{}.", proposal.status().name())];
     parts.extend(proposal.warnings.iter().cloned());
     parts.extend(proposal.remaining.iter().map(|it| format!("Still found: {it}")));
+    parts.extend(changes(proposal));
     parts.join(" ")
+}
+
+fn changes(proposal: &Proposal) -> Vec<String> {
+    let repair = proposal.was_repaired.then(|| "The model's one repair was used.".to_owned());
+    proposal.changes().into_iter().chain(repair).collect()
 }
 
 fn described(proposal: &Proposal) -> ProposalSummary {
@@ -89,6 +97,7 @@ fn described(proposal: &Proposal) -> ProposalSummary {
         status: proposal.status().name().to_owned(),
         warnings,
         remaining,
+        changes: changes(proposal),
         before,
         after,
     }
@@ -107,7 +116,10 @@ async fn ask(call: &Call, proposal: &Proposal) -> Decision {
     let (editor, latest) = (&call.server.editor, call.document.snapshot().await);
     let Some(edit) = proposal.edit(&latest.analysis.document) else { return Decision::Withdrawn };
     if !editor.abilities().own.proposals {
-        let words = excerpt(&proposal.after, 4000);
+        if proposal.after.len() > LONGEST_ASKED {
+            return Decision::Waiting;
+        }
+        let words = excerpt(&proposal.after, LONGEST_ASKED);
         let message = format!("{}\n“{words}”\n{}", proposal.title, verdict(proposal));
         return match editor.ask(MessageType::INFO, &message, &["Accept", "Discard"]).await {
             Ok(Some("Accept")) => Decision::Accepted,

@@ -2,18 +2,25 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use tower_lsp_server::ls_types::Range;
 
 use super::handler::{Call, Command, OnDocument, typed};
+use super::proposals;
 use crate::judge::CacheUse;
 use crate::lsp::notes::Notes;
+use crate::lsp::open_document::{OpenDocument, Snapshot};
 use crate::lsp::pages;
 use crate::lsp::protocol::Answer;
 use crate::operations::Progress;
 use crate::operations::persona::{self};
 use crate::operations::review::{self, ReviewVerdict};
+use crate::operations::rewrite::Proposal;
+use crate::text::{Span, count};
 
 pub const REVIEW: Command = Command::new("voicegate.review", OnDocument(&typed(review)));
+pub const APPLY_REVIEW: Command =
+    Command::new("voicegate.applyReview", OnDocument(&typed(apply_review))).taking("a range");
 pub const PERSONA_REVIEW: Command =
     Command::new("voicegate.personaReview", OnDocument(&typed(persona_review)))
         .taking("a list of personas' names");
@@ -29,6 +36,39 @@ async fn review(call: &Call) -> Result<Answer> {
     let is_good = review.verdict == Some(ReviewVerdict::Pass);
     let answer = call.present("Voice review", is_good, &review.headline(), &markdown).await;
     Ok(Answer { needs_judge: Some(judge.is_none()), ..answer })
+}
+
+/// The last review's rewrites that can still be accepted: those that touch `place`, or all.
+pub fn open_rewrites(
+    document: &OpenDocument,
+    latest: &Snapshot,
+    place: Option<Span>,
+) -> Vec<Proposal> {
+    let Some(review) = document.state.borrow().notes.review.clone() else { return Vec::new() };
+    let text = &latest.analysis.document;
+    let is_wanted = |it: &&Proposal| {
+        let is_at = |place| it.edit(text).is_some_and(|edit| edit.span.touches(place));
+        it.is_open(text) && place.is_none_or(is_at)
+    };
+    review.proposals().filter(is_wanted).cloned().collect()
+}
+
+/// Offers them one after the other.
+async fn apply_review(call: &Call, range: Option<Range>) -> Result<Answer> {
+    let place = range.map(|range| call.snapshot.span(range));
+    let open = open_rewrites(&call.document, &call.snapshot, place);
+    ensure!(!open.is_empty(), "No rewrite of a voice review is waiting. Review the voice first.");
+    let mut accepted = 0;
+    for proposal in &open {
+        let answer = proposals::offer(call, proposal).await?;
+        // An editor that cannot ask has opened it as a report, and holds only one at a time.
+        if answer.report.is_some() {
+            return Ok(answer);
+        }
+        accepted += usize::from(answer.accepted == Some(true));
+    }
+    let summary = format!("Applied {accepted} of {}.", count(open.len(), "rewrite"));
+    Ok(Answer { accepted: Some(accepted > 0), ..call.done(true, &summary) })
 }
 
 async fn persona_review(call: &Call, names: Option<Vec<String>>) -> Result<Answer> {

@@ -1,4 +1,4 @@
-//! "Rewrite in my voice", and a new draft from a brief.
+//! "Rewrite in my voice", for a passage or the whole draft, and a new draft from a brief.
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
@@ -9,29 +9,41 @@ use super::proposals;
 use crate::judge::CacheUse;
 use crate::lsp::protocol::Answer;
 use crate::lsp::uris;
-use crate::operations::rewrite::{self, Proposal, Target};
+use crate::operations::rewrite::{self, Proposal, Recast, Target};
 use crate::text::{Span, count, plain};
 
 pub const REWRITE: Command = Command::new("voicegate.rewrite", OnDocument(&typed(rewrite)))
-    .taking(r#"a range and {"rule"}"#);
+    .taking(r#"a range and {"rule", "voice"}"#);
 pub const DRAFT: Command =
     Command::new("voicegate.draft", OnDocument(&typed(draft))).taking("a range");
 
 #[derive(Default, Deserialize)]
 struct Choice {
     rule: Option<String>,
+    #[serde(default)]
+    voice: bool,
 }
 
 async fn rewrite(call: &Call, range: Option<Range>, choice: Option<Choice>) -> Result<Answer> {
     let snapshot = &call.snapshot;
     let span = range.map(|range| snapshot.span(range));
-    let Choice { rule } = choice.unwrap_or_default();
+    let Choice { rule, voice } = choice.unwrap_or_default();
+    if voice {
+        return recast(call, span.filter(|it| !it.is_empty())).await;
+    }
     let target = Target::meant(&snapshot.analysis, snapshot.findings(), span, rule.as_deref());
     let target = target.context("Nothing is flagged, so select the passage to rewrite.")?;
     // Asking again is asking for other words.
     let judge = call.judge().await?.for_job(CacheUse::Fresh);
     let proposal =
         call.job.showing("Rewriting", rewrite::rewrite(call.script(), target, &judge)).await?;
+    proposals::offer(call, &proposal).await
+}
+
+async fn recast(call: &Call, selection: Option<Span>) -> Result<Answer> {
+    let recast = Recast::of(call.script(), selection)?;
+    let judge = call.judge().await?.for_job(CacheUse::Fresh);
+    let proposal = call.job.showing("Rewriting the draft", recast.run(&judge)).await?;
     proposals::offer(call, &proposal).await
 }
 

@@ -16,7 +16,7 @@ pub use self::data::ReviewReport;
 use self::dimension::Dimension;
 pub use self::verdict::ReviewVerdict;
 use super::pin::Pin;
-use super::rewrite::{Rewritten, rewrite_each};
+use super::rewrite::{Proposal, Rewritten, rewrite_each};
 use crate::analysis::Analysis;
 use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, NotJudged, Usage};
 use crate::rules::{Finding, Gate, RuleId, Severity};
@@ -138,6 +138,11 @@ pub async fn assess(
 }
 
 impl Review {
+    /// The rewrites that passed their checks.
+    pub fn proposals(&self) -> impl Iterator<Item = &Proposal> {
+        self.rewrites.iter().filter_map(|it| it.result.as_ref().ok())
+    }
+
     /// The evidence as findings on `latest`. A note follows its passage, and goes when that does.
     pub fn notes(&self, latest: &Analysis) -> Vec<Finding> {
         let placed = self.notes.iter().filter_map(|(pin, note)| {

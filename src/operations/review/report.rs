@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::{Dimension, Review};
+use super::{Review, ReviewVerdict};
 use crate::operations::links::{LineLink, line_label};
 use crate::operations::rewrite::Rewritten;
 use crate::text::{LineIndex, Span, plain};
 use crate::voice::signals::DENSITY_LIMIT;
 
 const MOST_FLAGS_OF_A_FAMILY: usize = 50;
+const HOW_TO_APPLY: &str = "`voicegate review --write` applies these. In an editor, choose “Apply \
+    the review's rewrites”.\n";
 
 impl Review {
     /// One short sentence, for a notification.
@@ -24,12 +26,24 @@ impl Review {
         if self.verdict.is_some() { format!("it has {}", self.signal) } else { self.signal.clone() }
     }
 
-    /// The whole report. `text` is the text that was reviewed.
+    fn next_step(&self) -> &'static str {
+        if self.verdict != Some(ReviewVerdict::Rewrite) {
+            return "";
+        }
+        "\nMending single passages will not be enough. `voicegate rewrite --voice` recasts the whole \
+         draft, and so does “Rewrite the whole draft in my voice” in an editor.\n"
+    }
+
+    /// The report, without the sections that have nothing to say. `text` is the text that was reviewed.
     pub fn markdown(&self, text: &str, link: LineLink) -> String {
         let page = Page { text, index: LineIndex::new(text), link };
         let verdict = self.verdict.map_or("none", |it| it.name());
         let cost =
             self.judge.as_ref().map(|it| format!("{}: {}.\n", plain::markdown(it), self.usage));
+        let clusters = self
+            .clusters
+            .iter()
+            .map(|it| format!("- {}: {}\n", page.line(it.paragraph), it.contents()));
         let sections = [
             ("Profile", self.basis()),
             ("Fingerprint", self.fingerprint(&page)),
@@ -37,16 +51,8 @@ impl Review {
             ("Generic or flattened patterns", self.flag_list(&page)),
             ("Positive register", self.register(&page)),
             ("Density signal", self.density_list()),
-            (
-                "Cluster warnings",
-                or_none(
-                    self.clusters
-                        .iter()
-                        .map(|it| format!("- {}: {}\n", page.line(it.paragraph), it.contents()))
-                        .collect(),
-                ),
-            ),
-            ("Verdict", format!("**{verdict}**, as {}.\n", self.because())),
+            ("Cluster warnings", clusters.collect()),
+            ("Verdict", format!("**{verdict}**, as {}.\n{}", self.because(), self.next_step())),
             ("Targeted rewrites", self.rewrite_list(&page)),
             ("Judge", cost.unwrap_or_default()),
         ];
@@ -89,32 +95,29 @@ impl Review {
             .least_like
             .iter()
             .map(|(span, why)| format!("1. {}: {}\n", page.quote(*span), plain::markdown(why)));
-        match self.is_voice_scored() {
-            true => format!(
-                "Most like you:\n\n{}\nLeast like you:\n\n{}",
-                or_none(most),
-                or_none(least.collect())
-            ),
-            false => NOT_JUDGED.to_owned(),
-        }
+        let lists = [("Most", most), ("Least", least.collect())];
+        let filled = lists.iter().filter(|it| !it.1.is_empty());
+        let titled = filled.map(|(title, list)| format!("{title} like you:\n\n{list}"));
+        titled.collect::<Vec<_>>().join("\n")
     }
 
     fn score_table(&self, page: &Page) -> String {
-        let row = |dimension: Dimension| {
-            let cells = match self.assessment.scores.iter().find(|it| it.dimension == dimension) {
-                Some(it) => format!(
-                    "{} of 5 | {} | {}",
-                    it.value,
-                    it.evidence.map_or("nothing to quote".to_owned(), |span| page.quote(span)),
-                    plain::markdown(&it.reason)
-                ),
-                None => "not scored | |".to_owned(),
-            };
-            format!("| {}. {} | {cells} |\n", dimension.number(), dimension.title())
-        };
+        if self.assessment.scores.is_empty() {
+            return String::new();
+        }
+        let rows = self.assessment.scores.iter().map(|it| {
+            format!(
+                "| {}. {} | {} of 5 | {} | {} |\n",
+                it.dimension.number(),
+                it.dimension.title(),
+                it.value,
+                it.evidence.map_or("nothing to quote".to_owned(), |span| page.quote(span)),
+                plain::markdown(&it.reason)
+            )
+        });
         format!(
             "| Dimension | Score | Evidence | Why |\n|---|---|---|---|\n{}",
-            Dimension::ALL.map(row).concat()
+            rows.collect::<String>()
         )
     }
 
@@ -133,7 +136,7 @@ impl Review {
                 .map(|it| format!("- And {} more.\n", it + 1));
             format!("**{family}**\n\n{}", items.chain(rest).collect::<String>())
         });
-        or_none(groups.collect::<Vec<_>>().join("\n"))
+        groups.collect::<Vec<_>>().join("\n")
     }
 
     fn register(&self, page: &Page) -> String {
@@ -142,11 +145,14 @@ impl Review {
                 span.map_or("absent".to_owned(), |span| format!("present in {}", page.quote(span)));
             format!("- {}: {shown}\n", plain::markdown(marker.trim_end_matches('.')))
         });
-        if self.is_voice_scored() { or_none(items.collect()) } else { NOT_JUDGED.to_owned() }
+        items.collect()
     }
 
     fn density_list(&self) -> String {
         let density = self.density;
+        if density.hits == 0 {
+            return String::new();
+        }
         format!(
             "- Flagged constructions: {}\n- Words: {}\n- Density: {:.2} per 100 words\n- Threshold: above \
              {DENSITY_LIMIT}.0, from 150 words and 3 constructions on\n- Density warning: {}\n",
@@ -166,14 +172,16 @@ impl Review {
                 let [title, before, after] =
                     [&it.title, &it.before, &it.after].map(|it| plain::markdown(it));
                 let after = if after.is_empty() { "(cut)" } else { &after };
-                let warnings: String = it
+                let notes: String = it
                     .warnings
                     .iter()
                     .chain(&it.remaining)
-                    .map(|it| format!("- Look at this: {}\n", plain::markdown(it)))
+                    .map(|it| format!("Look at this: {it}"))
+                    .chain(it.changes())
+                    .map(|it| format!("- {}\n", plain::markdown(&it)))
                     .collect();
                 format!(
-                    "{}, {}: {title}\n\n- Before: {before}\n- After: {after}\n{warnings}",
+                    "{}, {}: {title}\n\n- Before: {before}\n- After: {after}\n{notes}",
                     page.line(it.span),
                     it.status().name()
                 )
@@ -182,18 +190,9 @@ impl Review {
         let rest = (self.rewrites_left_over > 0).then(|| {
             format!("{} more are left to `voicegate rewrite`.\n", self.rewrites_left_over)
         });
-        self.rewrites.iter().map(item).chain(rest).collect::<Vec<_>>().join("\n")
+        let how = self.proposals().next().map(|_| HOW_TO_APPLY.to_owned());
+        self.rewrites.iter().map(item).chain(rest).chain(how).collect::<Vec<_>>().join("\n")
     }
-
-    fn is_voice_scored(&self) -> bool {
-        self.assessment.scores.iter().any(|it| it.dimension.is_voice())
-    }
-}
-
-const NOT_JUDGED: &str = "Not judged: this takes a profile and a judge.\n";
-
-fn or_none(list: String) -> String {
-    if list.is_empty() { "None.\n".to_owned() } else { list }
 }
 
 struct Page<'a> {

@@ -103,6 +103,13 @@ async fn a_revise_comes_with_its_evidence_and_verified_rewrites() {
 }
 
 #[tokio::test]
+async fn a_rewrite_verdict_points_to_the_whole_rewrite() {
+    let answers = ScriptedJudge::answering([answer(2, "I swept up.")]);
+    let page = reviewed(&with_profile(TEXT), Some(&answers)).await.markdown(TEXT, &|_| None);
+    assert!(page.contains("**REWRITE**") && page.contains("`voicegate rewrite --voice`"), "{page}");
+}
+
+#[tokio::test]
 async fn a_pass_needs_no_rewrites() {
     let answers = ScriptedJudge::answering([answer(4, "I swept up.")]);
     assert_eq!(

@@ -129,7 +129,7 @@ fn extent(document: &Document, flag: &Finding) -> Span {
 }
 
 /// A conflict is the writer's own word, density is about the whole text, and Gate 2 about quotes.
-fn is_fault(finding: &Finding) -> bool {
+pub fn is_fault(finding: &Finding) -> bool {
     finding.severity <= Severity::Warning
         && !matches!(finding.rule.gate(), Some(Gate::Quotes | Gate::Pillar | Gate::Facts))
         && !finding.rule.is(RuleId::VOICE_CONFLICT)

@@ -6,13 +6,12 @@ use futures::future::join_all;
 use super::assignment::Assignment;
 use super::attempt::{MOST_OBJECTIONS, repair};
 use super::candidate::Candidate;
-use super::proposal::{Anchor, Proposal, Refusal};
+use super::proposal::{Proposal, Refusal};
 use super::request::Answer;
 use crate::analysis::Analysis;
 use crate::judge::{Judge, NotJudged};
 use crate::operations::audit::gates::{Background, Fault, judge_gate};
 use crate::operations::meaning::{self, Brief};
-use crate::operations::pin::Pin;
 use crate::preserve::{Change, Scope, verify};
 use crate::rules::Gate;
 use crate::text::{Edit, Span, apply_edits, excerpt, plain};
@@ -155,7 +154,7 @@ impl Batch<'_> {
                 difference.change == Change::Invented && self.asks(&[job.assignment], Gate::Depth);
             match &mut job.pending {
                 Some(_) if is_error && !is_asked_for => job.object(message),
-                Some(pending) => pending.warnings.insert(0, difference.message),
+                Some(pending) => pending.warnings.add(difference),
                 None => job.doubt(difference.message),
             }
         }
@@ -204,24 +203,20 @@ impl Batch<'_> {
             return Err(job.not_judged.map_or(Refusal::Failed(job.objections), Refusal::NotJudged));
         };
         let Candidate { edit, correction, leftovers, mut warnings, remaining, .. } = candidate;
-        warnings.extend(leftovers);
+        leftovers.into_iter().for_each(|it| warnings.note(it));
         let mut titles: Vec<&str> = job.assignment.flags.iter().map(|it| &*it.rule.title).collect();
         titles.sort_unstable();
         titles.dedup();
-        let document = &self.analysis.document;
+        let title = match (correction.is_empty(), titles.is_empty()) {
+            (false, _) => correction,
+            (true, false) => format!("Rewritten for: {}", titles.join("; ")),
+            (true, true) => "Rewritten in your voice".to_owned(),
+        };
         Ok(Proposal {
-            title: match (correction.is_empty(), titles.is_empty()) {
-                (false, _) => correction,
-                (true, false) => format!("Rewritten for: {}", titles.join("; ")),
-                (true, true) => "Rewritten in your voice".to_owned(),
-            },
-            span: edit.span,
-            before: document.text[edit.span].to_owned(),
-            after: edit.text,
-            warnings,
+            warnings: warnings.into_lines(),
             remaining,
             was_repaired: job.was_repaired,
-            anchor: Anchor::Passage(Pin::new(document, edit.span)),
+            ..Proposal::new(title, &self.analysis.document, edit)
         })
     }
 }
@@ -249,9 +244,8 @@ impl<'a> Job<'a> {
     }
 
     fn doubt(&mut self, warning: String) {
-        if let Some(accepted) = self.accepted.as_mut().filter(|it| !it.warnings.contains(&warning))
-        {
-            accepted.warnings.insert(0, warning);
+        if let Some(accepted) = &mut self.accepted {
+            accepted.warnings.doubt(warning);
         }
     }
 
@@ -285,7 +279,7 @@ pub fn without_overlaps(edits: impl Iterator<Item = Edit>) -> Vec<Edit> {
 }
 
 /// Where each edit stands before and after all of them are made.
-fn places(edits: &[Edit]) -> Vec<[Span; 2]> {
+pub fn places(edits: &[Edit]) -> Vec<[Span; 2]> {
     let (mut removed, mut added) = (0, 0);
     let place = |edit: &Edit| {
         let start = edit.span.start + added - removed;

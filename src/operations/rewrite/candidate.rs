@@ -2,10 +2,12 @@
 
 use super::assignment::{Assignment, flag_line};
 use super::passage::damage;
+use super::warnings::Warnings;
 use crate::analysis::Analysis;
-use crate::document::{Document, ParseOptions};
+use crate::document::{Block, Document, ParseOptions};
 use crate::preserve::{self, Change, Comparison, Difference, Scope, Subject, verify};
 use crate::rules::{Finding, Gate, Severity};
+use crate::text::words::words;
 use crate::text::{Edit, Span, SpanSet, apply_edits, excerpt};
 
 pub struct Candidate {
@@ -16,7 +18,7 @@ pub struct Candidate {
     pub objections: Vec<String>,
     /// Flags that it cleared only in part. They are worth the one repair, but no refusal.
     pub leftovers: Vec<String>,
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
     /// What the judge still finds, here or elsewhere.
     pub remaining: Vec<String>,
 }
@@ -36,7 +38,7 @@ impl Candidate {
             correction: String::new(),
             objections: Vec::new(),
             leftovers: Vec::new(),
-            warnings: Vec::new(),
+            warnings: Warnings::default(),
             remaining: Vec::new(),
         };
         if candidate.edit.text == document.text[candidate.edit.span] {
@@ -46,21 +48,16 @@ impl Candidate {
         let edits = std::slice::from_ref(&candidate.edit);
         let after = before.analyzer().analyze(apply_edits(&document.text, edits));
         candidate.weigh_flags(before, assignment, &after);
-        let Comparison { errors, mut warnings, .. } =
-            verified(before, assignment, &after, reflection);
+        let Comparison { errors, warnings, .. } = verified(before, assignment, &after, reflection);
         candidate.objections.extend(errors.into_iter().map(|it| it.message));
         candidate.objections.extend(damage(document, &after.document, removed).map(str::to_owned));
-        warnings.sort_by_key(|it| it.change != Change::Invented);
-        candidate.warnings.splice(..0, warnings.into_iter().map(|it| it.message));
+        warnings.into_iter().for_each(|it| candidate.warnings.add(it));
         candidate
     }
 
     /// Any new error is an objection, and so is an error that was to go, or clearing nothing.
     fn weigh_flags(&mut self, before: &Analysis, assignment: &Assignment, after: &Analysis) {
         let new = Span::new(0, self.edit.text.len()).shifted(self.edit.span.start);
-        let count = |analysis: &Analysis, finding: &Finding| {
-            analysis.findings.iter().filter(|it| it.rule.id == finding.rule.id).count()
-        };
         let mut left = Vec::new();
         for finding in &after.findings {
             let is_here = finding.span.overlaps(new);
@@ -69,10 +66,10 @@ impl Candidate {
             let line = || format!("Still flagged: {}", flag_line(finding, &after.document));
             let is_error = finding.severity == Severity::Error;
             let is_near = is_here || finding.rule.gate() == Some(Gate::Quotes);
-            if is_error && is_near && count(after, finding) > count(before, finding) {
+            if is_near && is_new_error(finding, before, after) {
                 self.objections.push(format!("Flagged: {}", flag_line(finding, &after.document)));
             } else if was_flagged && assignment.is_selection {
-                self.warnings.push(line());
+                self.warnings.note(line());
             } else if was_flagged && is_error {
                 self.objections.push(line());
             } else if was_flagged {
@@ -96,6 +93,30 @@ impl Candidate {
     }
 }
 
+/// Whether a finding of `after` is an error of a kind that `before` has fewer of.
+pub fn is_new_error(finding: &Finding, before: &Analysis, after: &Analysis) -> bool {
+    let count = |analysis: &Analysis| {
+        analysis.findings.iter().filter(|it| it.rule.id == finding.rule.id).count()
+    };
+    finding.severity == Severity::Error && count(after) > count(before)
+}
+
+/// Whether a difference says only that a script's speech is reworded, which stands in quote marks,
+/// a table's cell or a fence. Its facts have differences of their own.
+pub fn is_on_own_speech(difference: &Difference, before: &Document) -> bool {
+    let span = difference.before;
+    let holds_speech = |block: &Block| {
+        block.passages().any(|passage| {
+            let spoken = words(&block.text[passage.span]).map(|it| it.shifted(passage.span.start));
+            spoken.map(|it| block.source(it)).all(|it| span.covers(it))
+        })
+    };
+    matches!(difference.subject, Subject::Quotation | Subject::TableCell | Subject::Code)
+        && difference.change == Change::Changed
+        && !before.protected.iter().any(|it| it.covers(span))
+        && before.blocks_at(span).iter().any(holds_speech)
+}
+
 fn verified(
     before: &Analysis,
     assignment: &Assignment,
@@ -115,6 +136,7 @@ fn verified(
             && before.document.protected.overlaps(it.before)
     };
     report.errors.extend(report.warnings.extract_if(.., is_retyped));
+    report.warnings.retain(|it| !is_on_own_speech(it, &before.document));
     // What the writer's own reflection says is no invention, though it is new to the script.
     if let Some(reflection) = reflection {
         let reflection = Document::parse(reflection, ParseOptions::default());

@@ -10,15 +10,18 @@ pub mod draft;
 mod passage;
 mod pillar;
 mod proposal;
+mod recast;
 mod request;
 #[cfg(test)]
 mod tests;
+mod warnings;
 mod whole;
 
 use self::assignment::Assignment;
 use self::batch::Batch;
 pub use self::proposal::{Proposal, Refusal, RewriteEntry, Rewritten};
-pub use self::whole::{Choice, Rewrites, rewrite_text};
+pub use self::recast::Recast;
+pub use self::whole::{Choice, Rewrites, line_range, rewrite_text, with_taken};
 use crate::analysis::{Analysis, Setup};
 use crate::judge::{Judge, fenced};
 use crate::operations::audit::gates::Background;
@@ -87,10 +90,8 @@ pub async fn rewrite_each(
     let mut assignments = Assignment::of_flags(analysis, findings);
     let left_over = assignments.len().saturating_sub(limit);
     assignments.truncate(limit);
-    let rewritten = |finding: &Finding, result| Rewritten {
-        rule: Some(finding.rule.id.clone()),
-        span: finding.span,
-        result,
+    let rewritten = |finding: &Finding, result| {
+        Rewritten::new(Some(finding.rule.id.clone()), finding.span, result)
     };
     let mut all = Vec::new();
     if let Some(finding) = findings.iter().find(|it| asks_for_pillar(it)) {

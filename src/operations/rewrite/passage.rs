@@ -10,10 +10,10 @@ use crate::analysis::Analysis;
 use crate::document::{Block, BlockKind, Document, MarkKind};
 use crate::language::sentences;
 use crate::rules::Rule;
-use crate::text::{Edit, Span, SpanSet, plain};
+use crate::text::{Edit, Span, SpanSet, apply_edits, plain};
 
 /// A model's answer could not hold more.
-const MOST_BYTES: usize = 24 * 1024;
+pub const MOST_BYTES: usize = 24 * 1024;
 
 /// Runs of whole sentences. What stands between them, such as labels, stage directions, quotes
 /// and code blocks, is never handed over.
@@ -80,19 +80,17 @@ impl Passage {
         self.parts.iter().map(|it| it.span)
     }
 
+    pub fn into_parts(self) -> impl Iterator<Item = Passage> {
+        self.parts.into_iter().map(|part| Passage { parts: vec![part] })
+    }
+
     pub fn spans(&self) -> SpanSet {
         self.part_spans().collect()
     }
 
-    /// Each part's markdown on one line. A comment is private, so a number stands for its words.
+    /// Each part's markdown on one line.
     pub fn texts(&self, document: &Document) -> Vec<String> {
-        let text = |span: Span| {
-            let mut text = document.text[span].to_owned();
-            for (stand_in, comment) in comments_in(document, span) {
-                text = text.replacen(comment, &stand_in, 1);
-            }
-            GAP.replace_all(&text, " ").into_owned()
-        };
+        let text = |span| GAP.replace_all(&with_stand_ins(document, span), " ").into_owned();
         self.part_spans().map(text).collect()
     }
 
@@ -104,10 +102,7 @@ impl Passage {
         let mut copied = span.start;
         for (part, new) in self.parts.iter().zip(texts) {
             text += &source[copied.min(part.span.start)..part.span.start];
-            let mut new = plain::lines(new);
-            for (stand_in, comment) in comments_in(document, part.span) {
-                new = new.replacen(&stand_in, comment, 1);
-            }
+            let new = with_objects(document, part.span, &plain::lines(new));
             copied = part.span.end;
             if !new.trim().is_empty() {
                 text += &respaced(&source[part.span], &new);
@@ -156,10 +151,34 @@ impl Part {
     }
 }
 
-/// Each comment within `span`, after what a model sees in its place.
-fn comments_in(document: &Document, span: Span) -> impl Iterator<Item = (String, &str)> {
-    let comments = document.comments.iter().filter(move |it| span.covers(**it)).enumerate();
-    comments.map(|(index, &it)| (format!("<!--{}-->", index + 1), &document.text[it]))
+/// The source of `span` with a number for each comment, tag and image, as those may be private.
+pub fn with_stand_ins(document: &Document, span: Span) -> String {
+    let local = |it: Span| Span::new(it.start - span.start, it.end - span.start);
+    let edits: Vec<Edit> =
+        stand_ins(document, span).map(|(number, it)| Edit::replace(local(it), number)).collect();
+    apply_edits(&document.text[span], &edits)
+}
+
+/// A model's text for `span`, with what its numbers stand for.
+pub fn with_objects(document: &Document, span: Span, text: &str) -> String {
+    stand_ins(document, span).fold(text.to_owned(), |text, (number, object)| {
+        text.replacen(&number, &document.text[object], 1)
+    })
+}
+
+fn stand_ins(document: &Document, span: Span) -> impl Iterator<Item = (String, Span)> {
+    let marked = marks_of(document.blocks_at(span), MarkKind::Object);
+    let all = marked.chain(document.comments.iter().copied());
+    let within: SpanSet = all.filter(|&it| span.covers(it)).collect();
+    let numbered = within.iter().zip(1..).map(|(it, number)| (format!("<!--{number}-->"), it));
+    numbered.collect::<Vec<_>>().into_iter()
+}
+
+/// Where the marks of one kind stand in the source.
+pub fn marks_of(blocks: &[Block], kind: MarkKind) -> impl Iterator<Item = Span> {
+    blocks.iter().flat_map(move |block| {
+        block.marks.iter().filter(move |it| it.kind == kind).map(|it| block.markup_source(it))
+    })
 }
 
 /// The space between two words, with the prefix of a wrapped line.
@@ -200,19 +219,8 @@ pub fn damage(before: &Document, after: &Document, removed: usize) -> Option<&'s
         document.comments.iter().map(|&it| document.text[it].to_owned()).collect()
     };
     let objects = |document: &Document| -> Vec<String> {
-        let marks = document
-            .blocks
-            .iter()
-            .flat_map(|block| block.marks.iter().map(move |mark| (block, mark)));
-        let objects = marks.filter(|(_, mark)| mark.kind == MarkKind::Object);
-        objects.map(|(block, mark)| document.text[block.markup_source(mark)].to_owned()).collect()
-    };
-    let loose_marks = |document: &Document| -> usize {
-        document
-            .blocks
-            .iter()
-            .map(|it| it.text.matches(['*', '_', '`', '[', ']', '<', '⟦', '⟧']).count())
-            .sum()
+        let objects = marks_of(&document.blocks, MarkKind::Object);
+        objects.map(|it| document.text[it].to_owned()).collect()
     };
     if before.kind != after.kind
         || before.blocks.len() != after.blocks.len() + removed
@@ -221,9 +229,17 @@ pub fn damage(before: &Document, after: &Document, removed: usize) -> Option<&'s
         Some("The text would get other paragraphs, lists, headings or labels than it has.")
     } else if comments(before) != comments(after) || objects(before) != objects(after) {
         Some("A comment, tag, image or footnote mark was changed, lost or added.")
-    } else if loose_marks(after) > loose_marks(before) {
-        Some("The new words have unpaired markup, or brackets that were not there.")
     } else {
-        None
+        loose_markup(before, after)
     }
+}
+
+/// The objection, if `after` has more signs of markup that are none than `before` has.
+pub fn loose_markup(before: &Document, after: &Document) -> Option<&'static str> {
+    let signs = |document: &Document| -> usize {
+        let blocks = document.blocks.iter();
+        blocks.map(|it| it.text.matches(['*', '_', '`', '[', ']', '<', '⟦', '⟧']).count()).sum()
+    };
+    (signs(after) > signs(before))
+        .then_some("The new words have unpaired markup, or brackets that were not there.")
 }

@@ -102,6 +102,7 @@ impl Task for Choice<'_> {
             )],
             remaining: Vec::new(),
             was_repaired: false,
+            voice: None,
             anchor: Anchor::Value {
                 key: KEY,
                 old: document.value(KEY).and_then(|it| it.text()).map(str::to_owned),

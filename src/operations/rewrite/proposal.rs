@@ -6,13 +6,18 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::draft::NewDraft;
+use super::recast::VoiceShift;
 use crate::document::Document;
 use crate::fixes::set_value;
 use crate::judge::NotJudged;
+use crate::language::WordChanges;
 use crate::operations::pin::Pin;
 use crate::operations::verify::Repair;
 use crate::preserve::Status;
-use crate::text::{Edit, LineColumn, LineIndex, Span};
+use crate::text::{Edit, LineColumn, LineIndex, Span, plain, without_asides};
+
+/// Of the words that went, and of those that came, a line of text lists this many.
+const MOST_WORDS_LISTED: usize = 60;
 
 #[derive(Clone, Debug)]
 pub struct Proposal {
@@ -29,6 +34,8 @@ pub struct Proposal {
     pub remaining: Vec<String>,
     /// Whether the model's one repair was used.
     pub was_repaired: bool,
+    /// Only a rewrite of the whole draft has one.
+    pub voice: Option<VoiceShift>,
     pub(super) anchor: Anchor,
 }
 
@@ -53,20 +60,59 @@ pub enum Refusal {
 }
 
 impl Proposal {
+    /// One with no warnings.
+    pub(super) fn new(title: String, document: &Document, edit: Edit) -> Proposal {
+        Proposal {
+            title,
+            span: edit.span,
+            before: document.text[edit.span].to_owned(),
+            after: edit.text,
+            warnings: Vec::new(),
+            remaining: Vec::new(),
+            was_repaired: false,
+            voice: None,
+            anchor: Anchor::Passage(Pin::new(document, edit.span)),
+        }
+    }
+
     /// A new draft in the place of its brief, for a document that has no folder to put it in.
     pub fn of_draft(document: &Document, brief: Span, draft: NewDraft) -> Proposal {
         let span =
             Span::new(brief.start.max(document.body_start), brief.end.max(document.body_start));
+        let title = "A draft in the place of this brief".to_owned();
         Proposal {
-            title: "A draft in the place of this brief".to_owned(),
-            span,
-            before: document.text[span].to_owned(),
-            after: draft.text,
             warnings: draft.warnings,
-            remaining: Vec::new(),
             was_repaired: draft.was_repaired,
-            anchor: Anchor::Passage(Pin::new(document, span)),
+            ..Proposal::new(title, document, Edit::replace(span, draft.text))
         }
+    }
+
+    pub fn words(&self) -> WordChanges {
+        let [before, after] =
+            [&self.before, &self.after].map(|it| plain::without_markup(&without_asides(it)));
+        WordChanges::between(&before, &after)
+    }
+
+    /// Plain lines on what it changes: the voice match, and the content words that went and came.
+    pub fn changes(&self) -> Vec<String> {
+        let WordChanges { gone, came } = self.words();
+        let mut lines = Vec::from_iter(self.voice.as_ref().map(VoiceShift::summary));
+        for (label, mut words) in [("Words that went", gone), ("Words that came", came)] {
+            if words.len() > MOST_WORDS_LISTED {
+                let rest = words.split_off(MOST_WORDS_LISTED);
+                words.push(format!("and {} more", rest.len()));
+            }
+            if !words.is_empty() {
+                lines.push(format!("{label}: {}.", words.join(", ")));
+            }
+        }
+        lines
+    }
+
+    /// Whether it can still be accepted in `latest`, and has not been: the new words may hold the old.
+    pub fn is_open(&self, latest: &Document) -> bool {
+        let is_in = self.after.contains(&self.before) && latest.text.contains(&self.after);
+        !is_in && self.edit(latest).is_some()
     }
 
     /// PASS or REVIEW: what fails is never proposed.
@@ -96,6 +142,8 @@ pub struct Rewritten {
     pub rule: Option<String>,
     pub span: Span,
     pub result: Result<Proposal, Refusal>,
+    /// Whether it is among the changes that the command makes, or would make.
+    pub is_taken: bool,
 }
 
 /// A [`Rewritten`] as programs get it.
@@ -109,14 +157,23 @@ pub struct RewriteEntry {
     before: Option<String>,
     after: Option<String>,
     correction: Option<String>,
+    /// The content words that it takes out, and those that it brings in.
+    words_gone: Vec<String>,
+    words_new: Vec<String>,
     warnings: Vec<String>,
     /// What the judge still finds once this is taken.
     remaining: Vec<String>,
     refusal: Option<String>,
     repair: Repair,
+    /// Whether it is among the changes that the command makes, or would make.
+    taken: bool,
 }
 
 impl Rewritten {
+    pub fn new(rule: Option<String>, span: Span, result: Result<Proposal, Refusal>) -> Rewritten {
+        Rewritten { rule, span, result, is_taken: false }
+    }
+
     pub fn entry(&self, index: &LineIndex) -> RewriteEntry {
         let proposal = self.result.as_ref().ok();
         let span = proposal.map_or(self.span, |it| it.span);
@@ -125,7 +182,11 @@ impl Rewritten {
             Err(Refusal::Failed(_)) => (Some(Status::Fail), true),
             Err(Refusal::Declined(_) | Refusal::NotJudged(_)) => (None, false),
         };
+        let words = proposal.map(Proposal::words).unwrap_or_default();
         RewriteEntry {
+            words_gone: words.gone,
+            words_new: words.came,
+            taken: self.is_taken,
             rule: self.rule.clone(),
             status,
             start: index.locate(span.start),

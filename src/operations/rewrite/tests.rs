@@ -20,12 +20,12 @@ const SCRIPT: &str = "---\npillar_primary: 3\n---\n\n## Beat 1\n\nThe kiln cost 
     Ines said *\"buy it once\"* and the firing was seamless.\n\n## Beat 2\n\nWe fire it slowly.\n";
 const MENDED: &str = "The kiln cost $900. Ines said *\"buy it once\"* and the firing was calm.";
 
-fn passages(texts: &[&str]) -> Value {
+pub fn passages(texts: &[&str]) -> Value {
     json!({"correction": "Plainer.", "passages": texts})
 }
 
 /// Gives `answers` in turn, and finds no change of meaning.
-fn scripted(answers: impl IntoIterator<Item = Value>) -> ScriptedJudge {
+pub fn scripted(answers: impl IntoIterator<Item = Value>) -> ScriptedJudge {
     let answers = Mutex::new(VecDeque::from_iter(answers));
     ScriptedJudge::new(move |question| match question.name {
         "semantic" => Ok(json!({"changes": []})),
@@ -37,7 +37,7 @@ fn script(analysis: &Analysis) -> &Analysis {
     analysis
 }
 
-fn accepted(proposal: &Proposal, analysis: &Analysis) -> String {
+pub fn accepted(proposal: &Proposal, analysis: &Analysis) -> String {
     apply_edits(&analysis.document.text, &[proposal.edit(&analysis.document).unwrap()])
 }
 
@@ -150,6 +150,27 @@ async fn a_selection_leaves_out_what_is_not_the_writers_speech() {
 }
 
 #[tokio::test]
+async fn a_private_aside_of_any_kind_is_kept_and_never_sent() {
+    let text = "Clay is odd %%ask Ines%% and[^1] it sags.\n\n[^1]: Slowly.\n";
+    let answers = scripted([passages(&["Clay is weird <!--1--> and<!--2--> it sags."])]);
+    let (analysis, target) = (analysis(text), Target::Selection(Span::new(0, 5)));
+    let proposal = rewrite(&analysis, target, &answers.judge()).await.unwrap();
+    assert_eq!(accepted(&proposal, &analysis), text.replace("odd", "weird"));
+    assert!(answers.asked().iter().all(|it| !it.material.contains("Ines")));
+    assert_eq!(proposal.changes(), ["Words that went: odd.", "Words that came: weird."]);
+}
+
+#[tokio::test]
+async fn what_is_new_comes_before_the_judges_doubts() {
+    let analysis = analysis("Clay is rather odd.");
+    let new = "Clay is odd. Wet porcelain cracks kiln shelves.";
+    let answers = ScriptedJudge::answering([passages(&[new]), change("rather odd", "odd", false)]);
+    let proposal = rewrite(&analysis, Target::Selection(Span::new(0, 5)), &answers.judge()).await;
+    let warnings = proposal.unwrap().warnings;
+    assert!(warnings[0].contains("porcelain") && warnings[1] == "Turned round.", "{warnings:?}");
+}
+
+#[tokio::test]
 async fn a_sentence_that_is_cut_leaves_no_gap() {
     for (marked, expected) in [
         ("Clay sags.\n\n«So it goes on.»\n", "Clay sags.\n"),
@@ -238,23 +259,25 @@ const POST_MENDED: [&str; 2] = [
     "We dig into glazes <!--1--> on Fridays, and use ash.",
 ];
 
-fn change(before: &str, after: &str, is_certain: bool) -> Value {
+pub fn change(before: &str, after: &str, is_certain: bool) -> Value {
     json!({"changes": [{"before_quote": before, "after_quote": after, "reason": "Turned round.",
         "aspect": "meaning", "is_certain": is_certain}]})
 }
 
 async fn whole_post(answers: &ScriptedJudge) -> Rewrites {
-    rewrite_text(script(&analysis(POST)), &Choice::default(), &answers.judge()).await.unwrap()
+    let (analysis, judge) = (analysis(POST), answers.judge());
+    let mut rewrites = rewrite_text(&analysis, &Choice::default(), &judge).await.unwrap();
+    rewrites.results.iter_mut().for_each(|it| it.is_taken = true);
+    rewrites
 }
 
 #[tokio::test]
 async fn all_flagged_paragraphs_take_one_question_and_one_review() {
     let answers = scripted([passages(&POST_MENDED)]);
     let rewrites = whole_post(&answers).await;
-    assert_eq!((rewrites.taken.len(), answers.names()), (2, vec!["rewrite", "semantic"]));
+    assert_eq!((rewrites.results.len(), answers.names()), (2, vec!["rewrite", "semantic"]));
     assert!(
-        rewrites
-            .text
+        with_taken(POST, &rewrites.results)
             .ends_with("It holds.\n\nWe dig into glazes <!-- mine --> on Fridays, and use ash.\n")
     );
     let material = &answers.asked()[0].material;
@@ -284,7 +307,8 @@ async fn a_rewrite_that_turns_the_meaning_round_is_repaired_once_and_then_refuse
     assert!(
         matches!(&rewrites.results[0].result, Err(Refusal::Failed(why)) if why[0].contains("Turned"))
     );
-    assert!(rewrites.text.starts_with("We didn't just save") && rewrites.text.contains("use ash"));
+    let text = with_taken(POST, &rewrites.results);
+    assert!(text.starts_with("We didn't just save") && text.contains("use ash"));
 
     let clean = json!({"changes": []});
     let answers =
@@ -304,7 +328,7 @@ async fn a_doubt_about_meaning_stands_by_its_change_and_no_review_means_no_offer
     assert_eq!(warnings, [vec![], vec!["Turned round."]]);
     let unreviewed = whole_post(&ScriptedJudge::answering([passages(&POST_MENDED)])).await;
     assert!(
-        unreviewed.text == POST
+        with_taken(POST, &unreviewed.results) == POST
             && matches!(unreviewed.results[0].result, Err(Refusal::NotJudged(_)))
     );
 }

@@ -5,11 +5,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::batch::without_overlaps;
-use super::{Proposal, RewriteEntry, Rewritten, Target, rewrite, rewrite_each};
+use super::recast::{VoiceMatches, VoiceShift};
+use super::{Proposal, Refusal, RewriteEntry, Rewritten, Target, rewrite, rewrite_each};
 use crate::analysis::Analysis;
 use crate::judge::{Judge, Usage};
 use crate::operations::audit::recall;
-use crate::preserve::Status;
 use crate::rules::{Finding, Gate, RuleId, Severity, catalog};
 use crate::text::{Edit, LineIndex, Span, apply_edits, count, lines};
 
@@ -22,23 +22,12 @@ pub struct Choice<'a> {
     pub lines: Option<&'a str>,
     /// Ids or families.
     pub rules: &'a [String],
-    /// Leaves out the proposals whose status is REVIEW.
-    pub is_strict: bool,
-}
-
-impl Choice<'_> {
-    pub fn takes(&self, proposal: &Proposal) -> bool {
-        !self.is_strict || proposal.status() == Status::Pass
-    }
 }
 
 pub struct Rewrites {
     pub results: Vec<Rewritten>,
     /// Flagged paragraphs past the limit.
     pub left_over: usize,
-    /// The edits of the results that are in `text`, in their order.
-    pub taken: Vec<Edit>,
-    pub text: String,
 }
 
 /// [`Rewrites`] as programs get them.
@@ -50,6 +39,8 @@ pub struct RewritesReport {
     diff: String,
     rewrites: Vec<RewriteEntry>,
     left_over: usize,
+    /// Only `--voice` has one.
+    voice_match: Option<VoiceMatches>,
     judge: String,
     usage: Usage,
 }
@@ -64,25 +55,27 @@ pub async fn rewrite_text(
         let is_known = script.settings().knows(rule);
         ensure!(is_known, "“{rule}” is no rule. {}", catalog::suggestion(rule));
     }
-    let (results, left_over) = match choice.lines {
-        Some(range) => {
-            let span = line_range(old, range)?;
-            let result = rewrite(script, Target::Selection(span), judge).await;
-            (vec![Rewritten { rule: None, span, result }], 0)
-        }
-        None => {
-            let flags = flagged(script, choice.rules, judge).await;
-            rewrite_each(script, &flags, MOST_PARAGRAPHS, judge).await
-        }
-    };
-    let proposals = results.iter().filter_map(|it| it.result.as_ref().ok());
-    let taken = proposals.filter(|it| choice.takes(it));
-    let edits = without_overlaps(taken.map(|it| Edit::replace(it.span, &it.after)));
-    Ok(Rewrites { text: apply_edits(old, &edits), taken: edits, results, left_over })
+    if let Some(range) = choice.lines {
+        let span = line_range(old, range)?;
+        return Ok(Rewrites::of_one(span, rewrite(script, Target::Selection(span), judge).await));
+    }
+    let flags = flagged(script, choice.rules, judge).await;
+    let (results, left_over) = rewrite_each(script, &flags, MOST_PARAGRAPHS, judge).await;
+    Ok(Rewrites { results, left_over })
+}
+
+/// `old` with the proposals that are taken.
+pub fn with_taken(old: &str, results: &[Rewritten]) -> String {
+    let taken = results.iter().filter(|it| it.is_taken).filter_map(|it| it.result.as_ref().ok());
+    apply_edits(old, &without_overlaps(taken.map(|it| Edit::replace(it.span, &it.after))))
 }
 
 impl Rewrites {
-    /// `old` is the text as it was, and `diff` the way from there to [`Rewrites::text`].
+    pub fn of_one(span: Span, result: Result<Proposal, Refusal>) -> Rewrites {
+        Rewrites { results: vec![Rewritten::new(None, span, result)], left_over: 0 }
+    }
+
+    /// `old` is the text as it was, and `diff` the way from there to [`with_taken`].
     pub fn report(
         &self,
         path: String,
@@ -92,6 +85,7 @@ impl Rewrites {
         judge: &Judge,
     ) -> RewritesReport {
         let index = LineIndex::new(old);
+        let voice = self.results.iter().find_map(|it| it.result.as_ref().ok()?.voice.as_ref());
         RewritesReport {
             version: 1,
             path,
@@ -99,6 +93,7 @@ impl Rewrites {
             diff,
             rewrites: self.results.iter().map(|it| it.entry(&index)).collect(),
             left_over: self.left_over,
+            voice_match: voice.map(VoiceShift::matches),
             judge: judge.name(),
             usage: judge.usage(),
         }
@@ -120,7 +115,7 @@ async fn flagged(script: &Analysis, rules: &[String], judge: &Judge) -> Vec<Find
     script.findings.iter().cloned().chain(notes).filter(is_wanted).collect()
 }
 
-fn line_range(text: &str, range: &str) -> Result<Span> {
+pub fn line_range(text: &str, range: &str) -> Result<Span> {
     let (first, last) = range.split_once('-').unwrap_or((range, range));
     let line = |number: &str| lines(text).nth(number.trim().parse::<usize>().ok()?.checked_sub(1)?);
     let span = line(first).zip(line(last)).map(|(first, last)| Span::new(first.start, last.end));

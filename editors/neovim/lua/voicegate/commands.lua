@@ -162,7 +162,12 @@ local SUBCOMMANDS = {
       end)
     end,
   },
-  review = plain('review'),
+  review = {
+    takes = { 'apply' },
+    run = function(words)
+      on_draft(words[1] and 'applyReview' or 'review')
+    end,
+  },
   personas = {
     takes = 'text',
     run = function(names)
@@ -178,8 +183,9 @@ local SUBCOMMANDS = {
     end,
   },
   rewrite = {
-    run = function(_, call)
-      on_draft('rewrite', range_of(call))
+    takes = { 'voice' },
+    run = function(words, call)
+      on_draft('rewrite', range_of(call), words[1] and { voice = true })
     end,
   },
   draft = {

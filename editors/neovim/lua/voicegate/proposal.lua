@@ -12,6 +12,7 @@ local M = {}
 ---@field status 'PASS'|'REVIEW'
 ---@field warnings string[]
 ---@field remaining string[]
+---@field changes string[]
 ---@field document string
 
 ---@class voicegate.Offer
@@ -84,6 +85,7 @@ local function open(offer, proposal)
   for _, fault in ipairs(proposal.remaining or {}) do
     table.insert(verdict, '- The judge still finds this: ' .. fault:gsub('%s+', ' '))
   end
+  vim.list_extend(verdict, proposal.changes or {})
   add_window(offer, 'tab', verdict, proposal.title .. '    ga: Accept    q: Discard')
   local top = vim.api.nvim_get_current_win()
   vim.wo[0][0].wrap = true

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use self::answer::{Answer, FEWEST_SECONDS};
 use super::assignment::flag_line;
 use super::attempt::{self, Rejection, Task};
+use super::warnings::Warnings;
 use super::{Refusal, instructions, pillar};
 use crate::analysis::{Analysis, Setup, analyze};
 use crate::document::{Document, ParseOptions};
@@ -170,7 +171,8 @@ impl Task for Commission<'_> {
         let brief = Brief { is_new_draft: true, ..Brief::default() };
         let meaning = meaning::review(self.judge, &self.facts, document, &brief).await?;
         Rejection::unless_empty(meaning.errors.into_iter().map(|it| it.message).collect())?;
-        warnings.splice(..0, meaning.warnings.into_iter().map(|it| it.message));
+        meaning.warnings.into_iter().for_each(|it| warnings.add(it));
+        let mut warnings = warnings.into_lines();
 
         let mut shortfalls = Vec::from_iter(self.length_missed(answer, document));
         if answer.form == Form::Script {
@@ -199,15 +201,20 @@ impl Task for Commission<'_> {
 
 impl Commission<'_> {
     /// All that code can check. It gives the warnings.
-    fn check(&self, answer: &Answer, analysis: &Analysis) -> Result<Vec<String>, Rejection> {
+    fn check(&self, answer: &Answer, analysis: &Analysis) -> Result<Warnings, Rejection> {
         let document = &analysis.document;
         if document.words() == 0 {
             return Err(Rejection::because("The draft has no words."));
         }
-        let (mut objections, mut warnings) = (answer.foreign_sources(&self.brief), Vec::new());
+        let (mut objections, mut warnings) =
+            (answer.foreign_sources(&self.brief), Warnings::default());
         for invention in inventions(&self.facts, document) {
-            let list = if invention.is_certain { &mut objections } else { &mut warnings };
-            list.push(format!("{} The brief does not have it.", invention.message));
+            let message = format!("{} The brief does not have it.", invention.message);
+            if invention.is_certain {
+                objections.push(message);
+            } else {
+                warnings.add(invention.saying(&message));
+            }
         }
         // A comment could switch the checks off, and frontmatter is written here.
         if !document.comments.is_empty()
@@ -221,9 +228,9 @@ impl Commission<'_> {
                 || format!("“{}”: {}", excerpt(&document.text[finding.span], 80), finding.message);
             match finding.severity {
                 Severity::Error if finding.draws_on_library() => misquotes.push(in_full()),
-                Severity::Warning if finding.draws_on_library() => warnings.push(in_full()),
+                Severity::Warning if finding.draws_on_library() => warnings.note(in_full()),
                 Severity::Error => objections.push(flag_line(finding, document)),
-                Severity::Warning => warnings.push(flag_line(finding, document)),
+                Severity::Warning => warnings.note(flag_line(finding, document)),
                 Severity::Info | Severity::Hint => {}
             }
         }
