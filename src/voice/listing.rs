@@ -137,13 +137,19 @@ fn is_prose(line: &str, unquoted: &[&str], quoted: usize) -> bool {
         let may_be_one = length(part) > 1 || starts_as_sentence && unquoted.len() == 2;
         may_be_one && (has_word(part, &lists::OF_A_CLAUSE) || has_word(part, &lists::BANNING))
     };
+    // "Jargon, mostly" answers a question. "Basically, obviously" lists two adverbs.
+    let qualifies = |part: &&str| lists::QUALIFIERS.contains(&normalized(bare(part)));
+    let is_qualified = starts_as_sentence
+        && unquoted.last().is_some_and(qualifies)
+        && !unquoted.iter().any(|it| !qualifies(it) && bare(it).ends_with("ly"))
+        && !unquoted.iter().all(qualifies);
     let ends_as_sentence = line.ends_with(['.', '!', '?']);
     let parts = unquoted.len() + quoted;
     let remarks = unquoted.iter().filter(|it| is_remark(it)).count();
     let clauses = unquoted.iter().filter(|it| is_remark(it) || is_clause(it)).count();
     let longest = unquoted.iter().map(|it| length(it)).max().unwrap_or(0);
     match (starts_as_sentence, ends_as_sentence) {
-        _ if line.contains(". ") || is_remark(unquoted[0]) && quoted == 0 => true,
+        _ if is_qualified || line.contains(". ") || is_remark(unquoted[0]) && quoted == 0 => true,
         (true, true) => clauses > 0 || longest > parts.min(3),
         (false, true) => clauses > 0 || parts == 1 && longest > 2,
         (true, false) => remarks > 0 || clauses * 2 >= parts,
