@@ -49,8 +49,12 @@ impl Scanner {
         if !self.own.is_empty() {
             let passages = prose.cues.passages.iter().filter(|_| self.is_script).map(|it| it.span);
             let counted = passages.chain((!self.is_script).then(|| prose.whole()));
-            let parts: Vec<Span> = counted.flat_map(|span| prose.hidden.gaps(span)).collect();
-            self.apply_own_rules(&prose.text, &parts, &mut hits);
+            self.apply_own_rules(
+                &prose.text,
+                &counted.collect::<Vec<_>>(),
+                &prose.hidden,
+                &mut hits,
+            );
         }
         hits.into_iter().map(|hit| hit.into_finding(&prose.text)).collect()
     }
@@ -70,7 +74,7 @@ impl Scanner {
     pub fn rules_hit(&self, text: &str, kind: BlockKind) -> Vec<&Arc<Rule>> {
         let mut hits = self.hits(&Folded::of_text(text), None, kind);
         if !self.own.is_empty() {
-            self.apply_own_rules(text, &[Span::new(0, text.len())], &mut hits);
+            self.apply_own_rules(text, &[Span::new(0, text.len())], &SpanSet::default(), &mut hits);
         }
         hits.into_iter().map(|hit| hit.rule).collect()
     }
@@ -97,12 +101,19 @@ impl Scanner {
     }
 
     /// Adds the writer's own words and patterns in `parts` of `text`, and drops what they allow.
-    fn apply_own_rules<'a>(&'a self, text: &str, parts: &[Span], hits: &mut Vec<Hit<'a>>) {
+    fn apply_own_rules<'a>(
+        &'a self,
+        text: &str,
+        parts: &[Span],
+        hidden: &SpanSet,
+        hits: &mut Vec<Hit<'a>>,
+    ) {
         let in_part = |part: &Span| {
             let (uses, start) = (self.own.banned_in(&text[*part]).into_iter(), part.start);
             uses.map(move |(span, other)| Hit::new(self.banned, span.shifted(start), other))
         };
-        let banned: Vec<Hit> = parts.iter().flat_map(in_part).collect();
+        let mut banned: Vec<Hit> = parts.iter().flat_map(in_part).collect();
+        banned.retain(|it| is_in_sight(text, it.span, hidden));
         // The writer's own ban, with their own replacement, stands in for ours.
         let spans: SpanSet = banned.iter().map(|it| it.span).collect();
         hits.retain(|it| {
@@ -112,7 +123,7 @@ impl Scanner {
         hits.extend(banned);
         hits.retain(|it| !self.own.allows(&text[it.span]));
         for own in &self.own.patterns {
-            for &part in parts {
+            for part in parts.iter().flat_map(|&it| hidden.gaps(it)) {
                 for groups in own.regex.captures_iter(&text[part]).take(MAX_FINDINGS + 1) {
                     let span = Span::from(groups.get_match().range()).shifted(part.start);
                     let other = own.replacement.as_ref().map(|template| {
@@ -125,6 +136,11 @@ impl Scanner {
             }
         }
     }
+}
+
+/// Whether a use of a banned wording is prose, or else the very hashtag or handle that is banned.
+pub fn is_in_sight(text: &str, wording: Span, hidden: &SpanSet) -> bool {
+    hidden.overlapping(wording).all(|it| wording.covers(it) && text[it].starts_with(['#', '@']))
 }
 
 struct Hit<'a> {

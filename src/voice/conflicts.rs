@@ -4,6 +4,7 @@ use super::corrections::is_overridable;
 use super::{Fingerprint, Notes, Profile};
 use crate::document::Prose;
 use crate::language::wording_key;
+use crate::rules::scan::is_in_sight;
 use crate::rules::{Finding, Remedy, Replacement, Rule, RuleId, Tier};
 use crate::text::excerpt;
 
@@ -33,7 +34,8 @@ pub fn apply(profile: &Profile, prose: &Prose, found: &mut Vec<Finding>) {
 
 /// Adds a finding of `rule` for each wording that the notes of the writer's `source` ban.
 pub fn ban(notes: &Notes, rule: RuleId, source: &str, prose: &Prose, found: &mut Vec<Finding>) {
-    for span in notes.banned(&prose.text).into_iter().filter(|&it| !prose.hidden.overlaps(it)) {
+    let uses = notes.banned(&prose.text).into_iter();
+    for span in uses.filter(|&it| is_in_sight(&prose.text, it, &prose.hidden)) {
         let what = format!("Your {source} rules out “{}”.", excerpt(&prose.text[span], 60));
         found.retain(|it| it.span != span || !it.rules().any(|rule| is_overridable(rule)));
         if found.iter().all(|it| it.span != span) {

@@ -203,6 +203,13 @@ fn the_config_bans_allows_and_adds_rules() {
 }
 
 #[test]
+fn a_hashtag_is_banned_only_with_its_sign() {
+    let settings = setup("words.banned = ['#ad', 'hustle']");
+    let found = analyze("We wrote #ad, #adze, #hustle and `hustle`.", &settings, None);
+    assert_eq!(listed(&found), ["voice/banned-word|#ad"]);
+}
+
+#[test]
 fn a_dash_does_not_hide_the_antithesis_around_it() {
     let found = listed(&analysis(&script("We don't sell chairs — we sell rest.")));
     assert_eq!(
