@@ -5,9 +5,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::document::sources::{Source, SourceStatus};
 use crate::document::{AttributedQuote, Document};
-use crate::language::normalized;
+use crate::language::{normalized, tokens};
 use crate::rules::{Finding, Remedy, RuleId};
-use crate::text::{SpanSet, excerpt};
+use crate::text::{Span, SpanSet, excerpt};
 
 pub fn check(document: &Document, findings: &mut Vec<Finding>) {
     for (index, source) in document.sources.iter().enumerate() {
@@ -64,11 +64,9 @@ fn misattributed(document: &Document, quote: &AttributedQuote) -> Option<Finding
     let authors: Option<Vec<&str>> =
         document.sources.iter().filter(is_here).map(|it| it.author.as_deref()).collect();
     let parts = |name: &str| -> Vec<String> {
-        normalized(name)
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|it| it.len() > 1)
-            .map(str::to_owned)
-            .collect()
+        let all = tokens(name, Span::new(0, name.len())).into_iter().map(|it| it.text);
+        let words = all.filter(|it| it.starts_with(char::is_alphanumeric) && it.len() > 1);
+        words.map(|it| normalized(it).into_owned()).collect()
     };
     let (said, authors) = (parts(speaker), authors?);
     // A handle such as @ineskeller holds its owner's name, and so does a German genitive.

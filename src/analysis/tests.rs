@@ -52,9 +52,39 @@ fn an_excerpt_belongs_to_its_author() {
 #[test]
 fn only_a_whole_upright_sentence_needs_a_source() {
     let found = listed(&analysis(&script(
-        "Ada called it \"a seamless fit\". She said, \"It will never move.\"",
+        "Ada Brandt called it \"a seamless fit\". She said, \"It will never move.\"",
     )));
     assert_eq!(found, ["gate2/unsourced-quote|\"It will never move.\""]);
+}
+
+#[test]
+fn only_words_that_could_be_looked_up_need_a_source() {
+    let needs_source = |body: &str| {
+        listed(&analysis(&script(body))).iter().any(|it| it.starts_with("gate2/unsourced"))
+    };
+    for cited in [
+        "Brandt says, \"Oak will never rest.\"",
+        "\"Will oak ever rest?\" Ada Brandt wrote.",
+        "In Brandt's words: \"Oak will never rest.\"",
+        "„Eiche ruht nie im Haus“, sagt Jonas.",
+    ] {
+        assert!(needs_source(cited), "{cited}");
+    }
+    for told in [
+        "My neighbour said, \"That shed will fall.\"",
+        "A man came in. He said, \"That shed will fall.\"",
+        "I said: \"Will the shed hold?\" Ada Brandt had left. She said no.",
+        "Then Sam asks, \"Where is my plane?\"",
+        "ChatGPT says: \"Oil it twice a year.\"",
+        "Show Planewell's settings:\n\n\"Oil it twice a year.\"",
+        "Everybody says, \"Oil it twice a year.\"",
+        "Andere sagen: „Das hält nie im Leben.“",
+        "\"Will the shed hold?\" Four words that cost me a week.",
+        "Brandt calls it \"The Slow Cut Method\", and it works.",
+        "Read [\"Why oak moves in a heated room\"](https://example.org/oak) first.",
+    ] {
+        assert!(!needs_source(told), "{told}");
+    }
 }
 
 #[test]

@@ -3,19 +3,40 @@
 use super::cues::Cues;
 use super::cues::directions::credited_name;
 use super::prose::{MarkKind, Prose};
+use crate::language::dictionary::is_common_english;
 use crate::language::lexicon::attribution::{
-    BEFORE_ORDERS, NO_NAMES, OWN_SUBJECTS, PERSONS, SPEECH_LEADS, SPEECH_VERBS,
+    BEFORE_NOUNS, BEFORE_ORDERS, CONVERSING_VERBS, LEADS_AFTER_A_NAME, NO_AUTHORS, NO_NAMES,
+    OWN_SUBJECTS, PERSONAL_PRONOUNS, PERSONS, SPEECH_LEADS, SPEECH_VERBS, WORKS,
 };
 use crate::language::{normalized, sentences};
 use crate::text::Span;
-use crate::text::words::words;
+use crate::text::words::{is_quote_mark, words};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attribution {
     /// The speaker's name, in the block's text.
     pub name: Option<Span>,
-    /// It is given to a person or a source, and not to "the sign" or "people".
-    pub is_specific: bool,
+    pub speaker: Speaker,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Speaker {
+    /// "The sign", "people".
+    Vague,
+    /// A voice in a story or a demo, of which there is no record: "my partner", "Sam asks".
+    InStory,
+    /// A person or a work that could be looked up.
+    Cited,
+}
+
+impl Attribution {
+    pub fn cited(name: Option<Span>) -> Attribution {
+        Attribution { name, speaker: Speaker::Cited }
+    }
+
+    fn is_specific(&self) -> bool {
+        self.speaker != Speaker::Vague
+    }
 }
 
 const REACH: usize = 200;
@@ -49,7 +70,7 @@ pub fn announced(prose: &Prose, cues: &Cues) -> Option<Attribution> {
     }
     let lead = lead_of(prose, cues, Span::at(text.len()).widened(REACH, text));
     let by_verb = Clause::of(text, lead).attribution(VERB_DISTANCE, true);
-    by_verb.filter(|it| it.is_specific).or_else(|| owner(text, lead))
+    by_verb.filter(Attribution::is_specific).or_else(|| owner(text, lead))
 }
 
 /// The sentence that ends where `before` does, without a label: "**Say:**" gives nothing away.
@@ -85,26 +106,37 @@ fn credit(prose: &Prose, quote: Span, after: Span, is_italic: bool) -> Option<At
         (is_name && (name.contains(' ') && is_italic || is_dated)).then_some(name)
     };
     let name = dashed.or_else(in_brackets).map(|name| Span::new(start, start + name.len()));
-    (name.is_some() || is_linked).then_some(Attribution { name, is_specific: true })
+    // Linked words that end in no full stop are the title of what they link to.
+    let is_cited = name.is_some() || last_character(&prose.text[quote]) == Some('.');
+    let speaker = if is_cited { Speaker::Cited } else { Speaker::Vague };
+    (name.is_some() || is_linked).then_some(Attribution { name, speaker })
+}
+
+/// Inside a quotation's marks.
+fn last_character(quotation: &str) -> Option<char> {
+    quotation.trim_end_matches(is_quote_mark).chars().next_back()
 }
 
 /// `"…," she said`, and `„…“, so Jonas`.
 fn trailing(text: &str, quote: Span, after: Span, is_italic: bool) -> Option<Attribution> {
     let rest = text[after].trim_start_matches([' ', ',']);
-    let is_joined = text[after].starts_with(',')
-        || !text[quote].trim_end_matches(|c: char| !c.is_alphanumeric() && c != '.').ends_with('.');
     let clause = sentences(rest).first().map_or("", |&span| &rest[span]);
     let clause = clause.split(['"', '“', '„', '«', '»']).next()?;
     let mut clause = Clause::of(text, Span::new(0, clause.len()).shifted(after.end - rest.len()));
     if text[after].starts_with(", so ") && clause.words.len() <= 5 {
-        return clause
-            .name_after(0)
-            .map(|name| Attribution { name: Some(name), is_specific: true });
+        return clause.name_after(0).map(|name| Attribution::cited(Some(name)));
     }
+    let is_joined = match last_character(&text[quote]) {
+        _ if text[after].starts_with(',') => true,
+        Some('.') => false,
+        // `"Why?" She said nothing.`
+        Some('?' | '!') => !rest.starts_with(char::is_uppercase) || clause.is_name(0),
+        _ => true,
+    };
     if !is_italic {
         clause.words.truncate(if is_joined && !rest.starts_with(['.', '(']) { 5 } else { 0 });
     }
-    clause.attribution(usize::MAX, false).filter(|it| is_italic || it.is_specific)
+    clause.attribution(usize::MAX, false).filter(|it| is_italic || it.is_specific())
 }
 
 /// "From Ines Keller's diary:"
@@ -113,7 +145,8 @@ fn owner(text: &str, lead: Span) -> Option<Attribution> {
     let is_owner =
         |at: &usize| *at > 0 && clause.words[*at].1.ends_with("'s") && clause.is_name(*at);
     let last = (0..clause.words.len()).rfind(is_owner).filter(|_| text[lead].ends_with(':'))?;
-    Some(Attribution { name: clause.name_ending(last), is_specific: true })
+    let names_a_work = (last + 1..clause.words.len()).any(|at| WORKS.contains(clause.word(at)));
+    names_a_work.then(|| Attribution::cited(clause.name_ending(last)))
 }
 
 struct Clause<'a> {
@@ -136,8 +169,10 @@ impl Clause<'_> {
         (0..self.words.len()).rev().take(distance).find_map(|at| {
             let before = || (at.saturating_sub(3)..at).map(|it| self.word(it));
             if SPEECH_LEADS.contains(self.word(at)) {
-                let name = self.name_after(at).or_else(|| self.name_before(at))?;
-                return Some(Attribution { name: Some(name), is_specific: true });
+                let follows_name = LEADS_AFTER_A_NAME.contains(self.word(at));
+                let name = self.name_after(at).or(self.name_before(at).filter(|_| follows_name))?;
+                let speaker = if self.is_author(name) { Speaker::Cited } else { Speaker::InStory };
+                return Some(Attribution { name: Some(name), speaker });
             }
             if !SPEECH_VERBS.contains(self.word(at)) {
                 return None;
@@ -152,10 +187,39 @@ impl Clause<'_> {
             let name = self
                 .name_before(at)
                 .or_else(|| self.name_after(at).filter(|_| !self.has_subject(at)));
-            let is_person = before().chain([self.word(at + 1)]).any(|it| PERSONS.contains(it));
-            (!is_own && !is_order)
-                .then_some(Attribution { name, is_specific: name.is_some() || is_person })
+            (!is_own && !is_order).then(|| Attribution { name, speaker: self.speaker(at, name) })
         })
+    }
+
+    fn speaker(&self, verb: usize, name: Option<Span>) -> Speaker {
+        let near = || (verb.saturating_sub(3)..verb + 2).map(|it| self.word(it));
+        let is_author = match name {
+            Some(name) => self.is_author(name),
+            None if near().any(|it| PERSONAL_PRONOUNS.contains(it)) => self.follows_full_name(),
+            None if near().any(|it| PERSONS.contains(it)) => false,
+            None => return Speaker::Vague,
+        };
+        match is_author && !CONVERSING_VERBS.contains(self.word(verb)) {
+            true => Speaker::Cited,
+            false => Speaker::InStory,
+        }
+    }
+
+    /// "Experts" has its capital from its place, and a chatbot's answer is in no source.
+    fn is_author(&self, name: Span) -> bool {
+        let is_first = self.words[0].0 == name;
+        let name = normalized(&self.text[name]);
+        let is_plain_word = is_first && is_common_english(&name);
+        !is_plain_word && !name.split(' ').any(|it| NO_AUTHORS.contains(it))
+    }
+
+    /// Whether a "he" or "she" can stand for someone whom the text has just named in full.
+    fn follows_full_name(&self) -> bool {
+        let start = self.words[0].0.start;
+        let reach = Span::at(start).widened(REACH, self.text);
+        let earlier = Clause::of(self.text, Span::new(reach.start, start));
+        let mut names = (0..earlier.words.len()).filter_map(|at| earlier.name_ending(at));
+        names.any(|name| self.text[name].contains(' '))
     }
 
     /// In "she told Paul", Paul is not the speaker. In "dann sagte Paul" he is.
@@ -192,8 +256,7 @@ impl Clause<'_> {
             at == last || &self.text[self.words[at].0.end..self.words[at + 1].0.start] == " "
         };
         let first = (0..=last).rev().take_while(|&at| self.is_name(at) && is_joined(at)).last()?;
-        let follows_article = first > 0
-            && crate::language::lexicon::attribution::BEFORE_NOUNS.contains(self.word(first - 1));
+        let follows_article = first > 0 && BEFORE_NOUNS.contains(self.word(first - 1));
         (first < last || !follows_article)
             .then(|| Span::new(self.words[first].0.start, self.words[last].0.end))
     }

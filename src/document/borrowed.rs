@@ -1,9 +1,10 @@
 //! The quotations in a script that are someone else's words, by what stands in or around their block.
 
-use super::attribution::Attribution;
+use super::attribution::{Attribution, Speaker};
 use super::cues::directions::credited_name;
 use super::prose::{Container, MarkKind};
 use super::{Block, Channel};
+use crate::language::grammar::is_title_case;
 use crate::text::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,7 +13,7 @@ pub struct AttributedQuote {
     pub span: Span,
     /// The prose inside them.
     pub words: String,
-    /// It is set in italics, or is a sentence or more of someone in particular.
+    /// It is set in italics, or is a sentence or more of someone who can be looked up. A title is neither.
     pub needs_source: bool,
     /// The name that it is given to, and where that stands.
     pub speaker: Option<(String, Span)>,
@@ -35,9 +36,8 @@ pub fn attributed_quotes(blocks: &[Block]) -> Vec<AttributedQuote> {
         let credited = closing_credit(last, run.len() > 1)
             .or_else(|| closing_credit(after.filter(|it| it.cues.is_byline)?, true));
         let is_callout = run[0].container == Container::Quote;
-        let around = credited
-            .or(announced)
-            .or(is_callout.then_some((last, Attribution { name: None, is_specific: true })));
+        let around =
+            credited.or(announced).or(is_callout.then_some((last, Attribution::cited(None))));
         for block in run {
             read(
                 block,
@@ -100,10 +100,11 @@ fn attributed(
         && (words.ends_with(['.', '!', '?', ',', '…'])
             || words.split(' ').count() >= 6
             || block.text[span.end..].starts_with(','));
+    let is_citation = is_italic || is_sentence && given.speaker == Speaker::Cited;
     AttributedQuote {
         span: block.source(span),
         words: words.to_owned(),
-        needs_source: is_italic || is_sentence && given.is_specific,
+        needs_source: is_citation && !is_title_case(words),
         speaker: given.name.map(|name| (holder.text[name].to_owned(), holder.source(name))),
     }
 }
@@ -123,5 +124,5 @@ fn closing_credit(block: &Block, may_fill_block: bool) -> Given<'_> {
     };
     let is_credit =
         name.is_some() || start == 0 && block.cues.is_byline || block.in_blockquote && is_link();
-    is_credit.then_some((block, Attribution { name, is_specific: true }))
+    is_credit.then_some((block, Attribution::cited(name)))
 }

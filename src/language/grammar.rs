@@ -9,7 +9,8 @@ use super::lexicon::grammar::{
 use super::lexicon::words::{
     ADJECTIVE_ENDINGS, ADJECTIVES, IRREGULAR_PASTS, NO_PASTS, PLURALS, VERBS,
 };
-use super::normalized;
+use super::{normalized, tokens};
+use crate::text::Span;
 
 /// Whether English words could stand as a sentence: some part of them, between commas, is a main
 /// clause. In doubt they could not.
@@ -145,6 +146,16 @@ pub fn is_adjective(word: &Token) -> bool {
     word.is(ADJECTIVES) || ADJECTIVE_ENDINGS.iter().any(ends_with)
 }
 
+/// Whether words have the capitals of a title or a name, and end as no sentence does.
+pub fn is_title_case(text: &str) -> bool {
+    let mut words = tokens(text, Span::new(0, text.len()));
+    words.retain(|it| it.text.starts_with(char::is_alphabetic) && !is_function_word(it));
+    words.len() > 1
+        && words.iter().all(Token::is_capitalized)
+        && text.contains(char::is_lowercase)
+        && !text.ends_with(['.', '!'])
+}
+
 /// A word of a closed class, in either language.
 pub fn is_function_word(word: &Token) -> bool {
     word.is(CLOSED)
@@ -153,8 +164,6 @@ pub fn is_function_word(word: &Token) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::language::tokens;
-    use crate::text::Span;
 
     fn reads_as_clause(text: &str) -> bool {
         is_clause(&tokens(text, Span::new(0, text.len())))
