@@ -112,7 +112,7 @@ impl Prose {
         Span::new(0, self.text.len())
     }
 
-    pub(super) fn is_fenced(&self) -> bool {
+    pub fn is_fenced(&self) -> bool {
         self.container == Container::Fence
     }
 

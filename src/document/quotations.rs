@@ -53,6 +53,13 @@ impl Quotations {
         Quotations { all: each.iter().map(|it| it.span).collect(), each, ..Quotations::default() }
     }
 
+    /// The innermost quotation that holds `span`, with its marks.
+    pub fn around(&self, span: Span) -> Option<Span> {
+        const DEEPEST: usize = 8;
+        let started = &self.each[..self.each.partition_point(|it| it.span.start <= span.start)];
+        started.iter().rev().take(DEEPEST).map(|it| it.span).find(|it| it.covers(span))
+    }
+
     /// Adds whose they are, which needs the block's cues.
     pub(super) fn attribute(&mut self, prose: &Prose, cues: &Cues) {
         let mut previous_end = 0;

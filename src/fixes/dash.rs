@@ -4,10 +4,10 @@ use super::Site;
 use crate::language::grammar::{
     is_adverb, is_clause, is_function_word, is_past_tense, opens_with_clause,
 };
-use crate::language::lexicon::fixes::{CONTINUING, RANGE_OPENERS};
+use crate::language::lexicon::fixes::{CONTINUING, OPENERS_OF_TIME, RANGE_OPENERS};
 use crate::language::lexicon::grammar::{
     ADVERBS, AUXILIARIES, CONJUNCTIONS, DETERMINERS, OBJECTS, POINTERS, PREPOSITIONS, QUANTIFIERS,
-    QUESTION_WORDS, SUBORDINATORS,
+    QUESTION_WORDS, SUBJECTS, SUBORDINATORS,
 };
 use crate::language::lexicon::words::VERBS;
 use crate::language::{Language, LanguageVotes, Token, tokens};
@@ -28,7 +28,9 @@ enum Mark {
 
 pub fn fixes(site: &Site) -> Vec<Fix> {
     let (before, after) = site.neighbours();
-    if let Some(fix) = range(site, &before, &after) {
+    if is_in_price(site) {
+        return Vec::from_iter(en_dash(site, false));
+    } else if let Some(fix) = range(site, &before, &after) {
         return vec![fix];
     }
     let lead = site.before().trim_end();
@@ -50,27 +52,59 @@ pub fn fixes(site: &Site) -> Vec<Fix> {
     let dashes = pair.unwrap_or(std::slice::from_ref(&site.hit));
     let marks = match dashes {
         _ if site.language == Language::German => vec![Mark::EnDash, Mark::Comma, Mark::Pause],
-        [first, second] => for_aside(&tokens(site.text(), Span::new(first.end, second.start))),
-        _ if is_one_of_many => vec![Mark::EnDash, Mark::Comma],
+        _ if is_one_of_many || site.joins_lines() => vec![Mark::EnDash, Mark::Comma],
+        [first, second] => {
+            let words = |start, end| tokens(site.text(), Span::new(start, end));
+            let (lead, rest) =
+                (words(site.sentence.start, first.start), words(second.end, site.sentence.end));
+            for_aside(&lead, &words(first.end, second.start), &rest)
+        }
         _ => for_break(&before, &after),
     };
     let is_safe = |mark| mark == Mark::EnDash && is_plain_german(site, &before, &after);
     marks.into_iter().filter_map(|mark| fix(site, dashes, mark, is_safe(mark))).collect()
 }
 
-/// "1990—1995". In "we opened in 2019—3 years late" the figures only meet.
+fn en_dash(site: &Site, is_safe: bool) -> Option<Fix> {
+    let edits = vec![Edit::replace(site.hit, "–")];
+    site.fix("Replace the dash with an en dash".to_owned(), edits, is_safe)
+}
+
+/// In "4,— €" it stands for the cents.
+fn is_in_price(site: &Site) -> bool {
+    let lead = site.text()[..site.hit.start].strip_suffix([',', '.']);
+    lead.is_some_and(|it| it.ends_with(|c: char| c.is_ascii_digit()))
+}
+
+/// "1990—1995", "$5 — $10", "Monday—Friday". In "we opened in 2019—3 years late" the figures only meet.
 fn range(site: &Site, before: &[Token], after: &[Token]) -> Option<Fix> {
-    let (first, second) = (before.last()?, after.first()?);
-    let (from, to): (u64, u64) = (first.text.parse().ok()?, second.text.parse().ok()?);
-    if first.span.end < site.hit.start || site.hit.end < second.span.start || from >= to {
+    let is_term = |it: &&Token| it.is_word();
+    let (first, second) = (before.iter().rfind(is_term)?, after.iter().find(is_term)?);
+    let gap = &site.text()[first.span.end..second.span.start];
+    let is_tight = gap.len() == site.hit.len();
+    let is_day =
+        |it: &Token| it.is_capitalized() && (it.text.ends_with("day") || it.text.ends_with("tag"));
+    let is_short = |it: &Token| it.is_capitalized() && it.text.len() <= 3 && !is_function_word(it);
+    let are_days =
+        is_day(first) && is_day(second) || is_tight && is_short(first) && is_short(second);
+    let is_announced =
+        before.iter().rev().filter(is_term).nth(1).is_some_and(|it| it.is(RANGE_OPENERS));
+    let (Some(from), Some(to)) = (leading_number(first), leading_number(second)) else {
+        return en_dash(site, false).filter(|_| are_days);
+    };
+    // Hours and times start again: "9—5", "10:15—10:45".
+    let ascends = from < to || from <= 24 && (is_tight || first.text.contains(':'));
+    if !ascends || gap.contains([',', '.', ')', '"', '”']) {
         return None;
     }
-    let is_announced = before.iter().rev().nth(1).is_some_and(|it| it.is(RANGE_OPENERS));
     let are_years = from >= 1000
         && to < 2200
         && !after.get(1).is_some_and(|it| it.is_word() && !is_function_word(it));
-    let edits = vec![Edit::replace(site.hit, "–")];
-    site.fix("Replace the dash with an en dash".to_owned(), edits, is_announced || are_years)
+    en_dash(site, is_tight && from < to && (is_announced || are_years))
+}
+
+fn leading_number(word: &Token) -> Option<u64> {
+    word.text.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
 
 /// A pause between words of a sentence that is German by its own words. "Köln—Bonn" is a route.
@@ -85,14 +119,22 @@ fn is_plain_german(site: &Site, before: &[Token], after: &[Token]) -> bool {
         && is_pause
 }
 
-fn for_aside(aside: &[Token]) -> Vec<Mark> {
+/// `lead` and `rest` are the sentence on each side of it.
+fn for_aside(lead: &[Token], aside: &[Token], rest: &[Token]) -> Vec<Mark> {
     let continues = aside.first().is_some_and(|it| it.is(CONJUNCTIONS));
-    if aside.iter().any(|it| it.is("(") || it.is(")")) {
-        return vec![Mark::EnDash, Mark::Comma];
-    } else if aside.iter().any(|it| it.is(",")) || is_clause(aside) && !continues {
-        return vec![Mark::Brackets, Mark::EnDash];
+    let starts_anew = rest.first().is_some_and(|it| it.is([SUBJECTS, POINTERS]));
+    // Brackets part nothing, so they fit only where the sentence needs no pause: after its subject.
+    let follows_subject = !is_clause(lead)
+        && rest.first().is_some_and(|it| it.is([AUXILIARIES, VERBS]) || is_past_tense(it));
+    if aside.iter().any(|it| it.is("(") || it.is(")")) || is_clause(lead) && starts_anew {
+        vec![Mark::EnDash, Mark::Comma]
+    } else if !aside.iter().any(|it| it.is(",")) && (continues || !is_clause(aside)) {
+        vec![Mark::Comma, Mark::Brackets, Mark::EnDash]
+    } else if follows_subject {
+        vec![Mark::Brackets, Mark::EnDash]
+    } else {
+        vec![Mark::EnDash, Mark::Brackets]
     }
-    vec![Mark::Comma, Mark::Brackets, Mark::EnDash]
 }
 
 /// The marks that can stand between two English parts of a sentence, best first.
@@ -105,7 +147,8 @@ fn for_break(before: &[Token], after: &[Token]) -> Vec<Mark> {
     let wants_more = is_article || last.is([CONJUNCTIONS, AUXILIARIES]);
     let goes_on = after.first().is_none_or(|it| !it.is(CONJUNCTIONS) && !it.is("not"));
     let dangles = wants_more && goes_on && !opens_with_clause(after);
-    let is_whole = is_clause(before) && !dangles;
+    let is_subordinate = first.is(OPENERS_OF_TIME) && !before.iter().any(|it| it.is(","));
+    let is_whole = is_clause(before) && !dangles && !is_subordinate;
     let Some(next) = after.iter().find(|it| it.is_word()) else {
         return if is_whole { vec![Mark::FullStop, Mark::Pause] } else { vec![Mark::Pause] };
     };
@@ -118,12 +161,24 @@ fn for_break(before: &[Token], after: &[Token]) -> Vec<Mark> {
         || next.has_digit()
         || !is_function_word(next) && !is_adverb(next) && !next.is_gerund() && !is_past_tense(next);
     let has_colon = before.iter().chain(after).any(|it| it.is(":"));
+    // "I know this", "Let me tell you"
+    let announces =
+        !has_colon && (last.is("this") || before.iter().any(|it| it.is("tell")) && last.is("you"));
+    let would_splice = next.is([CONTINUING, PREPOSITIONS])
+        && !next.is("which")
+        && !next.is("who")
+        && !next.is("because")
+        && is_clause(after);
     let best = if dangles {
         Mark::Space
-    } else if next.is(AUXILIARIES) && !is_sentence {
+    } else if !is_sentence && (next.is(AUXILIARIES) || has_colon && names && !carries_on) {
         Mark::EnDash
     } else if is_whole && is_sentence {
-        Mark::FullStop
+        if announces { Mark::Colon } else { Mark::FullStop }
+    } else if is_whole && would_splice {
+        Mark::EnDash
+    } else if is_whole && !has_colon && next.is("no") && after.iter().any(|it| it.is(",")) {
+        Mark::Colon
     } else if is_lead_in || has_colon && !is_sentence || carries_on && !is_sentence {
         Mark::Comma
     } else if has_colon {

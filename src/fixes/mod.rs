@@ -6,6 +6,7 @@ mod dash;
 mod denial;
 mod keys;
 mod persona;
+mod pitch;
 mod quotes;
 mod reading;
 mod removal;
@@ -36,7 +37,7 @@ pub fn fixes(analysis: &Analysis, finding: &Finding) -> Vec<Fix> {
         Remedy::None => Vec::new(),
         Remedy::Wording(replacements) => at_site(&|site| wording::fixes(site, replacements)),
         Remedy::Mend(Mend::Dash) => at_site(&dash::fixes),
-        Remedy::Mend(Mend::Pitch) => at_site(&sentence::move_or_remove),
+        Remedy::Mend(Mend::Pitch) => at_site(&pitch::fixes),
         Remedy::Mend(Mend::Denial) => denial::fix(analysis, finding).into_iter().collect(),
         Remedy::RestoreQuote(source) => {
             let edits = quotes::restore(document, finding.span, &document.sources[*source].excerpt);

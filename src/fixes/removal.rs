@@ -21,7 +21,9 @@ pub fn edits(site: &Site) -> Option<Vec<Edit>> {
     let (mut before, after) = site.neighbours();
     let start = before.pop_if(|it| it.is(DEGREE_WORDS)).map_or(hit.start, |it| it.span.start);
     if !before.iter().any(Token::is_word) {
-        return Some(opening(site, start, &after));
+        // Empty quote marks, or a label with nothing after it, would be left.
+        let is_all = !after.iter().any(Token::is_word) && site.text()[site.hit].ends_with(':');
+        return (!is_all).then(|| opening(site, start, &after));
     }
     let span = within_sentence(site, Span::new(start, hit.end), &before, &after);
     let next = text[span.end..site.window.end].trim_start();
@@ -76,7 +78,7 @@ fn within_sentence(site: &Site, gone: Span, before: &[Token], after: &[Token]) -
         ([.., previous], [joint, next, ..])
             if joint.is(",")
                 || is_and(joint)
-                || joint.is(":") && (previous.is(",") || previous.is(CONJUNCTIONS)) =>
+                || introduces(joint) && (previous.is(",") || previous.is(CONJUNCTIONS)) =>
         {
             up_to(next)
         }
@@ -87,6 +89,10 @@ fn within_sentence(site: &Site, gone: Span, before: &[Token], after: &[Token]) -
         ([.., previous], _) => from(previous),
         ([], _) => gone,
     }
+}
+
+fn introduces(mark: &Token) -> bool {
+    mark.text.starts_with([':', '—', '–', '-'])
 }
 
 fn is_and(word: &Token) -> bool {

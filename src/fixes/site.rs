@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use crate::analysis::Analysis;
 use crate::document::{Block, Channel, Kind, MarkKind};
+use crate::language::grammar::is_title_case;
 use crate::language::{Language, LanguageVotes, Token, sentences, tokens};
 use crate::rules::{Finding, Fix};
+use crate::text::words::is_quote_mark;
 use crate::text::{Edit, Span, apply_edits};
 
 /// Spans index the block's text.
@@ -54,6 +56,16 @@ impl<'a> Site<'a> {
         &self.block.text
     }
 
+    pub fn block_index(&self) -> usize {
+        let blocks = &self.analysis.document.blocks;
+        blocks.partition_point(|it| it.extent().start < self.block.extent().start)
+    }
+
+    /// How the audience of a script gets the hit.
+    pub fn channel(&self) -> Option<Channel> {
+        self.block.passage_at(self.hit).map(|it| it.channel)
+    }
+
     /// The sentence up to the hit.
     pub fn before(&self) -> &'a str {
         &self.text()[self.sentence.start..self.hit.start]
@@ -72,6 +84,14 @@ impl<'a> Site<'a> {
 
     pub fn starts_sentence(&self) -> bool {
         !self.before().contains(char::is_alphanumeric)
+    }
+
+    /// Whether the sentence may really be lines that lack their full stops, as slides and lists do.
+    pub fn joins_lines(&self) -> bool {
+        let starts = &self.block.line_starts;
+        let inner = starts[starts.partition_point(|&it| it <= self.sentence.start)..].iter();
+        let mut inner = inner.take_while(|&&it| it < self.sentence.end);
+        inner.any(|&it| !self.text()[it..].starts_with(char::is_lowercase))
     }
 
     /// Some writers start in lower case on purpose.
@@ -94,13 +114,13 @@ impl<'a> Site<'a> {
             .then(|| Edit::replace(span, first.to_uppercase().to_string()))
     }
 
-    /// A fix from edits of the block's text, unless it would touch a quote, break the markup or
-    /// cause a new finding.
+    /// A fix from edits of the block's text, unless it would touch a quote or a title, break the
+    /// markup or cause a new finding.
     pub fn fix(&self, title: String, mut edits: Vec<Edit>, is_safe: bool) -> Option<Fix> {
         edits.sort_by_key(|edit| edit.span);
         let are_apart = edits.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start);
         let are_near = edits.iter().all(|edit| self.window.covers(edit.span));
-        if !are_apart || !are_near || self.causes_finding(&edits) {
+        if !are_apart || !are_near || self.is_in_title() || self.causes_finding(&edits) {
             return None;
         }
         let text = &self.analysis.document.text;
@@ -111,6 +131,26 @@ impl<'a> Site<'a> {
         }
         let fix = source_fix(self.analysis, self.finding, title, edits)?;
         Some(Fix { is_safe: is_safe && self.is_plainly_the_writers(), ..fix })
+    }
+
+    /// Whether the hit is part of a title or a name that its sentence cites, in quote marks, in italics
+    /// or as a link.
+    fn is_in_title(&self) -> bool {
+        let marks = self.block.marks_from(self.window);
+        let marked = marks.filter(|it| matches!(it.kind, MarkKind::Emphasis | MarkKind::Link));
+        let quoted = self.block.quotations.around(self.hit);
+        let is_title = |span: Span| {
+            let words = self.text()[span].trim_matches(is_quote_mark);
+            let start = self.sentence.start.min(span.start);
+            let lead = self.text()[start..span.start].trim_end_matches(is_quote_mark).trim_end();
+            let is_cited = lead.ends_with(char::is_alphanumeric)
+                && words.starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit())
+                && words.contains(' ')
+                && !words.ends_with(['.', '!']);
+            let is_part = span.len() + 2 < self.sentence.len();
+            is_cited || is_part && is_title_case(words)
+        };
+        marked.map(|it| it.span).filter(|it| it.covers(self.hit)).chain(quoted).any(is_title)
     }
 
     /// Words in quote marks, a blockquote, a link or italics may be someone else's, or a title,
@@ -131,7 +171,7 @@ impl<'a> Site<'a> {
             quotations.next().map_or(block.in_blockquote, |it| it.covers(passage))
         };
         let blocks = &self.analysis.document.blocks;
-        let at = blocks.partition_point(|it| it.extent().start < self.block.extent().start);
+        let at = self.block_index();
         let near = &blocks[at.saturating_sub(NEIGHBOURS)..blocks.len().min(at + NEIGHBOURS)];
         let spoken = near.iter().filter_map(|block| {
             let passage = block.passages().find(|it| it.channel == Channel::Spoken)?;

@@ -5,6 +5,15 @@ use crate::rules::Severity;
 use crate::rules::testing::{analysis, check_fix, listed, script, setup};
 use crate::text::apply_edits;
 
+/// Each text has a finding, and its first has no fix.
+#[track_caller]
+fn check_no_fix(texts: &[&str]) {
+    for text in texts {
+        let found = analysis(&script(text));
+        assert_eq!(fixes(&found, found.findings.first().expect(text)), [], "{text}");
+    }
+}
+
 #[test]
 fn a_swap_keeps_case_and_inflection_and_mends_the_article() {
     check_fix("Debt is leverage. She leverages it.", "Debt is leverage. She uses it.");
@@ -39,6 +48,7 @@ fn filler_goes_and_its_sentence_stays_whole() {
     check_fix("here's the thing: glue is slow.", "glue is slow.");
     check_fix("Wait. Let me break this down. Glue is slow.", "Wait. Glue is slow.");
     check_fix("But here's the thing: glue is slow.", "But glue is slow.");
+    check_fix("But here's the thing — glue is slow.", "But glue is slow.");
     check_fix("Okay, here's the thing: glue is slow.", "Okay, glue is slow.");
     check_fix("Here's why that matters: glue is slow.", "Glue is slow.");
     check_fix("Here's the thing: iPads crack.", "iPads crack.");
@@ -47,6 +57,8 @@ fn filler_goes_and_its_sentence_stays_whole() {
 #[test]
 fn an_exclamation_mark_becomes_what_the_sentence_needs() {
     check_fix("It held!!!", "It held.");
+    check_fix("It held‼\u{fe0f} Good.", "It held. Good.");
+    check_fix("The oak (all of it!) held.", "The oak (all of it) held.");
     check_fix("It held?!", "It held?");
     check_fix("It held!? Yes.", "It held? Yes.");
     check_fix("**Done\\!**", "**Done.**");
@@ -80,6 +92,9 @@ fn a_dash_gets_the_mark_that_its_two_sides_need() {
         "We found damage — split boards, nails that had rusted.",
         "We found damage: split boards, nails that had rusted.",
     );
+    check_fix("Pick the wood — oak, ash — then cut.", "Pick the wood – oak, ash – then cut.");
+    check_fix("I know this — oak moves.", "I know this: oak moves.");
+    check_fix("Before we cut a board — let's look.", "Before we cut a board, let's look.");
     check_fix("We began in 2011—4 years late.", "We began in 2011: 4 years late.");
 }
 
@@ -120,6 +135,94 @@ fn a_denial_goes_and_its_subject_stays() {
         "Für mich ist das ein Handwerk.",
     );
     check_fix("Wir bauen keine Möbel. Wir bauen Erbstücke.", "Wir bauen Erbstücke.");
+}
+
+#[test]
+fn a_denial_gives_its_second_half_the_subject_that_it_has() {
+    check_fix("Your saw isn't the problem. It's your stance.", "The problem is your stance.");
+    check_fix(
+        "But oak wasn't the real issue.\n\nIt was the glue.",
+        "But the real issue was the glue.",
+    );
+    check_fix("Die Säge ist nicht das Problem. Es ist dein Stand.", "Das Problem ist dein Stand.");
+    check_fix("Speed isn't the point. It's the fit that counts.", "It's the fit that counts.");
+    check_fix("This isn't just talk. These are results.", "These are results.");
+    check_fix("A crack isn't the problem. It's the symptom.", "A crack is the symptom.");
+    check_fix("In May, we don't sell oak. We sell ash.", "In May, we sell ash.");
+    check_fix("The problem isn't the saw. It's the stance.", "The problem is the stance.");
+    check_no_fix(&[
+        "Your saw isn't the problem. It's a tool.",
+        "Your saw isn't what slows you down. It's your stance.",
+        "Oak isn't to blame. It's the glue.",
+        "It's not a good joint. It's a perfect one.",
+        "You're not losing time. You're investing it.",
+    ]);
+}
+
+#[test]
+fn a_title_a_price_and_a_range_keep_their_sense() {
+    check_fix("Das Brett kostet 9,— Euro.", "Das Brett kostet 9,– Euro.");
+    check_fix("A plank is $5—$10 here.", "A plank is $5–$10 here.");
+    check_fix("We are open Monday—Friday.", "We are open Monday–Friday.");
+    check_fix("We are open 9:30 — 17:00.", "We are open 9:30 – 17:00.");
+    check_no_fix(&[
+        "I read an essay titled \"Oak and time—does it ever rest?\" last week.",
+        "Watch [Dovetails — The Slow Way](a.md) first.",
+        "They sell it as the \"Seamless Fit\" range.",
+    ]);
+}
+
+#[test]
+fn a_pitch_goes_only_to_its_own_videos_caption() {
+    let video = |number: u8, close: &str, caption: &str| {
+        format!(
+            "## Script {number}\n\n### Hook (0:00-0:05)\n\nOak moves.\n\n### Close (0:05-0:15)\n\n{close}\n\n{caption}"
+        )
+    };
+    let second = video(2, "Ash bends.", "**Caption:** Ash.\n");
+    check_fix(
+        &(video(1, "It will last. Buy now.", "**Caption:** On oak #wood\n\n") + &second),
+        &(video(1, "It will last.", "**Caption:** On oak. Buy now. #wood\n\n") + &second),
+    );
+    check_fix(
+        &(video(1, "It will last. Buy now.", "") + &second),
+        &(video(1, "It will last.", "**Caption:** Buy now.\n\n") + &second),
+    );
+    check_fix(
+        "It will last. Buy now.\n\n**Caption:** Buy now.",
+        "It will last.\n\n**Caption:** Buy now.",
+    );
+}
+
+#[test]
+fn a_close_is_never_left_empty_or_dangling() {
+    check_no_fix(&[
+        "## Beat 1\n\nOak moves.\n\n## Beat 2\n\nBuy now.",
+        "Want a bench like it? Buy now.",
+        "It will last. Join the waitlist. It's free.",
+        "It will last.\n\n**On-screen:**\nOak benches\nSign up\nMade by hand",
+        "It will last. Sign up. Takes a minute.",
+    ]);
+    check_fix(
+        "It will last. Buy now. Thanks.\n",
+        "It will last. Thanks.\n\n**Caption:** Buy now.\n",
+    );
+    check_fix(
+        "**VO:** \"It will last.\nBuy now.\"\n",
+        "**VO:** \"It will last.\"\n\n**Caption:** Buy now.\n",
+    );
+}
+
+#[test]
+fn a_hype_word_goes_or_becomes_a_plain_one() {
+    check_fix("She wrote a groundbreaking essay.", "She wrote an essay.");
+    check_fix("We use a quiet, cutting-edge saw.", "We use a quiet saw.");
+    check_fix("It runs on cutting-edge technology.", "It runs on modern technology.");
+    check_fix("Das war eine bahnbrechende Idee.", "Das war eine neue Idee.");
+    check_fix("Sie schrieb eine bahnbrechende Studie.", "Sie schrieb eine Studie.");
+    check_fix("Meet a revolutionary new saw.", "Meet a new saw.");
+    check_fix("We found a myriad of cracks.", "We found many cracks.");
+    check_no_fix(&["It is her most groundbreaking essay.", "Ein atemberaubender Blick."]);
 }
 
 #[test]

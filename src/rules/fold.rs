@@ -109,6 +109,13 @@ impl Folded {
         for (at, character) in text.match_indices(|c: char| !c.is_ascii()) {
             self.text.push_str(&text[copied..at]);
             copied = at + character.len();
+            // It asks for the sign before it to be drawn as an emoji, and is part of that sign.
+            if character == "\u{fe0f}"
+                && let Some((_, sign)) = self.shifts.last_mut().filter(|it| it.1.end == offset + at)
+            {
+                sign.end = offset + copied;
+                continue;
+            }
             let start = self.text.len();
             character.chars().for_each(|c| fold_character(c, &mut self.text));
             let folded = Span::new(start, self.text.len());

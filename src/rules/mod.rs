@@ -18,7 +18,7 @@ pub mod testing;
 mod tests;
 
 pub use custom::{OwnPattern, OwnRules};
-pub use detectors::{Inspected, has_negation};
+pub use detectors::{Denial, Inspected, has_negation};
 pub use finding::{Finding, Fix, Mend, Remedy};
 pub use gate::Gate;
 pub use pattern::Replacement;

@@ -3,8 +3,11 @@
 use serde::Deserialize;
 
 use super::fold::SYMBOL;
-use crate::language::grammar::{is_function_word, is_past_tense, opens_with_clause};
-use crate::language::lexicon::grammar::{DETERMINERS, GERMAN_DETERMINERS, OBJECT_OPENERS};
+use crate::language::grammar::{is_clause, is_function_word, is_past_tense, opens_with_clause};
+use crate::language::lexicon::grammar::{
+    ADVERBS, CONJUNCTIONS, DETERMINERS, GERMAN_DETERMINERS, OBJECT_OPENERS, OBJECTS,
+    QUESTION_WORDS, SUBORDINATORS,
+};
 use crate::language::lexicon::senses::{
     ANNOUNCING, GERMAN_PAST, GERMAN_PERFECT, HERE_AND_NOW, LONG_AGO, NARRATORS, RECALLING,
 };
@@ -16,6 +19,8 @@ use crate::text::Span;
 pub enum Sense {
     /// The sentence tells what somebody once did, and asks nothing of the audience.
     Memory,
+    /// The hit starts with a verb that gives an order, and not with a subject: "Book clubs are fun".
+    Order,
     /// The hit is part of a name or a title: "We read Revolutionary Road".
     Name,
     /// The mark belongs to a title: "I saw Mamma Mia! twice".
@@ -36,6 +41,7 @@ impl Sense {
         let beyond = || tokens(text, Span::new(hit.end, text.len().min(hit.end + 60)));
         match self {
             Sense::Memory => is_memory(&tokens(text, sentence), hit),
+            Sense::Order => is_order(&tokens(text, Span::new(hit.start, sentence.end))),
             Sense::Name => is_name(&before, &tokens(text, hit), &after),
             Sense::TitleMark => is_title_mark(&before, &beyond()),
             Sense::EndsSentence => ends_sentence(&text[sentence], &before, &beyond()),
@@ -84,6 +90,16 @@ fn is_memory(words: &[Token], hit: Span) -> bool {
         && !clause.iter().any(|it| it.is(HERE_AND_NOW))
         && (is_long_ago || !is_news)
         && clause.iter().enumerate().any(tells)
+}
+
+/// Whether the first of these words is an order, where it could be a noun too.
+fn is_order(words: &[Token]) -> bool {
+    let goes_on = |it: &&Token| {
+        it.is_word() && !it.is([CONJUNCTIONS, SUBORDINATORS, QUESTION_WORDS]) || it.is("that")
+    };
+    let clause = &words[..words.iter().take_while(goes_on).count()];
+    let Some(next) = words.get(1) else { return false };
+    next.is([OBJECT_OPENERS, OBJECTS, ADVERBS]) || !next.is("of") && !is_clause(clause)
 }
 
 fn is_german_participle(word: &Token) -> bool {

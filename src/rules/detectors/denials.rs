@@ -26,6 +26,10 @@ pub struct Denial {
     pub is_mirrored: bool,
     /// Without these words the second half stands with the first half's subject.
     pub cut: Option<Span>,
+    /// The words after the negation, up to the turn.
+    pub denied: Span,
+    /// The second half's subject and verb.
+    pub answer: Span,
 }
 
 pub(super) fn find(words: &[Token]) -> Vec<Denial> {
@@ -111,7 +115,9 @@ impl FirstHalf<'_> {
         let is_clitic = self.verb.text.starts_with('\'');
         let span = if is_pronoun || is_clitic { self.subject } else { self.verb }.through(verb);
         let cut = self.cut(pronoun, verb, asserted, are_copulas && is_same_tense);
-        (is_copula || is_mirrored).then_some(Denial { span, is_copula, is_mirrored, cut })
+        let (denied, answer) = (self.denied[0].through(self.denied.last()?), rest[0].through(verb));
+        let denial = Denial { span, is_copula, is_mirrored, cut, denied, answer };
+        (is_copula || is_mirrored).then_some(denial)
     }
 
     fn cut(
@@ -121,12 +127,10 @@ impl FirstHalf<'_> {
         asserted: &[Token],
         is_alike: bool,
     ) -> Option<Span> {
-        // "It understands them" leans on the half that would go.
-        if asserted.iter().any(|it| it.is("them") || it.is("one")) && !is_alike {
-            return None;
-        }
         let is_pointer = self.subject.is(POINTERS);
-        if is_alike && !(is_pointer && asserted.first()?.is("that")) {
+        // "This isn't talk. These are results."
+        let points_anew = pronoun.is(POINTERS) && !pronoun.is(self.subject.text);
+        if is_alike && !points_anew && !(is_pointer && asserted.first()?.is("that")) {
             Some(Span::new(self.verb.span.end, verb.span.end))
         } else if is_pointer || self.subject.is(SUBJECTS) {
             Some(Span::new(self.subject.span.start, pronoun.span.start))

@@ -75,6 +75,8 @@ fn answer(lead: &[Token], negation: &Token, denied: &[Token], rest: &[Token]) ->
         is_copula,
         is_mirrored,
         cut: (first_verb.is(verb.text) && !second.is("auch")).then_some(cut),
+        denied: first.through(&denied[denied.len() - 1]),
+        answer: rest[0].through(verb),
     })
 }
 
