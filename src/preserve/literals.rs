@@ -15,7 +15,7 @@ use crate::document::frontmatter::{Node, Value};
 use crate::document::{Block, BlockKind, Document, Sentence, markdown};
 use crate::language::Language;
 use crate::language::dictionary::is_ordinary;
-use crate::language::lexicon::preserve::{EXTENSIONS, FOLDERS};
+use crate::language::lexicon::preserve::{DOMAINS, EXTENSIONS, FOLDERS};
 use crate::text::words::is_quote_mark;
 use crate::text::{Span, SpanSet, lines, with_plain_line_ends};
 
@@ -39,7 +39,7 @@ pub fn find(document: &Document) -> Vec<Literal> {
             let text = &block.text[local];
             let is_address = text.contains(['/', '.', '@', '\\']) && !text.contains(' ');
             let subject = if is_address { Subject::Address } else { Subject::Code };
-            found.push(Literal::new(subject, address(text), block.source(local)));
+            found.push(Literal::new(subject, address(text.trim_matches('$')), block.source(local)));
         }
         quotations(document, block, &mut found);
         match block.kind {
@@ -69,7 +69,8 @@ pub fn literal_words(block: &Block) -> SpanSet {
         let pattern = r"(?x-u)
             [A-Za-z]:\\[\w\\.-]*\w | [\w.-]+(?:\\[\w.-]*\w)+ | [a-z][\w.-]*(?:/[a-z][\w.-]*\w){2,}
             | (?:[\w.-]+/)*[\w-]{2,}(?:\.[\w-]+)*\.[a-z][a-z0-9]{1,3}\b(?:/[\w/-]*)?
-            | \B--[a-z][a-z-]*[a-z] | [A-Za-z]\w*_\w*[A-Za-z0-9]";
+            | \B--[a-z][a-z-]*[a-z] | [A-Za-z]\w*_\w*[A-Za-z0-9]
+            | \B\$\d[\d./]*\$\B | \$\\[a-z]+\$";
         Regex::new(pattern).expect("a valid pattern")
     });
     let text = block.text.as_str();
@@ -80,17 +81,27 @@ pub fn literal_words(block: &Block) -> SpanSet {
     let is_bare =
         |words: &str| words.contains('.') && words.chars().all(|c| c.is_alphabetic() || c == '.');
     let hidden = block.hidden.iter().filter(|&it| !(is_bare(&text[it]) && is_prose(&text[it])));
-    technical.filter(|&it| !is_prose(&text[it])).chain(hidden).collect()
+    let is_technical = |it: &Span| !is_prose(&text[*it]) && !follows_a_dash(text, *it);
+    technical.filter(is_technical).chain(hidden).collect()
+}
+
+/// Hyphens that open an aside, "--such as planes--", or end a longer line, are no option's.
+fn follows_a_dash(text: &str, word: Span) -> bool {
+    const LONGEST_ASIDE: usize = 200;
+    let rest = &text[word.end..text.floor_char_boundary(word.end + LONGEST_ASIDE)];
+    let is_closed = || rest.split_once("--").is_some_and(|(aside, _)| !aside.ends_with(' '));
+    text[word].starts_with("--") && (text[..word.start].ends_with('-') || is_closed())
 }
 
 /// Neither "red/green/blue" nor a missing space after a full stop is a path.
 fn is_prose(words: &str) -> bool {
-    if words.contains(['_', '\\']) || words.starts_with("--") {
+    const LONGEST_ENDING: usize = 4;
+    if words.contains(['_', '\\', '$']) || words.starts_with("--") {
         return false;
     }
     let mut dotted = words.split('/').filter_map(|it| it.rsplit_once('.'));
     let is_word = |word: &str| {
-        word.len() < 3
+        !(3..=LONGEST_ENDING).contains(&word.len())
             || [Language::English, Language::German].iter().any(|&it| is_ordinary(word, it))
     };
     match dotted.next() {
@@ -196,7 +207,20 @@ fn address(written: &str) -> String {
     };
     let query = query.split('&').filter(is_kept).collect::<Vec<_>>().join("&");
     let path = if path.contains("://") { path.trim_end_matches('/') } else { path };
+    let path = with_host_in_lower_case(path);
     format!("{path}{}{query}{fragment}", if query.is_empty() { "" } else { "?" })
+}
+
+/// The case of a host or a mail address means nothing, unlike that of a path or a file's name.
+fn with_host_in_lower_case(address: &str) -> String {
+    let start = address.find("://").map_or(0, |at| at + "://".len());
+    let end = address[start..].find('/').map_or(address.len(), |at| start + at);
+    let host = address[..end].to_lowercase();
+    let is_domain = host.rsplit_once('.').is_some_and(|(_, ending)| DOMAINS.contains(ending));
+    match start > 0 || is_domain || host.contains('@') {
+        true => host + &address[end..],
+        false => address.to_owned(),
+    }
 }
 
 fn quotations(document: &Document, block: &Block, found: &mut Vec<Literal>) {

@@ -13,6 +13,7 @@ mod owners;
 mod report;
 mod reversals;
 mod signatures;
+mod spelling;
 mod stance;
 mod statement;
 #[cfg(test)]
@@ -29,6 +30,7 @@ use self::leeway::Leeway;
 pub use self::leeway::{Scope, is_on_words};
 pub use self::report::{Change, Comparison, Difference, Status, Subject};
 use self::signatures::Signatures;
+use self::spelling::Surplus;
 use self::turnover::Turnover;
 use crate::analysis::Analysis;
 use crate::document::Document;
@@ -52,11 +54,12 @@ pub fn verify(before: &Analysis, after: &Analysis, scope: &Scope) -> Comparison 
 fn within_limits(before: &Analysis, after: &Analysis, scope: &Scope) -> Option<Comparison> {
     let alignment = Alignment::new([&before.document, &after.document])?;
     let leeway = Leeway::new(before, &alignment, scope);
-    let mut found = verbatim::compare(&alignment)?;
-    let mut in_prose = facts::compare(&alignment);
+    let surplus = Surplus::new(&alignment);
+    let mut found = verbatim::compare(&alignment, &surplus)?;
+    let mut in_prose = facts::compare(&alignment, &surplus);
     let mut moved = owners::compare(&alignment);
-    let additions = Additions::new(&alignment);
     let signatures = Signatures::new(&alignment, before.setup.profile.as_ref());
+    let additions = Additions::new(&alignment, &leeway.to_go);
     let mut trades = Vec::new();
     for change in &alignment.changes {
         let turnover = Turnover::of(&alignment, change);

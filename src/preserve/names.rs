@@ -6,31 +6,30 @@ use unicode_normalization::char::is_combining_mark;
 use crate::language::dictionary::{is_common_english, is_ordinary};
 use crate::language::grammar::is_past_tense;
 use crate::language::lexicon::attribution::SPEECH_VERBS;
-use crate::language::lexicon::endings;
 use crate::language::lexicon::grammar::{ARTICLES, SECOND_PERSON};
 use crate::language::lexicon::lands::LAND;
 use crate::language::lexicon::names::{AMBIGUOUS, BEFORE_NOUNS, KNOWN, PLAIN, TITLES};
 use crate::language::lexicon::preserve as lists;
+use crate::language::lexicon::{Phrase, endings};
 use crate::language::{Class, FactKind, Language, Mention, Strength, TermKind, Terms};
 
 /// A longer word in capitals is more often stressed than abbreviated.
 const LONGEST_ACRONYM: usize = 4;
 
-/// The names among the tokens that no figure has taken, one word each.
+/// The names among the tokens that no figure has taken: one word each, or a whole land.
 pub fn find(tokens: &Terms, is_taken: &[bool], language: Language) -> Vec<Mention> {
     let mut long_words = tokens.iter().filter(|it| it.kind == TermKind::Word && it.word.len() > 3);
     let is_title = tokens.last().is_none_or(|it| it.word != ".")
         && long_words.all(|it| it.token.is_capitalized());
     let sentence = Sentence { tokens, language, is_title };
-    let words = (0..tokens.len()).filter(|&at| tokens[at].kind == TermKind::Word && !is_taken[at]);
-    let mention = |at: usize| {
-        let (keys, strength) = match sentence.land(at) {
-            Some(land) => land,
-            None => sentence.strength(at).map(|strength| (sentence.keys(at), strength))?,
-        };
-        Some(Mention::new(FactKind::Name, "name", keys, strength, at..at + 1))
-    };
-    words.filter_map(mention).collect()
+    let (mut found, mut at) = (Vec::new(), 0);
+    while at < tokens.len() {
+        let is_free = tokens[at].kind == TermKind::Word && !is_taken[at];
+        let name = if is_free { sentence.name(at) } else { None };
+        at = name.as_ref().map_or(at + 1, |it| it.tokens.end);
+        found.extend(name);
+    }
+    found
 }
 
 struct Sentence<'a> {
@@ -40,23 +39,18 @@ struct Sentence<'a> {
     is_title: bool,
 }
 
-/// Whether two names may be two spellings of one. Short names that differ by a letter are two people.
-pub fn may_be_respelled(one: &str, other: &str) -> bool {
-    let shorter = one.chars().count().min(other.chars().count());
-    let is_known = |name: &str| KNOWN.contains(name) || LAND.phrase(name).is_some();
-    let most_edits = match shorter {
-        _ if is_known(one) && is_known(other) => return false,
-        5 if is_known(one) || is_known(other) => return false,
-        5..=6 => 1,
-        7..=9 => 2,
-        10..=40 => 3,
-        _ => return false,
-    };
-    one.len().abs_diff(other.len()) <= 2 * most_edits
-        && strsim::osa_distance(one, other) <= most_edits
-}
-
 impl Sentence<'_> {
+    fn name(&self, at: usize) -> Option<Mention> {
+        let is_long_land = |it: &Phrase| it.class == LAND && it.length() > 1;
+        let long_land = self.tokens.phrases(at, self.language, is_long_land).pop();
+        let (keys, strength) = match long_land {
+            Some(land) => (vec![land.sense().to_owned()], Strength::Firm),
+            None => self.land(at).or_else(|| self.strength(at).map(|it| (self.keys(at), it)))?,
+        };
+        let end = at + long_land.map_or(1, Phrase::length);
+        Some(Mention::new(FactKind::Name, "name", keys, strength, at..end))
+    }
+
     /// A land and its people have one key.
     fn land(&self, at: usize) -> Option<(Vec<String>, Strength)> {
         let (word, written) = (self.word(at), self.tokens.written(at));
@@ -64,7 +58,7 @@ impl Sentence<'_> {
         let is_ordinary = AMBIGUOUS.contains(word) || lists::FUNCTION_WORDS.contains(word);
         let is_marked = match word {
             "us" if self.word(at.wrapping_sub(1)) == "the" => true,
-            "us" => written.starts_with('U') && written.contains('S'),
+            "us" => written == "US" || written.contains('.'),
             _ => written.starts_with(char::is_uppercase) && !self.starts(at),
         };
         if is_ordinary && !is_marked {
@@ -131,6 +125,10 @@ impl Sentence<'_> {
         // A name is followed by another, or by what its bearer did. A rare plural or verb is not.
         let next = self.word(at + 1);
         let looks_inflected = word.ends_with("ed") || word.ends_with('s') && word.len() > 6;
+        if matches!(next, "" | "," | "!" | ".") {
+            // It may be a greeting or a cry.
+            return Some(Strength::Probable);
+        }
         let is_verb = ARTICLES.contains(next) || SECOND_PERSON.contains(next);
         Some(match looks_inflected || is_verb {
             true if !self.is_unknown_capital(at + 1) => Strength::Soft,

@@ -7,18 +7,19 @@ use std::hash::Hash;
 use super::alignment::{AFTER, Alignment, BEFORE};
 use super::literals::{self, Literal};
 use super::report::{Change, Difference, Subject};
+use super::spelling::Surplus;
 use crate::text::excerpt;
 use crate::text::words::count_words;
 
 /// In one version. Pairing more would take too much memory.
 const MOST_LITERALS: usize = 500_000;
-/// Of the quotations that one version lacks, this many are looked for among its plain words.
+/// Of the literals that one version lacks, this many are looked for among its plain words.
 const MOST_SEARCHES: usize = 200;
 /// Quote marks round so few words mark a title or a term, and may come and go.
 const LONGEST_TITLE: usize = 4;
 
 /// There is no result if a version has too many.
-pub fn compare(alignment: &Alignment) -> Option<Vec<Difference>> {
+pub fn compare(alignment: &Alignment, surplus: &Surplus) -> Option<Vec<Difference>> {
     let of = |side: usize| {
         Some(literals::find(alignment.sides[side].document)).filter(|it| it.len() <= MOST_LITERALS)
     };
@@ -38,6 +39,9 @@ pub fn compare(alignment: &Alignment) -> Option<Vec<Difference>> {
     pair(&mut left, |side, it| Some((identity(it), group(side, it))));
     let moved = pair(&mut left, |_, it| Some(identity(it)));
     found.extend(traded_quotations(&moved, alignment));
+    let retyped = pair(&mut left, |side, it| Some((it.subject, letters(&it.key), group(side, it))));
+    found.extend(retyped.into_iter().map(changed));
+    found.extend(marked_otherwise(&mut left, alignment, surplus));
     let replaced = pair(&mut left, |side, it| Some((it.subject, group(side, it))));
     found.extend(replaced.into_iter().map(changed));
 
@@ -49,23 +53,47 @@ pub fn compare(alignment: &Alignment) -> Option<Vec<Difference>> {
     };
     left[AFTER].retain(|it| !is_said_again(it));
     for side in [BEFORE, AFTER] {
-        let other = LazyCell::new(|| letters(&alignment.sides[1 - side].document.text));
-        for (rank, literal) in left[side].iter().enumerate() {
-            let difference = Difference::on(side, literal.subject, literal.span);
-            let has_only_other_marks = literal.subject == Subject::Quotation
-                && rank < MOST_SEARCHES
-                && other.contains(&letters(&literal.key));
-            if !has_only_other_marks {
-                found.push(difference);
-            } else if count_words(&literal.key) > LONGEST_TITLE {
-                let words = excerpt(&literal.key, 60);
-                let what = if side == BEFORE { "no longer" } else { "now" };
-                let message = format!("“{words}” is {what} marked as a quotation.");
-                found.push(difference.certain_if(false).saying(&message));
-            }
-        }
+        found.extend(left[side].iter().map(|it| Difference::on(side, it.subject, it.span)));
     }
     Some(found)
+}
+
+/// Takes out the literals whose words stand in the other version, with other marks or none.
+fn marked_otherwise(
+    left: &mut [Vec<&Literal>; 2],
+    alignment: &Alignment,
+    surplus: &Surplus,
+) -> Vec<Difference> {
+    let mut found = Vec::new();
+    for side in [BEFORE, AFTER] {
+        let other = LazyCell::new(|| letters(&alignment.sides[1 - side].document.text));
+        let text = &alignment.sides[side].document.text;
+        let mut searches = 0..MOST_SEARCHES;
+        let is_still_there = |it: &mut &Literal| {
+            let may_be = match it.subject {
+                Subject::Quotation => true,
+                // What the writer marked as code has to stay so.
+                Subject::Code if side == BEFORE && text[it.span].starts_with('`') => false,
+                Subject::Code | Subject::Address if it.slot.is_none() => {
+                    !it.key.contains('\n') && surplus.is_matched(side, &it.key)
+                }
+                _ => false,
+            };
+            may_be && searches.next().is_some() && other.contains(&letters(&it.key))
+        };
+        for literal in left[side].extract_if(.., is_still_there) {
+            let is_quotation = literal.subject == Subject::Quotation;
+            if is_quotation && count_words(&literal.key) <= LONGEST_TITLE {
+                continue;
+            }
+            let words = excerpt(&literal.key, 60);
+            let what = if side == BEFORE { "no longer" } else { "now" };
+            let kind = if is_quotation { "marked as a quotation" } else { "written in this way" };
+            let difference = Difference::on(side, literal.subject, literal.span).certain_if(false);
+            found.push(difference.saying(&format!("“{words}” is {what} {kind}.")));
+        }
+    }
+    found
 }
 
 fn letters(text: &str) -> String {

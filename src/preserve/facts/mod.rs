@@ -1,20 +1,24 @@
 //! Numbers, dates and names that were lost, changed or invented.
 
+mod doubts;
+mod inventory;
+
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use self::doubts::{Doubts, may_be_respelled};
+use self::inventory::Inventory;
 use super::alignment::{AFTER, Alignment, BEFORE};
-use super::names::may_be_respelled;
 use super::report::{Change, Difference, Subject};
+use super::spelling::Surplus;
 use super::statement::Statement;
-use crate::language::dictionary::is_ordinary;
-use crate::language::lexicon::preserve::POINTING_BACK;
 use crate::language::{FactKind, Language, Mention, Strength};
 use crate::text::Span;
 
 /// A name is tried against this many of the other version for a new spelling.
 const REACH: usize = 24;
 
-pub fn compare(alignment: &Alignment) -> Vec<Difference> {
+pub fn compare<'a>(alignment: &'a Alignment<'a>, surplus: &'a Surplus<'a>) -> Vec<Difference> {
     let mut left: [Vec<Placed>; 2] = Default::default();
     for (index, change) in alignment.changes.iter().enumerate() {
         let mut here = [BEFORE, AFTER].map(|side| {
@@ -27,32 +31,28 @@ pub fn compare(alignment: &Alignment) -> Vec<Difference> {
             here[side].retain(|it| !it.is_name() || !plain.has(it));
         }
         cancel(&mut here);
-        for (all, mut here) in left.iter_mut().zip(here) {
-            here.retain(|it| {
-                it.mention.strength > Strength::Echo || !it.mention.measure.is_empty()
+        for (side, mut here) in here.into_iter().enumerate() {
+            let other = LazyCell::new(|| Spacings::of(alignment.statements(change, 1 - side)));
+            here.retain(|it| match it.is_name() {
+                true => !other.has(it),
+                false => it.mention.strength > Strength::Echo || !it.mention.measure.is_empty(),
             });
-            all.extend(here);
+            left[side].extend(here);
         }
     }
     // What is left may have moved to another sentence.
     cancel(&mut left);
     let mut found = respellings(&mut left);
-    let shortened = abbreviations(&left);
-    found.extend(substitutions(&mut left, &shortened));
+    let doubts = Doubts::new(alignment, surplus, left.clone());
+    found.extend(substitutions(&mut left, &doubts));
     for side in [BEFORE, AFTER] {
-        left[side].retain(|it| it.mention.is_reported());
-        if left[side].is_empty() {
-            continue;
-        }
-        let other = Inventory::of(alignment, 1 - side);
-        for fact in left[side].iter().filter(|it| !other.is_repeated_by(it)) {
-            let is_certain = fact.mention.strength == Strength::Firm
-                && !shortened[side].contains(&fact.span())
-                && !other.has_the_rest_of(fact);
-            found.push(
-                Difference::on(side, fact.mention.kind.into(), fact.span()).certain_if(is_certain),
-            );
-        }
+        let other = LazyCell::new(|| Inventory::of(alignment, 1 - side));
+        let missing =
+            left[side].iter().filter(|it| it.mention.is_reported() && !other.is_repeated_by(it));
+        found.extend(missing.map(|fact| {
+            Difference::on(side, fact.mention.kind.into(), fact.span())
+                .certain_if(doubts.is_surely_missing(side, fact))
+        }));
     }
     found
 }
@@ -147,6 +147,35 @@ impl<'a> PlainWords<'a> {
     }
 }
 
+/// The words of some sentences, alone and run together with the one or two after them.
+struct Spacings {
+    alone: HashSet<String>,
+    joined: HashSet<String>,
+}
+
+impl Spacings {
+    fn of<'a>(statements: impl Iterator<Item = &'a Statement<'a>>) -> Spacings {
+        let words: Vec<&str> = statements.flat_map(Statement::words).collect();
+        Spacings {
+            alone: words.iter().map(|&it| it.to_owned()).collect(),
+            joined: words.windows(2).chain(words.windows(3)).map(<[&str]>::concat).collect(),
+        }
+    }
+
+    /// Whether the name is there with a space or hyphen more or less: "Wal-Mart" for "Walmart".
+    fn has(&self, name: &Placed) -> bool {
+        let at = name.mention.tokens.start;
+        let near: Vec<&str> =
+            (at.saturating_sub(2)..at + 3).map(|it| name.statement.word(it)).collect();
+        let own = at.min(2);
+        let is_run_together = |length: usize| {
+            let runs = near.windows(length).take(own + 1).skip((own + 1).saturating_sub(length));
+            runs.filter(|run| !run.contains(&"")).any(|run| self.alone.contains(&run.concat()))
+        };
+        self.joined.contains(name.word()) || is_run_together(2) || is_run_together(3)
+    }
+}
+
 /// Takes out each pair of mentions that say the same, the surest first.
 fn cancel(sides: &mut [Vec<Placed>; 2]) {
     use Strength::{Echo, Firm, Soft};
@@ -192,7 +221,7 @@ fn respellings(left: &mut [Vec<Placed>; 2]) -> Vec<Difference> {
         let first = left[AFTER].partition_point(|it| it.change < old.change);
         let mut near = left[AFTER].iter().enumerate().skip(first).take(REACH);
         let Some((twin, new)) = near.find(|&(twin, new)| {
-            !is_paired[AFTER][twin] && new.is_name() && may_be_respelled(old.word(), new.word())
+            !is_paired[AFTER][twin] && new.is_name() && may_be_respelled(old, new.word())
         }) else {
             continue;
         };
@@ -209,33 +238,8 @@ fn respellings(left: &mut [Vec<Placed>; 2]) -> Vec<Difference> {
     found
 }
 
-/// On each side, the names of changes in which an acronym may stand for words of the other version.
-fn abbreviations(left: &[Vec<Placed>; 2]) -> [HashSet<Span>; 2] {
-    let mut found: [HashSet<Span>; 2] = Default::default();
-    for side in [BEFORE, AFTER] {
-        for short in left[side].iter().filter(|it| it.is_name()) {
-            let written = short.statement.tokens.written(short.mention.tokens.start);
-            if written.chars().filter(|c| c.is_uppercase()).count() < 2 {
-                continue;
-            }
-            let first = left[1 - side].partition_point(|it| it.change < short.change);
-            let near = left[1 - side][first..].iter().take(REACH);
-            let spelled: Vec<Span> = near
-                .filter(|it| it.change == short.change && it.is_name())
-                .filter(|it| it.word().starts_with(|initial| short.word().contains(initial)))
-                .map(Placed::span)
-                .collect();
-            if spelled.len() >= 2 {
-                found[side].insert(short.span());
-                found[1 - side].extend(spelled);
-            }
-        }
-    }
-    found
-}
-
 /// Takes out the facts in whose place another of their kind stands.
-fn substitutions(left: &mut [Vec<Placed>; 2], shortened: &[HashSet<Span>; 2]) -> Vec<Difference> {
+fn substitutions(left: &mut [Vec<Placed>; 2], doubts: &Doubts) -> Vec<Difference> {
     let mut found = Vec::new();
     // First those in the same spot, then any of one measure.
     for is_by_place in [true, false] {
@@ -262,92 +266,12 @@ fn substitutions(left: &mut [Vec<Placed>; 2], shortened: &[HashSet<Span>; 2]) ->
             let strength = old.mention.strength.max(new.mention.strength);
             // Two words that only might be names are two ordinary words.
             if strength > if old.is_name() { Strength::Soft } else { Strength::Echo } {
-                let is_certain = !old.is_name()
-                    || strength == Strength::Firm && !shortened[BEFORE].contains(&old.span());
                 let subject = old.mention.kind.into();
                 let difference = Difference::new(subject, Change::Changed, old.span(), new.span());
-                found.push(difference.certain_if(is_certain));
+                found.push(difference.certain_if(doubts.is_surely_replaced(old, new)));
             }
         }
         drop_paired(left, is_paired);
     }
     found
-}
-
-/// Everything that one version says.
-#[derive(Default)]
-struct Inventory {
-    words: HashSet<String>,
-    parts: HashSet<String>,
-    /// The first few mentions of each key.
-    mentions: HashMap<String, Vec<Context>>,
-}
-
-/// What a figure counts, and the stems of its clause.
-type Context = (Option<u64>, Vec<u64>);
-
-const MENTIONS_KEPT: usize = 16;
-
-impl Inventory {
-    fn of(alignment: &Alignment, side: usize) -> Inventory {
-        let mut inventory = Inventory::default();
-        let side = &alignment.sides[side];
-        side.changed().for_each(|statement| inventory.add(statement));
-        side.read(|unit| unit.statement.is_none()).for_each(|(_, it)| inventory.add(&it));
-        inventory
-    }
-
-    fn add(&mut self, statement: &Statement) {
-        for word in statement.words() {
-            if !self.words.contains(word) {
-                self.words.insert(word.to_owned());
-            }
-        }
-        for fact in Placed::all(statement, 0).filter(|it| it.mention.strength > Strength::Echo) {
-            self.parts.extend(fact.mention.parts.iter().cloned());
-            for key in &fact.mention.keys {
-                let known = self.mentions.entry(key.clone()).or_default();
-                if known.len() < MENTIONS_KEPT {
-                    known.push((fact.counted(), statement.clause(&fact.mention.tokens)));
-                }
-            }
-        }
-    }
-
-    fn has(&self, mention: &Mention) -> bool {
-        mention.keys.iter().any(|key| {
-            self.mentions.contains_key(key)
-                || self.parts.contains(key)
-                || mention.kind == FactKind::Name && key != "us" && self.words.contains(key)
-        })
-    }
-
-    /// Whether `fact` is an ordinary word in a name of which this version has another word:
-    /// "Islands" in "Galapagos Islands".
-    fn has_the_rest_of(&self, fact: &Placed) -> bool {
-        let tokens = &fact.mention.tokens;
-        let beside =
-            [tokens.start.wrapping_sub(1), tokens.end].map(|at| fact.statement.mention_at(at));
-        fact.is_name()
-            && is_ordinary(fact.word(), Language::English)
-            && beside.into_iter().flatten().any(|it| it.kind == FactKind::Name && self.has(it))
-    }
-
-    /// Whether `fact` only says again what this version says elsewhere. The same figure about
-    /// something else is another fact.
-    fn is_repeated_by(&self, fact: &Placed) -> bool {
-        if fact.is_name() {
-            return self.has(fact.mention);
-        }
-        let points_back =
-            POINTING_BACK.contains(fact.statement.word(fact.mention.tokens.start.wrapping_sub(1)));
-        let clause = fact.statement.clause(&fact.mention.tokens);
-        let mut others =
-            fact.mention.keys.iter().filter_map(|key| self.mentions.get(key)).flatten();
-        others.any(|(counted, stems)| {
-            points_back
-                || counted.is_some() && *counted == fact.counted()
-                || clause.iter().filter(|stem| stems.contains(stem)).count() * 3 >= clause.len() * 2
-        })
-    }
 }
