@@ -67,13 +67,12 @@ impl Sources {
 
     /// None if there is nothing to hold the claim to.
     pub fn look_up(&self, script: Option<&Path>, claim: &Claim) -> Option<Arc<Verdict>> {
-        let folder = script.and_then(Path::parent).filter(|_| claim.file.is_some());
-        let key = (folder.map(Path::to_owned), claim.clone());
+        let key = verdict_key(script, claim);
         if let Some(known) = locked(&self.verdicts).get(&key) {
             return Some(known.clone());
         }
         let library = match &claim.file {
-            Some(name) => self.named(folder, name),
+            Some(name) => self.named(key.0.as_deref(), name),
             None => self.library()?,
         };
         let verdict = Arc::new(library.look_up(&claim.excerpt, claim.author.as_deref()));
@@ -86,13 +85,12 @@ impl Sources {
     }
 
     pub fn is_slow(&self, script: Option<&Path>, claim: &Claim) -> bool {
-        let folder = script.and_then(Path::parent).filter(|_| claim.file.is_some());
-        let folder = folder.map(Path::to_owned);
-        if locked(&self.verdicts).contains_key(&(folder.clone(), claim.clone())) {
+        let key = verdict_key(script, claim);
+        if locked(&self.verdicts).contains_key(&key) {
             return false;
         }
         let loaded = match &claim.file {
-            Some(name) => locked(&self.named).get(&(folder, name.clone())).cloned().map(Some),
+            Some(name) => locked(&self.named).get(&(key.0, name.clone())).cloned().map(Some),
             None => self.library.get().cloned(),
         };
         loaded.is_none_or(|library| library.is_some_and(|it| it.bytes() > QUICK_BYTES))
@@ -217,6 +215,12 @@ impl Sources {
             unread: failures.iter().map(|it| plain::line(&format!("{it:#}"))).collect(),
         }
     }
+}
+
+/// The script's folder matters only where a `file` is looked for from it.
+fn verdict_key(script: Option<&Path>, claim: &Claim) -> (Option<PathBuf>, Claim) {
+    let folder = script.and_then(Path::parent).filter(|_| claim.file.is_some());
+    (folder.map(Path::to_owned), claim.clone())
 }
 
 fn in_project(project: &Project, path: &Path) -> Result<Listed> {

@@ -1,11 +1,12 @@
-//! Differences between texts. `similar` is compiled anew for each type that it is called with, so
-//! it only ever gets numbers.
+//! Differences between texts. `similar` is compiled anew for each type and algorithm that it may be
+//! called with, so one algorithm gets numbers.
 
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::ops::Range;
 
-use similar::{Algorithm, ChangeTag, capture_diff_slices};
+use similar::ChangeTag;
+use similar::algorithms::{Capture, Compact, Replace, myers};
 pub use similar::{DiffOp, DiffTag, group_diff_ops};
 
 use super::{Edit, Span, lines};
@@ -22,7 +23,9 @@ pub fn steps<'a>(old: &[&'a str], new: &[&'a str]) -> Vec<DiffOp> {
 }
 
 pub fn steps_of_ids(old: &[u32], new: &[u32]) -> Vec<DiffOp> {
-    capture_diff_slices(Algorithm::Myers, old, new)
+    let mut steps = Compact::new(Replace::new(Capture::new()), old, new);
+    let Ok(()) = myers::diff(&mut steps, old, 0..old.len(), new, 0..new.len());
+    steps.into_inner().into_inner().into_ops()
 }
 
 /// A unified diff, empty if nothing changed.

@@ -8,6 +8,7 @@ use crate::judge::{NotJudged, Question, Schema, fenced};
 use crate::language::normalized;
 use crate::rules::RuleId;
 use crate::text::plain;
+use crate::text::words::words;
 
 #[derive(Deserialize, JsonSchema)]
 struct Answer {
@@ -56,6 +57,6 @@ fn verdict(judging: GateJudge, answer: Answer) -> Result<GateVerdict, String> {
 /// With one space round each word, so that case, markup and wrapping are forgiven.
 fn bare_words(text: &str) -> String {
     let text = normalized(text);
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.fold(" ".to_owned(), |all, word| all + word + " ")
+    let parts = words(&text).flat_map(|word| text[word].split(['-', '\'']));
+    parts.fold(" ".to_owned(), |all, part| all + part + " ")
 }
