@@ -7,6 +7,7 @@ mod doctor;
 mod draft;
 mod fix;
 mod init;
+mod model;
 pub mod output;
 mod persona;
 mod profile;
@@ -100,6 +101,8 @@ enum Command {
     Draft(draft::Args),
     /// Check that a rewrite kept the facts of the earlier version
     Verify(OnDrafts<verify::Args>),
+    /// Manage the meaning model, which checks a rewrite's sense on this computer
+    Model(model::Args),
     /// Have reviewer personas read a draft
     Persona(persona::Args),
     #[command(flatten)]
@@ -151,6 +154,7 @@ pub fn run() -> ExitCode {
         Command::Rewrite(args) => args.run(rewrite::run, overrides),
         Command::Draft(args) => draft::run(&args, overrides),
         Command::Verify(args) => args.run(verify::run, overrides),
+        Command::Model(args) => model::run(&args),
         Command::Persona(args) => persona::run(&args, overrides),
         Command::Agents(command) => agents::run(&command, overrides),
         Command::Doctor(args) => doctor::run(&args, overrides),

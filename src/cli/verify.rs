@@ -3,12 +3,15 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::inputs::Input;
-use super::{Exit, Format, block_on, output, required_judge};
-use crate::judge::NotJudged;
-use crate::operations::verify::{Verification, verify};
+use super::output::progress::Spinner;
+use super::{Exit, Format, block_on, output};
+use crate::judge::{HOW_TO_CHOOSE, NotJudged};
+use crate::operations::verify::{Meaning, Verification, verify};
 use crate::preserve::{Comparison, Status};
 use crate::project::file::{TextFile, read_stdin};
 use crate::project::{Overrides, Resolver};
+use crate::providers::{self, meaning};
+use crate::text::count;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,10 +23,10 @@ pub struct Args {
     /// of number, date, name, quotation, code, address, table-cell, frontmatter, heading
     #[arg(long, value_name = "TEXT|KIND")]
     allow: Vec<String>,
-    /// Add the judge's review of meaning
+    /// Add the review of meaning: by the meaning model if it is there, and by your judge if you have one
     #[arg(long)]
     semantic: bool,
-    /// Have that review cover how people are represented, too
+    /// Have the judge's review cover how people are represented, too
     #[arg(long, requires = "semantic")]
     representation: bool,
     /// Exit with 1 on REVIEW as well
@@ -46,32 +49,56 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     };
     let mut verification = verify(earlier, &after, &args.allow)?;
     if args.semantic {
-        match required_judge() {
-            Ok(judge) => block_on(verification.review_meaning(&judge, args.representation))?,
-            Err(error) => verification.meaning = Some(Err(NotJudged(format!("{error:#}")))),
-        }
+        block_on(review_meaning(&mut verification, args.representation))?;
     }
     match args.format {
         Format::Json => output::print_json(&verification.report())?,
         Format::Text => show(&verification, &inputs[1].name(), &after.document.text)?,
     }
     Ok(match verification.status() {
-        _ if matches!(verification.meaning, Some(Err(_))) => Exit::Unable,
+        _ if verification.not_judged().is_some() => Exit::Unable,
         Status::Fail => Exit::Failed,
         Status::Review if args.strict => Exit::Failed,
         Status::Review | Status::Pass => Exit::Passed,
     })
 }
 
+async fn review_meaning(verification: &mut Verification<'_>, covers_representation: bool) {
+    let spinner = Spinner::start();
+    spinner.say("Reviewing the meaning");
+    let model = meaning::installed();
+    if let Some(model) = &model {
+        verification.ask_meaning_model(&**model).await;
+    }
+    let cause = match providers::chosen_judge() {
+        Ok(Some(judge)) => return verification.ask_judge(&judge, covers_representation).await,
+        Ok(None) if covers_representation => {
+            format!("--representation needs a judge. {HOW_TO_CHOOSE}")
+        }
+        Ok(None) if model.is_some() => return,
+        Ok(None) => format!("{}. {HOW_TO_CHOOSE}", meaning::how_to_get()),
+        Err(cause) => format!("{cause:#}"),
+    };
+    verification.leave_unjudged(NotJudged(cause));
+}
+
 fn show(verification: &Verification, name: &str, text: &str) -> Result<()> {
     let marked = |found: &Comparison| output::snippets::render(name, text, &found.findings());
     let found = &verification.comparison;
-    output::print(&format!("{}{} (executed).\n", marked(found), found.summary()))?;
-    output::print(&match &verification.meaning {
-        None => "Meaning was not reviewed: `--semantic` asks your judge.\n".to_owned(),
-        Some(Err(cause)) => format!("Meaning was not judged: {cause}\n"),
-        Some(Ok(found)) => {
-            format!("\n{}Meaning: {} (model only).\n", marked(found), found.status().name())
-        }
-    })
+    let mut lines = format!("{}{} (executed).\n", marked(found), found.summary());
+    let Some(Meaning { found, cleared, reviewers, .. }) = &verification.meaning else {
+        return output::print(&(lines + "Meaning was not reviewed: `--semantic` does that.\n"));
+    };
+    if !cleared.is_empty() {
+        lines += &format!("The meaning model cleared {}.\n", count(cleared.len(), "warning"));
+    }
+    lines += &format!("\n{}", marked(found));
+    if !reviewers.is_empty() {
+        let (status, reviewers) = (found.status().name(), reviewers.join(" and "));
+        lines += &format!("Meaning: {status} (model only), by {reviewers}.\n");
+    }
+    if let Some(cause) = verification.not_judged() {
+        lines += &format!("Meaning was not judged: {cause}\n");
+    }
+    output::print(&lines)
 }

@@ -3,6 +3,7 @@
 //! Every call is a `Send` future, and dropping it cancels the call.
 
 mod agent;
+mod meaning_model;
 mod question;
 mod reply;
 mod schema;
@@ -23,6 +24,7 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_128;
 
 pub use self::agent::{AgentAnswers, OpenQuestion};
+pub use self::meaning_model::MeaningModel;
 pub use self::question::{Question, fenced, fill};
 pub use self::reply::json_in;
 pub use self::schema::Schema;
@@ -67,6 +69,8 @@ pub struct Judge {
     cache: Arc<dyn Store>,
     cache_use: CacheUse,
     usage: Arc<Mutex<Usage>>,
+    /// It checks what the judge rewrites.
+    meaning_model: Option<Arc<dyn MeaningModel>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -86,7 +90,21 @@ pub struct NotJudged(pub String);
 impl Judge {
     pub fn new(respondent: impl Respondent + 'static, cache: impl Store + 'static) -> Self {
         let (respondent, cache) = (Arc::new(respondent), Arc::new(cache));
-        Self { respondent, cache, cache_use: CacheUse::Reuse, usage: Arc::default() }
+        Self {
+            respondent,
+            cache,
+            cache_use: CacheUse::Reuse,
+            usage: Arc::default(),
+            meaning_model: None,
+        }
+    }
+
+    pub fn with_meaning_model(self, meaning_model: Option<Arc<dyn MeaningModel>>) -> Self {
+        Self { meaning_model, ..self }
+    }
+
+    pub fn meaning_model(&self) -> Option<&dyn MeaningModel> {
+        self.meaning_model.as_deref()
     }
 
     /// A handle for one job, whose token count starts at zero.
@@ -172,6 +190,12 @@ impl Judge {
 
     fn count(&self, usage: Usage) {
         *self.usage.lock().unwrap_or_else(PoisonError::into_inner) += usage;
+    }
+}
+
+impl NotJudged {
+    pub fn because(cause: &anyhow::Error) -> NotJudged {
+        NotJudged(plain::line(&format!("{cause:#}")))
     }
 }
 

@@ -9,6 +9,7 @@ use crate::text::plain;
 pub struct Abilities {
     pub shows_documents: bool,
     pub shows_progress: bool,
+    pub asks_questions: bool,
     pub has_settings: bool,
     pub takes_versioned_edits: bool,
     /// Neovim does not check an edit for version 0 against the buffer.
@@ -39,6 +40,7 @@ impl Abilities {
             shows_documents: window.show_document.is_some_and(|it| it.support)
                 || name == Some("helix"),
             shows_progress: window.work_done_progress == yes,
+            asks_questions: window.show_message.is_some(),
             has_settings: workspace.configuration == yes,
             // Neovim too does more than it says, and an edit with no version could land anywhere.
             takes_versioned_edits: workspace.workspace_edit.and_then(|it| it.document_changes)

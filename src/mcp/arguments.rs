@@ -51,6 +51,9 @@ pub struct Verify {
     pub before: String,
     /// The whole text after it.
     pub after: String,
+    /// Also have the meaning model, which runs on this computer, read what changed.
+    #[serde(default)]
+    pub semantic: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]

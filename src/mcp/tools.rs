@@ -29,7 +29,7 @@ use crate::operations::verify::{self, VerifyReport};
 use crate::project::file::TextFile;
 use crate::project::inputs::{self, Input};
 use crate::project::{self, Overrides, Project, Resolver, persona_files, survey, walk};
-use crate::providers;
+use crate::providers::{self, meaning};
 use crate::text::plain;
 
 const INSTRUCTIONS: &str = "voicegate keeps a writer's own voice, and the words they quote, intact. \
@@ -146,10 +146,19 @@ impl Tools {
     async fn verify(
         &self,
         Parameters(texts): Parameters<arguments::Verify>,
+        context: RequestContext<RoleServer>,
     ) -> Result<Json<Shortened<VerifyReport>>, String> {
-        called(async {
+        cancellable(&context, async {
             let after = self.analyze(texts.after, &self.resolver())?;
-            Ok(verify::verify(texts.before, &after, &[])?.report())
+            let mut verification = verify::verify(texts.before, &after, &[])?;
+            if texts.semantic {
+                let model = meaning::installed().with_context(meaning::how_to_get)?;
+                verification.ask_meaning_model(&*model).await;
+            }
+            match verification.not_judged() {
+                Some(cause) => bail!(cause),
+                None => Ok(verification.report()),
+            }
         })
         .await
     }

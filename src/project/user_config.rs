@@ -19,12 +19,15 @@ pub struct UserConfig<Judge = IgnoredAny> {
     pub canon: Vec<PathBuf>,
     /// Files and folders of sources, which may too.
     pub library: Vec<PathBuf>,
+    /// A folder that holds the meaning model.
+    pub meaning_model: Option<PathBuf>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct UserFile<Judge> {
     library: Vec<String>,
+    meaning_model: Option<String>,
     judge: Judge,
     brand: UserBrand,
 }
@@ -53,12 +56,12 @@ impl<Judge: DeserializeOwned + Default> UserConfig<Judge> {
             anyhow!("{}:{line}: {}", path.display(), error.message())
         })?;
         let folder = path.parent().unwrap_or(path);
-        let paths =
-            |names: &[String]| names.iter().map(|it| folder.join(user::expand_home(it))).collect();
+        let path = |name: &String| folder.join(user::expand_home(name));
         Ok(Self {
             judge: file.judge,
-            canon: paths(&file.brand.canon),
-            library: paths(&file.library),
+            canon: file.brand.canon.iter().map(path).collect(),
+            library: file.library.iter().map(path).collect(),
+            meaning_model: file.meaning_model.as_ref().map(path),
         })
     }
 }

@@ -12,7 +12,8 @@ use super::environment::Environment;
 use super::http::Http;
 use super::settings::Transport;
 use super::{
-    EditorModels, JudgeLayer, JudgeSettings, Reply, anthropic, command, editor, ollama, openai,
+    EditorModels, JudgeLayer, JudgeSettings, Reply, anthropic, command, editor, meaning, ollama,
+    openai,
 };
 use crate::judge::{HOW_TO_CHOOSE, Judge, NotJudged, Question, Respondent, Response, Usage};
 use crate::project::{DiskStore, UserConfig};
@@ -61,7 +62,7 @@ impl Chosen {
     }
 
     pub fn judge(self) -> Judge {
-        Judge::new(self, DiskStore::in_cache("answers"))
+        Judge::new(self, DiskStore::in_cache("answers")).with_meaning_model(meaning::installed())
     }
 
     async fn send(&self, question: &Question) -> Result<Reply> {

@@ -1,4 +1,4 @@
-//! Says which config, profile and judge are in force, and tries the judge.
+//! Says which config, profile, meaning model and judge are in force, and tries the judge.
 
 use std::path::Path;
 
@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::chosen::{self, Chosen};
+use super::meaning::{self, State};
 use super::{JudgeLayer, JudgeSettings};
 use crate::analysis::Setup;
 use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, NOT_BY_A_PROJECT, NotJudged, Question, Schema};
@@ -43,6 +44,7 @@ pub async fn diagnose(
         Err(error) => vec![Check::new("config", Err(error.clone().into()))],
     };
     checks.extend(user_checks());
+    checks.push(Check::new("meaning", meaning_model()));
     let chosen = chosen::settings(&JudgeLayer::default());
     let judge = chosen.iter().flatten().next().map(|it| Chosen::new(it.clone(), None).judge());
     checks.extend(setup.iter().map(|it| Check::new("canon", canon(it))));
@@ -125,6 +127,16 @@ fn user_checks() -> [Check; 2] {
     });
     let cache = user::cache_folder().map_or_else(homeless, |it| it.display().to_string());
     [Check::new("user config", Ok(config)), Check::new("cache", Ok(cache))]
+}
+
+/// All but `verify --semantic` works without one.
+fn meaning_model() -> Result<String> {
+    match meaning::status() {
+        Ok(status) if status.state == State::Damaged => Err(anyhow!(status.summary)),
+        Ok(status) => Ok(status.summary),
+        Err(cause) if meaning::installed().is_none() => Ok(format!("{cause:#}")),
+        Err(cause) => Err(cause),
+    }
 }
 
 fn canon(setup: &Setup) -> Result<String> {

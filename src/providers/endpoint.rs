@@ -41,7 +41,7 @@ impl Endpoint {
             .filter(|url| matches!(url.scheme(), "http" | "https"))
             .context("`base_url` must be an address that starts with http:// or https://")?;
         let mut endpoint = Self { api, url, key, proxy_variable: None };
-        if !endpoint.is_local() {
+        if !is_local(&endpoint.url) {
             let names = [format!("{}_proxy", endpoint.url.scheme()), "all_proxy".to_owned()];
             let mut names = names.into_iter().flat_map(|name| [name.to_uppercase(), name]);
             endpoint.proxy_variable = names.find(|name| environment.get(name).is_some());
@@ -61,31 +61,31 @@ impl Endpoint {
         Ok(endpoint)
     }
 
-    /// Whether it is on this machine or its network, where no proxy could reach it.
-    pub fn is_local(&self) -> bool {
-        // Private networks such as Tailscale's use 100.64.0.0/10.
-        let is_shared = |address: Ipv4Addr| matches!(address.octets(), [100, 64..128, ..]);
-        match self.url.host() {
-            Some(Host::Ipv4(it)) => {
-                it.is_loopback()
-                    || it.is_unspecified()
-                    || it.is_private()
-                    || it.is_link_local()
-                    || is_shared(it)
-            }
-            Some(Host::Ipv6(it)) => {
-                it.is_loopback() || it.is_unique_local() || it.is_unicast_link_local()
-            }
-            Some(Host::Domain(name)) => {
-                let endings = [".local", ".localhost", ".lan", ".home.arpa"];
-                !name.contains('.') || endings.iter().any(|ending| name.ends_with(ending))
-            }
-            None => false,
-        }
-    }
-
     pub fn is_vendors_own(&self) -> bool {
         self.url.origin().ascii_serialization() == self.api.vendor().0
+    }
+}
+
+/// Whether it is on this machine or its network, where no proxy could reach it.
+pub fn is_local(url: &Url) -> bool {
+    // Private networks such as Tailscale's use 100.64.0.0/10.
+    let is_shared = |address: Ipv4Addr| matches!(address.octets(), [100, 64..128, ..]);
+    match url.host() {
+        Some(Host::Ipv4(it)) => {
+            it.is_loopback()
+                || it.is_unspecified()
+                || it.is_private()
+                || it.is_link_local()
+                || is_shared(it)
+        }
+        Some(Host::Ipv6(it)) => {
+            it.is_loopback() || it.is_unique_local() || it.is_unicast_link_local()
+        }
+        Some(Host::Domain(name)) => {
+            let endings = [".local", ".localhost", ".lan", ".home.arpa"];
+            !name.contains('.') || endings.iter().any(|ending| name.ends_with(ending))
+        }
+        None => false,
     }
 }
 

@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use reqwest::header::{HeaderMap, RETRY_AFTER};
-use reqwest::{Client, RequestBuilder, redirect};
+use reqwest::{Client, ClientBuilder, RequestBuilder, redirect};
 use serde_json::Value;
+use url::Url;
 
 use super::{LONGEST_REPLY, oversize, timed_out};
 use crate::judge::Question;
 use crate::providers::JudgeSettings;
-use crate::providers::endpoint::{Api, Endpoint};
+use crate::providers::endpoint::{Api, Endpoint, is_local};
 
 const BACK_OFF: [Duration; 2] = [Duration::from_millis(500), Duration::from_millis(1500)];
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
@@ -58,6 +59,11 @@ impl Http {
 }
 
 fn client_for(endpoint: &Endpoint) -> reqwest::Result<Client> {
+    // A redirect would carry the draft, and some key headers, to another host.
+    client_builder(&endpoint.url).redirect(redirect::Policy::none()).build()
+}
+
+pub fn client_builder(url: &Url) -> ClientBuilder {
     // This fails only when a provider is installed already.
     #[allow(
         deprecated,
@@ -66,17 +72,15 @@ fn client_for(endpoint: &Endpoint) -> reqwest::Result<Client> {
     let _ = rustls::crypto::ring::default_provider().install_default();
     let mut builder = Client::builder()
         .user_agent(concat!("voicegate/", env!("CARGO_PKG_VERSION")))
-        // A redirect would carry the draft, and some key headers, to another host.
-        .redirect(redirect::Policy::none())
         .connect_timeout(CONNECT_TIMEOUT);
-    if endpoint.is_local() {
+    if is_local(url) {
         builder = builder.no_proxy();
-        if endpoint.url.scheme() == "http" {
+        if url.scheme() == "http" {
             // A local model must work on a machine with no certificates.
             builder = builder.tls_certs_only([]);
         }
     }
-    builder.build()
+    builder
 }
 
 impl Server<'_> {
@@ -244,7 +248,7 @@ fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     Some(date.duration_since(jiff::Timestamp::now()).try_into().unwrap_or_default())
 }
 
-fn root_cause(mut error: &dyn std::error::Error) -> String {
+pub fn root_cause(mut error: &dyn std::error::Error) -> String {
     while let Some(source) = error.source() {
         error = source;
     }

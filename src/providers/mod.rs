@@ -1,4 +1,4 @@
-//! The ways to a model outside this process: HTTP services, programs and the editor's own.
+//! The ways to a model: HTTP services, programs, the editor's own, and the meaning model.
 
 mod anthropic;
 mod chosen;
@@ -10,6 +10,7 @@ mod editor;
 mod endpoint;
 mod environment;
 mod http;
+pub mod meaning;
 mod ollama;
 mod openai;
 mod process;

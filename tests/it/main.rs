@@ -8,6 +8,8 @@ mod fixtures;
 mod judges;
 mod layers;
 mod library;
+#[cfg(feature = "meaning")]
+mod meaning;
 mod mock_judge;
 mod personas;
 mod rewriting;

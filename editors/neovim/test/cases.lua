@@ -229,6 +229,29 @@ test('verify marks a figure that changed since the pin', function()
   t.underlined('', '21', draft)
 end)
 
+test('the meaning model is offered once, with its size, and has a command', function()
+  os.remove(t.offer_made)
+  local offers = {}
+  vim.ui.select = function(items, options, choose)
+    table.insert(offers, options.prompt)
+    choose(items[1], 1)
+  end
+  local draft = t.open()
+  local function verify()
+    vim.api.nvim_set_current_buf(draft)
+    vim.cmd('Voicegate verify opened')
+    t.told('PASS')
+  end
+  verify()
+  t.told('Cannot fetch config.json from 127.0.0.1')
+  t.messages = {}
+  verify()
+  vim.cmd('Voicegate model')
+  t.told('Cannot fetch config.json from 127.0.0.1')
+  t.equal(#offers, 1)
+  assert(t.has(offers[1], 'meaning model (574 MB)'), offers[1])
+end)
+
 test('safe fixes apply at once, and a word can be allowed', function()
   t.open(t.replaced(t.SCRIPT, 'top alone.', 'top alone!'))
   t.underlined('gate1/', 'seamless')

@@ -146,6 +146,10 @@ function M.prepare()
     end
   end
   vim.env.HOME = vim.fn.tempname()
+  -- A download goes to the mock, and only the test of the offer gets one.
+  vim.env.HF_ENDPOINT = M.judge.url
+  M.offer_made = vim.env.HOME .. '/.local/share/voicegate/meaning-model-offered'
+  M.write(M.offer_made, '')
   local judge = { provider = 'openai', baseUrl = M.judge.url, model = 'mock', apiKey = M.judge.key }
   vim.lsp.config('voicegate', { settings = { voicegate = { judge = judge } } })
   vim.notify = function(message)

@@ -55,6 +55,7 @@ export function registerCommands(
   onDraft("thatIsMe", "thatIsMe", tellAtCursor);
   onDraft("insertQuote", "insertQuote", (editor) => chosenQuote(server, editor));
 
+  register("fetchModel", () => server.execute("voicegate.fetchModel", []));
   register("checkJudge", () => checkJudge(server));
   register("chooseJudge", async () => {
     // The server lists the models to choose from.

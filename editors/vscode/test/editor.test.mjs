@@ -2,7 +2,7 @@
 // A writer's first session in real VS Code. The tests share one window and run in order.
 // It needs code-server and chromium on PATH, and the package in VSIX.
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { KEY, STALL, startJudge } from "../../testing/mock-judge.mjs";
@@ -14,6 +14,7 @@ const FIXED = SCRIPT.replace("seamless", "smooth");
 const STIFF =
   "Furthermore, the regulatory framework, which was established by the competent authorities, " +
   "necessitates the documentation of all procedures; consequently, organisations maintain records. ";
+const OFFER_MADE = "../.local/share/voicegate/meaning-model-offered";
 const GREY = "rgb(138, 138, 138)";
 const STALLING = `${SCRIPT}\n${STALL}\n`;
 
@@ -64,6 +65,9 @@ before(async () => {
   code.git("add", ".");
   code.git("commit", "-m", "Start");
   code.env.MOCK_JUDGE = judge.url;
+  // A download goes to the mock, and only the test of the offer gets one.
+  code.env.HF_ENDPOINT = judge.url;
+  code.write(OFFER_MADE, "");
   await code.start(process.env.VSIX);
 });
 
@@ -455,6 +459,22 @@ scenario("a figure that changed since the pin is reported", async () => {
   await code.row("The version that I pinned").click();
   await code.view.getByText("112").first().waitFor();
   await code.screenshot("verify");
+});
+
+scenario("the meaning model is offered with its size, and has a command", async () => {
+  rmSync(join(code.folder, OFFER_MADE));
+  await code.open("verify.md");
+  await code.command("Voicegate: Check that no fact was lost since...");
+  await code.row("The last save").click();
+  const offer = code.toast("meaning model (574 MB)?");
+  await offer.getByRole("button", { name: "Download" }).click();
+  const failure = code.toast("Cannot fetch config.json from 127.0.0.1");
+  await failure.waitFor();
+  assert.ok(existsSync(join(code.folder, OFFER_MADE)));
+  await code.command("Notifications: Clear All Notifications");
+  await failure.waitFor({ state: "hidden" });
+  await code.command("Voicegate: Download the meaning model (574 MB)");
+  await failure.waitFor();
 });
 
 scenario("git's diff view adds no problems", async () => {

@@ -5,6 +5,7 @@ mod call;
 pub mod fixing;
 mod handler;
 pub mod judges;
+pub mod model;
 pub mod proposals;
 pub mod quoting;
 pub mod reading;
@@ -44,6 +45,7 @@ pub const ALL: &[Command] = &[
     setup::BUILD_PROFILE,
     judges::CHECK_JUDGE,
     judges::LIST_MODELS,
+    model::FETCH_MODEL,
     status::STATUS,
     report::REPORT,
     reading::SPEECH,

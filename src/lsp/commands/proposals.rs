@@ -7,6 +7,7 @@ use tokio::time::timeout;
 use tower_lsp_server::ls_types::MessageType;
 
 use super::handler::{Call, Command, OnDocument, typed};
+use super::model;
 use crate::lsp::editor::{Editor, PATIENCE_WITH_PEOPLE};
 use crate::lsp::open_document::{Snapshot, locked};
 use crate::lsp::protocol::{
@@ -57,6 +58,7 @@ pub async fn offer(call: &Call, proposal: &Proposal) -> Result<Answer> {
         }
         Decision::Waiting => keep(call, proposal).await,
     };
+    model::offer_once(&call.server);
     let accepted = Some(matches!(decision, Decision::Accepted));
     Ok(Answer { accepted, proposal: Some(described(proposal)), ..answer })
 }

@@ -4,12 +4,16 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::handler::{Call, Command, OnDocument, typed};
+use super::model;
 use crate::lsp::notes::Pinned;
 use crate::lsp::open_document::locked;
 use crate::lsp::pages;
 use crate::lsp::protocol::Answer;
+use crate::operations::verify::Verification;
 use crate::preserve::Status;
 use crate::project::baseline::{self, Baseline, Versions};
+use crate::providers::meaning;
+use crate::text::plain;
 
 pub const VERIFY: Command = Command::new("voicegate.verify", OnDocument(&typed(verify)))
     .taking(r#"{"against": "pinned", "saved", "opened" or "git"}"#);
@@ -48,15 +52,37 @@ async fn verify(call: &Call, choice: Option<Choice>) -> Result<Answer> {
         None => versions.nearest().await?,
     };
     let after = &call.snapshot.analysis;
-    let found = crate::operations::verify::verify(earlier, after, &[])?.comparison;
-    let findings = found.findings();
-    let summary = format!("{} (against {}).", found.summary(), baseline.name());
+    let mut verification = crate::operations::verify::verify(earlier, after, &[])?;
+    if let Some(model) = meaning::installed() {
+        call.job.showing("Reading the changes", verification.ask_meaning_model(&*model)).await;
+    }
+    let (found, status) = (verification.found(), verification.status());
+    let (findings, against) = (found.findings(), baseline.name());
+    let verdict = match verification.not_judged() {
+        Some(_) if found.status() == Status::Pass => {
+            "REVIEW: the meaning was not checked".to_owned()
+        }
+        _ => found.summary(),
+    };
+    let summary = format!("{verdict} (against {against}).");
     let list = pages::listed(&Vec::from_iter(&findings), &call.document.uri, call.snapshot.text());
     let page = format!(
-        "# {summary}\n\nFigures, names, dates, quotations, code, links and claims were compared. No model reviewed the meaning.\n\n{list}"
+        "# {summary}\n\nFigures, names, dates, quotations, code, links and claims were compared. {}\n\n{list}",
+        of_meaning(&verification)
     );
     call.set_notes(|notes| notes.verify = Pinned::new(findings, &after.document)).await;
-    let is_good = found.status() == Status::Pass;
-    let answer = call.present("Facts compared", is_good, &summary, &page).await;
-    Ok(Answer { status: Some(found.status().name()), against: Some(baseline), ..answer })
+    let answer = call.present("Facts compared", status == Status::Pass, &summary, &page).await;
+    model::offer_once(&call.server);
+    Ok(Answer { status: Some(status.name()), against: Some(baseline), ..answer })
+}
+
+/// What the meaning model did, in markdown.
+fn of_meaning(verification: &Verification) -> String {
+    match (&verification.meaning, verification.not_judged()) {
+        (None, _) => {
+            "No model reviewed the meaning: “Download the meaning model”, or `voicegate model fetch`, adds that.".to_owned()
+        }
+        (_, Some(cause)) => format!("The meaning was not checked: {}.", plain::markdown(&cause)),
+        (Some(_), None) => "The meaning model read what changed.".to_owned(),
+    }
 }

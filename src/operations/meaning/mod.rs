@@ -1,12 +1,20 @@
-//! A model's review of meaning, which is reported apart from what code has checked.
+//! The review of meaning, which is reported apart from what code has checked: the judge's here, and
+//! the meaning model's in `reading`.
 
-use crate::text::diff::{self, group_diff_ops};
+mod pieces;
+mod reading;
+#[cfg(test)]
+mod tests;
+mod turnover;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub use self::reading::{Reviser, read, verify};
 use crate::document::{Document, Draft};
 use crate::judge::{Judge, NotJudged, Question, Schema, fenced, fill};
 use crate::preserve::{Change, Comparison, Difference, Subject};
+use crate::text::diff::{self, group_diff_ops};
 use crate::text::{Span, plain};
 
 /// Two versions of up to this many bytes together are shown whole.

@@ -101,8 +101,14 @@ impl Batch<'_> {
         let (mut texts, reflection) = (answer.passages.into_iter(), self.reflection(&assignments));
         for job in jobs {
             job.texts = texts.by_ref().take(job.assignment.passage.part_spans().count()).collect();
-            let mut candidate =
-                Candidate::examine(self.analysis, job.assignment, &job.texts, reflection);
+            let mut candidate = Candidate::examine(
+                self.analysis,
+                job.assignment,
+                &job.texts,
+                reflection,
+                self.judge,
+            )
+            .await;
             if assignments.len() == 1 {
                 candidate.correction = plain::shortened(&answer.correction, 160);
             }

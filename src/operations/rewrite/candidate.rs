@@ -5,7 +5,9 @@ use super::passage::damage;
 use super::warnings::Warnings;
 use crate::analysis::Analysis;
 use crate::document::{Block, Document, ParseOptions};
-use crate::preserve::{self, Change, Comparison, Difference, Scope, Subject, verify};
+use crate::judge::Judge;
+use crate::operations::meaning;
+use crate::preserve::{self, Change, Comparison, Difference, Scope, Subject};
 use crate::rules::{Finding, Gate, Severity};
 use crate::text::words::words;
 use crate::text::{Edit, Span, SpanSet, apply_edits, excerpt};
@@ -25,11 +27,12 @@ pub struct Candidate {
 
 impl Candidate {
     /// `texts` has one for each part of the passage.
-    pub fn examine(
+    pub async fn examine(
         before: &Analysis,
         assignment: &Assignment,
         texts: &[String],
         reflection: Option<&str>,
+        judge: &Judge,
     ) -> Candidate {
         let document = &before.document;
         let (edit, removed) = assignment.passage.edit(document, texts);
@@ -48,7 +51,8 @@ impl Candidate {
         let edits = std::slice::from_ref(&candidate.edit);
         let after = before.analyzer().analyze(apply_edits(&document.text, edits));
         candidate.weigh_flags(before, assignment, &after);
-        let Comparison { errors, warnings, .. } = verified(before, assignment, &after, reflection);
+        let Comparison { errors, warnings, .. } =
+            verified(before, assignment, &after, reflection, judge).await;
         candidate.objections.extend(errors.into_iter().map(|it| it.message));
         candidate.objections.extend(damage(document, &after.document, removed).map(str::to_owned));
         warnings.into_iter().for_each(|it| candidate.warnings.add(it));
@@ -117,18 +121,19 @@ pub fn is_on_own_speech(difference: &Difference, before: &Document) -> bool {
         && before.blocks_at(span).iter().any(holds_speech)
 }
 
-fn verified(
+async fn verified(
     before: &Analysis,
     assignment: &Assignment,
     after: &Analysis,
     reflection: Option<&str>,
+    judge: &Judge,
 ) -> Comparison {
     let scope = Scope {
         flagged: assignment.to_go().collect(),
         passage: Some(assignment.passage.span()),
         ..Scope::default()
     };
-    let mut report = verify(before, after, &scope);
+    let mut report = meaning::verify(judge, before, after, &scope).await;
     // A model was told to copy quotations, so not even their case is its to change.
     let is_retyped = |it: &mut Difference| {
         it.subject == Subject::Quotation

@@ -1,23 +1,36 @@
-//! The preservation check on two versions of a text, with the judge's review of meaning if asked.
+//! The preservation check on two versions of a text, with the review of meaning if asked.
 
 mod report;
 
 use anyhow::{Result, ensure};
 
 pub use self::report::{Quote, Repair, VerifyReport};
-use super::meaning::{self, Brief};
+use super::meaning::{self, Brief, Reviser};
 use crate::analysis::Analysis;
-use crate::judge::{Judge, NotJudged};
-use crate::preserve::{self, Comparison, Scope, Status, Subject};
+use crate::judge::{Judge, MeaningModel, NotJudged};
+use crate::preserve::{self, Comparison, Difference, Scope, Status, Subject};
 use crate::text::excerpt;
 
 pub struct Verification<'a> {
     before: Analysis,
     after: &'a Analysis,
-    /// What code found.
+    scope: Scope,
+    /// What code found, less what the meaning model cleared.
     pub comparison: Comparison,
-    /// What the judge found, if it was asked.
-    pub meaning: Option<Result<Comparison, NotJudged>>,
+    /// There is none unless it was asked for.
+    pub meaning: Option<Meaning>,
+}
+
+/// What the meaning model and the judge found.
+#[derive(Default)]
+pub struct Meaning {
+    pub found: Comparison,
+    /// Warnings that the rules only guessed.
+    pub cleared: Vec<Difference>,
+    /// Who gave an answer.
+    pub reviewers: Vec<String>,
+    /// Why the others gave none.
+    faults: Vec<NotJudged>,
     covers_representation: bool,
 }
 
@@ -31,26 +44,65 @@ pub fn verify<'a>(
     after.ensure_checked()?;
     let before = after.analyzer().analyze(before);
     before.ensure_checked()?;
-    let comparison = preserve::verify(&before, after, &scope(allowed, [&before, after])?);
+    let scope = scope(allowed, [&before, after])?;
+    let comparison = preserve::verify(&before, after, &scope);
     ensure!(!comparison.is_refused, "{}", comparison.summary());
-    Ok(Verification { before, after, comparison, meaning: None, covers_representation: false })
+    Ok(Verification { before, after, scope, comparison, meaning: None })
 }
 
 impl Verification<'_> {
-    pub async fn review_meaning(&mut self, judge: &Judge, covers_representation: bool) {
+    pub async fn ask_meaning_model(&mut self, model: &dyn MeaningModel) {
+        let Verification { before, after, scope, comparison, .. } = self;
+        match meaning::read(model, [before, after], scope, Reviser::Writer, comparison).await {
+            Ok(reading) => {
+                let meaning = self.meaning.get_or_insert_default();
+                meaning.found.warnings.extend(reading.raised);
+                meaning.cleared = reading.cleared;
+                meaning.reviewers.push("the meaning model".to_owned());
+            }
+            Err(cause) => self.leave_unjudged(cause),
+        }
+    }
+
+    pub async fn ask_judge(&mut self, judge: &Judge, covers_representation: bool) {
         let brief = Brief { covers_representation, ..Brief::default() };
-        let review = meaning::review(judge, &self.before.document, &self.after.document, &brief);
-        self.meaning = Some(review.await);
-        self.covers_representation = covers_representation;
+        match meaning::review(judge, &self.before.document, &self.after.document, &brief).await {
+            Ok(found) => {
+                let meaning = self.meaning.get_or_insert_default();
+                meaning.found.errors.extend(found.errors);
+                meaning.found.warnings.extend(found.warnings);
+                meaning.covers_representation = covers_representation;
+                meaning.reviewers.push(judge.name());
+            }
+            Err(cause) => self.leave_unjudged(cause),
+        }
     }
 
+    pub fn leave_unjudged(&mut self, cause: NotJudged) {
+        self.meaning.get_or_insert_default().faults.push(cause);
+    }
+
+    /// Why a review that was asked for is incomplete.
+    pub fn not_judged(&self) -> Option<String> {
+        let faults = &self.meaning.as_ref()?.faults;
+        let causes: Vec<String> = faults.iter().map(NotJudged::to_string).collect();
+        Some(causes.join("; ")).filter(|it| !it.is_empty())
+    }
+
+    /// It is never PASS if a review was asked for and is incomplete.
     pub fn status(&self) -> Status {
-        let judged = self.judged().map_or(Status::Pass, Comparison::status);
-        self.comparison.status().max(judged)
+        let least = if self.not_judged().is_some() { Status::Review } else { Status::Pass };
+        self.found().status().max(least)
     }
 
-    fn judged(&self) -> Option<&Comparison> {
-        self.meaning.as_ref()?.as_ref().ok()
+    /// What code and models found, together.
+    pub fn found(&self) -> Comparison {
+        let mut all = self.comparison.clone();
+        if let Some(Meaning { found, .. }) = &self.meaning {
+            all.errors.extend_from_slice(&found.errors);
+            all.warnings.extend_from_slice(&found.warnings);
+        }
+        all
     }
 }
 

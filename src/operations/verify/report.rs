@@ -25,7 +25,7 @@ pub struct VerifyReport {
     pub executed: Vec<&'static str>,
     /// The checks that rest on a model's word.
     pub model_only: Vec<&'static str>,
-    /// The judge's review of meaning, if it was asked for.
+    /// The review of meaning, if it was asked for.
     pub semantic: Option<MeaningReport>,
     pub repair: Repair,
 }
@@ -58,6 +58,10 @@ pub struct MeaningReport {
     status: Option<Status>,
     errors: Vec<LocatedDifference>,
     warnings: Vec<LocatedDifference>,
+    /// Warnings that the rules only guessed, in passages that the meaning model found to mean the same.
+    cleared: Vec<LocatedDifference>,
+    /// Who gave an answer: "the meaning model", the judge, or both.
+    reviewers: Vec<String>,
     /// Why there is no status.
     #[serde(skip_serializing_if = "Option::is_none")]
     not_judged: Option<String>,
@@ -105,24 +109,19 @@ impl Verification<'_> {
             };
             list.iter().map(locate).collect()
         };
-        let semantic = self.meaning.as_ref().map(|review| match review {
-            Ok(found) => MeaningReport {
-                status: Some(found.status()),
-                errors: located(&found.errors),
-                warnings: located(&found.warnings),
-                not_judged: None,
-            },
-            Err(cause) => MeaningReport {
-                status: None,
-                errors: Vec::new(),
-                warnings: Vec::new(),
-                not_judged: Some(cause.to_string()),
-            },
+        let not_judged = self.not_judged();
+        let semantic = self.meaning.as_ref().map(|meaning| MeaningReport {
+            status: not_judged.is_none().then(|| meaning.found.status()),
+            errors: located(&meaning.found.errors),
+            warnings: located(&meaning.found.warnings),
+            cleared: located(&meaning.cleared),
+            reviewers: meaning.reviewers.clone(),
+            not_judged,
         });
-        let model_only = match self.judged() {
-            None => vec![],
-            Some(_) if self.covers_representation => vec!["meaning", "representation"],
-            Some(_) => vec!["meaning"],
+        let model_only = match &self.meaning {
+            Some(it) if it.covers_representation => vec!["meaning", "representation"],
+            Some(it) if !it.reviewers.is_empty() => vec!["meaning"],
+            _ => vec![],
         };
         VerifyReport {
             version: 1,

@@ -229,6 +229,11 @@ local SUBCOMMANDS = {
       server.execute_anywhere('buildProfile', { uri_of('.'), samples })
     end,
   },
+  model = {
+    run = function()
+      server.execute_anywhere('fetchModel', {})
+    end,
+  },
   judge = {
     run = function()
       server.execute_anywhere('checkJudge', {}, function(answer)

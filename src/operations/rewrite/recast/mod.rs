@@ -214,7 +214,7 @@ impl Recasting<'_> {
             passage: Some(self.recast.span()),
             ..Scope::default()
         };
-        let mut found = preserve::verify(before, after, &scope);
+        let mut found = meaning::verify(self.judge, before, after, &scope).await;
         self.recast.find_leaks(&after.document, &mut found);
         objections.extend(found.errors.into_iter().map(|it| located(it, documents).message));
         Rejection::unless_empty(objections)?;
