@@ -102,7 +102,7 @@ export class Workbench {
 
   /** VS Code empties a file before it writes it, so an empty one is read again for a moment. */
   read(name) {
-    for (const end = Date.now() + 2000; ; ) {
+    for (const end = Date.now() + 2000; ;) {
       const text = readFileSync(join(this.folder, name), "utf8");
       if (text || Date.now() > end) return text;
     }
