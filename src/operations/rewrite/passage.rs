@@ -154,24 +154,25 @@ impl Part {
 /// The source of `span` with a number for each comment, tag and image, as those may be private.
 pub fn with_stand_ins(document: &Document, span: Span) -> String {
     let local = |it: Span| Span::new(it.start - span.start, it.end - span.start);
-    let edits: Vec<Edit> =
-        stand_ins(document, span).map(|(number, it)| Edit::replace(local(it), number)).collect();
+    let edits: Vec<Edit> = stand_ins(document, span)
+        .into_iter()
+        .map(|(number, it)| Edit::replace(local(it), number))
+        .collect();
     apply_edits(&document.text[span], &edits)
 }
 
 /// A model's text for `span`, with what its numbers stand for.
 pub fn with_objects(document: &Document, span: Span, text: &str) -> String {
-    stand_ins(document, span).fold(text.to_owned(), |text, (number, object)| {
+    stand_ins(document, span).into_iter().fold(text.to_owned(), |text, (number, object)| {
         text.replacen(&number, &document.text[object], 1)
     })
 }
 
-fn stand_ins(document: &Document, span: Span) -> impl Iterator<Item = (String, Span)> {
+fn stand_ins(document: &Document, span: Span) -> Vec<(String, Span)> {
     let marked = marks_of(document.blocks_at(span), MarkKind::Object);
     let all = marked.chain(document.comments.iter().copied());
     let within: SpanSet = all.filter(|&it| span.covers(it)).collect();
-    let numbered = within.iter().zip(1..).map(|(it, number)| (format!("<!--{number}-->"), it));
-    numbered.collect::<Vec<_>>().into_iter()
+    within.iter().zip(1..).map(|(it, number)| (format!("<!--{number}-->"), it)).collect()
 }
 
 /// Where the marks of one kind stand in the source.

@@ -9,7 +9,7 @@ mod tests;
 mod untouched;
 mod wrapping;
 
-use self::sections::Section;
+use self::sections::{Section, counters};
 pub use self::shift::{VoiceMatches, VoiceShift};
 use self::untouched::{Samples, damage};
 use self::wrapping::Wrapping;
@@ -215,6 +215,14 @@ impl Recasting<'_> {
             ..Scope::default()
         };
         let mut found = meaning::verify(self.judge, before, after, &scope).await;
+        let counters = counters(&before.document, &self.recast.sections);
+        let is_lost_counter = |it: &Difference| {
+            (it.subject, it.change) == (Subject::Number, Change::Lost)
+                && counters.overlaps(it.before)
+        };
+        for list in [&mut found.errors, &mut found.warnings] {
+            list.retain(|it| !is_lost_counter(it));
+        }
         self.recast.find_leaks(&after.document, &mut found);
         objections.extend(found.errors.into_iter().map(|it| located(it, documents).message));
         Rejection::unless_empty(objections)?;

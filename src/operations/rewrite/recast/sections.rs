@@ -21,13 +21,15 @@ pub enum Section {
 impl Section {
     /// Those of the paragraphs and lists that `within` overlaps, in the order of the text.
     pub fn all(analysis: &Analysis, within: Span) -> Vec<Section> {
-        let text = &analysis.document.text;
+        let Document { text, kind, .. } = &analysis.document;
+        // Quote marks around a script's line may be what makes it speech.
+        let is_quoted_speech = |block: &Block| {
+            *kind == Kind::Script && block.quotations.all.gaps(block.whole()).is_empty()
+        };
         let mut sections = Vec::new();
-        for unit in units(&analysis.document) {
-            if !unit.iter().any(|it| it.extent().overlaps(within)) {
-                continue;
-            }
-            match (movable(analysis, unit), sections.last_mut()) {
+        for unit in units(&analysis.document, within) {
+            let lines = movable(analysis, unit).filter(|_| !unit.iter().any(is_quoted_speech));
+            match (lines, sections.last_mut()) {
                 (Some(next), Some(Section::Paragraphs(last))) if follows(text, *last, next) => {
                     last.end = next.end;
                 }
@@ -68,10 +70,31 @@ impl Section {
     }
 }
 
-/// Each list as a whole, and every other block by itself.
-fn units(document: &Document) -> impl Iterator<Item = &[Block]> {
+/// Whether `span` holds nothing but the writer's paragraphs and plain lists.
+pub fn is_running_text(analysis: &Analysis, span: Span) -> bool {
+    let document = &analysis.document;
+    let movable: SpanSet = units(document, span).filter_map(|it| movable(analysis, it)).collect();
+    movable.gaps(span).into_iter().all(|it| document.text[it].trim().is_empty())
+}
+
+/// Where a list is numbered by hand, as with "1️⃣" or "2/". Those figures go when the list does.
+pub fn counters(document: &Document, sections: &[Section]) -> SpanSet {
+    static COUNTER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?mR)^[0-9]{1,2}(?:\u{FE0F}?\u{20E3}|[.)/] )").expect("a valid pattern")
+    });
+    let rebuilt = sections.iter().filter(|it| matches!(it, Section::Paragraphs(_)));
+    let in_section = |span: Span| {
+        let found = COUNTER.find_iter(&document.text[span]);
+        found.map(move |it| Span::new(it.start(), it.end()).shifted(span.start))
+    };
+    rebuilt.map(Section::span).flat_map(in_section).collect()
+}
+
+/// Of what `within` overlaps, each list as a whole, and every other block by itself.
+fn units(document: &Document, within: Span) -> impl Iterator<Item = &[Block]> {
     let is_item = |block: &Block| block.kind == BlockKind::ListItem;
-    document.blocks.chunk_by(move |block, next| is_item(block) && is_item(next))
+    let all = document.blocks.chunk_by(move |block, next| is_item(block) && is_item(next));
+    all.filter(move |unit| unit.iter().any(|it| it.extent().overlaps(within)))
 }
 
 fn follows(text: &str, first: Span, next: Span) -> bool {
@@ -109,12 +132,8 @@ fn bare_lines(analysis: &Analysis, block: &Block) -> Option<Span> {
 
     let heard = document.counted(block).filter(|&it| !is_on_screen(block, it));
     let unheard = heard.collect::<SpanSet>().gaps(block.whole());
-    // Quote marks around a script's line may be what makes it speech.
-    let is_quoted_speech =
-        document.kind == Kind::Script && block.quotations.all.gaps(block.whole()).is_empty();
-    let is_running_text = matches!(block.kind, BlockKind::Paragraph | BlockKind::ListItem)
+    let is_own_text = matches!(block.kind, BlockKind::Paragraph | BlockKind::ListItem)
         && !block.in_blockquote
-        && !is_quoted_speech
         && unheard.into_iter().all(|it| block.text[it].trim().is_empty());
 
     let has_directive = (document.comments.iter())
@@ -122,7 +141,7 @@ fn bare_lines(analysis: &Analysis, block: &Block) -> Option<Span> {
     let is_switched_off = has_directive
         || analysis.suppressions.covers(voice_rule(), whole)
         || analysis.suppressions.edges().any(|(_, at, _)| at > 0 && whole.contains(at));
-    (is_bare && is_running_text && has_words(block) && !is_switched_off).then_some(whole)
+    (is_bare && is_own_text && has_words(block) && !is_switched_off).then_some(whole)
 }
 
 /// The sentences of a block that cannot be moved.

@@ -122,6 +122,27 @@ async fn speech_in_quote_marks_or_a_fence_is_the_writers_to_change_but_not_its_f
 }
 
 #[tokio::test]
+async fn a_list_that_becomes_sentences_loses_its_numbering_and_no_other_figure() {
+    let prose = "We wedge the clay, fire 40 cups and wait.";
+    for [one, two, three] in [["1️⃣", "2️⃣", "3️⃣"], ["1/", "2/", "3/"], ["1.", "2.", "3."]]
+    {
+        let text = format!("{one} We wedge the clay.\n{two} We fire 40 cups.\n{three} We wait.\n");
+        let proposal = recast(&drafted(&text), &scripted([passages(&[prose])])).await.unwrap();
+        assert_eq!((proposal.after.as_str(), proposal.warnings), (prose, Vec::new()));
+        assert!(refusal(&text, &[&prose.replace("40", "the")]).await.contains("40"));
+    }
+}
+
+#[tokio::test]
+async fn speech_in_one_pair_of_quote_marks_over_two_paragraphs_may_be_merged() {
+    let script = "## Beat 1\n\n\"Clay sags.\n\nWe wait.\"\n\n## Beat 2\n\n\"It holds.\"\n";
+    let answers = scripted([passages(&["\"Clay sags. We wait.\"", "\"It holds.\""])]);
+    let analysis = drafted(script);
+    let proposal = recast(&analysis, &answers).await.unwrap();
+    assert_eq!(accepted(&proposal, &analysis), script.replace("\n\nWe", " We"));
+}
+
+#[tokio::test]
 async fn a_sentence_that_is_mostly_a_flag_may_go_whole() {
     let kept = &(SAMPLE.repeat(10) + "We lost our biggest customer.");
     let text = format!(

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::sections::Section;
+use super::sections::{Section, is_running_text};
 use crate::analysis::Analysis;
 use crate::document::{Document, MarkKind};
 use crate::language::{content_words, normalized};
@@ -22,11 +22,7 @@ pub fn damage(
 ) -> Vec<String> {
     let mut objections = Vec::new();
     for (number, (section, &place)) in (1..).zip(sections.iter().zip(places)) {
-        let is_running_text = || {
-            let now = Section::all(after, place);
-            matches!(now[..], [Section::Paragraphs(span)] if span.covers(place))
-        };
-        if matches!(section, Section::Paragraphs(_)) && !is_running_text() {
+        if matches!(section, Section::Paragraphs(_)) && !is_running_text(after, place) {
             objections.push(format!(
                 "Passage {number} has more than paragraphs and plain lists, such as a heading, a rule, a blockquote, a label or a direction, or would no longer be read as speech."
             ));
