@@ -77,6 +77,7 @@ fn only_words_that_could_be_looked_up_need_a_source() {
         "Then Sam asks, \"Where is my plane?\"",
         "ChatGPT says: \"Oil it twice a year.\"",
         "Show Planewell's settings:\n\n\"Oil it twice a year.\"",
+        "You ask, *\"Which oil?\"* Planewell answers: *\"Linseed, twice a year.\"*",
         "Everybody says, \"Oil it twice a year.\"",
         "Andere sagen: „Das hält nie im Leben.“",
         "\"Will the shed hold?\" Four words that cost me a week.",

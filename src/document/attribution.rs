@@ -23,8 +23,10 @@ pub struct Attribution {
 pub enum Speaker {
     /// "The sign", "people".
     Vague,
-    /// A voice in a story or a demo, of which there is no record: "my partner", "Sam asks".
-    InStory,
+    /// A side of a conversation, in a story or a demo: "Sam asks", "ChatGPT says".
+    InDialogue,
+    /// Someone of whose words there is no record: "my partner".
+    Private,
     /// A person or a work that could be looked up.
     Cited,
 }
@@ -122,6 +124,10 @@ fn trailing(text: &str, quote: Span, after: Span, is_italic: bool) -> Option<Att
     let rest = text[after].trim_start_matches([' ', ',']);
     let clause = sentences(rest).first().map_or("", |&span| &rest[span]);
     let clause = clause.split(['"', '“', '„', '«', '»']).next()?;
+    // It introduces the next quotation.
+    if clause.trim_end().ends_with(':') && rest.starts_with(char::is_uppercase) {
+        return None;
+    }
     let mut clause = Clause::of(text, Span::new(0, clause.len()).shifted(after.end - rest.len()));
     if text[after].starts_with(", so ") && clause.words.len() <= 5 {
         return clause.name_after(0).map(|name| Attribution::cited(Some(name)));
@@ -171,8 +177,7 @@ impl Clause<'_> {
             if SPEECH_LEADS.contains(self.word(at)) {
                 let follows_name = LEADS_AFTER_A_NAME.contains(self.word(at));
                 let name = self.name_after(at).or(self.name_before(at).filter(|_| follows_name))?;
-                let speaker = if self.is_author(name) { Speaker::Cited } else { Speaker::InStory };
-                return Some(Attribution { name: Some(name), speaker });
+                return Some(Attribution { name: Some(name), speaker: self.named_speaker(name) });
             }
             if !SPEECH_VERBS.contains(self.word(at)) {
                 return None;
@@ -193,24 +198,27 @@ impl Clause<'_> {
 
     fn speaker(&self, verb: usize, name: Option<Span>) -> Speaker {
         let near = || (verb.saturating_sub(3)..verb + 2).map(|it| self.word(it));
-        let is_author = match name {
-            Some(name) => self.is_author(name),
-            None if near().any(|it| PERSONAL_PRONOUNS.contains(it)) => self.follows_full_name(),
-            None if near().any(|it| PERSONS.contains(it)) => false,
-            None => return Speaker::Vague,
-        };
-        match is_author && !CONVERSING_VERBS.contains(self.word(verb)) {
-            true => Speaker::Cited,
-            false => Speaker::InStory,
+        let is_pronoun = near().any(|it| PERSONAL_PRONOUNS.contains(it));
+        match name {
+            None if !near().any(|it| PERSONS.contains(it)) => Speaker::Vague,
+            _ if CONVERSING_VERBS.contains(self.word(verb)) => Speaker::InDialogue,
+            Some(name) => self.named_speaker(name),
+            None if is_pronoun && self.follows_full_name() => Speaker::Cited,
+            None => Speaker::Private,
         }
     }
 
-    /// "Experts" has its capital from its place, and a chatbot's answer is in no source.
-    fn is_author(&self, name: Span) -> bool {
+    fn named_speaker(&self, name: Span) -> Speaker {
         let is_first = self.words[0].0 == name;
         let name = normalized(&self.text[name]);
-        let is_plain_word = is_first && is_common_english(&name);
-        !is_plain_word && !name.split(' ').any(|it| NO_AUTHORS.contains(it))
+        if name.split(' ').any(|it| NO_AUTHORS.contains(it)) {
+            Speaker::InDialogue
+        } else if is_first && is_common_english(&name) {
+            // "Everybody" has its capital from its place.
+            Speaker::Private
+        } else {
+            Speaker::Cited
+        }
     }
 
     /// Whether a "he" or "she" can stand for someone whom the text has just named in full.

@@ -13,7 +13,7 @@ pub struct AttributedQuote {
     pub span: Span,
     /// The prose inside them.
     pub words: String,
-    /// It is set in italics, or is a sentence or more of someone who can be looked up. A title is neither.
+    /// It is set in italics, or is a sentence or more of someone who can be looked up. Titles and dialogue need none.
     pub needs_source: bool,
     /// The name that it is given to, and where that stands.
     pub speaker: Option<(String, Span)>,
@@ -100,7 +100,11 @@ fn attributed(
         && (words.ends_with(['.', '!', '?', ',', '…'])
             || words.split(' ').count() >= 6
             || block.text[span.end..].starts_with(','));
-    let is_citation = is_italic || is_sentence && given.speaker == Speaker::Cited;
+    let is_citation = match given.speaker {
+        Speaker::InDialogue => false,
+        Speaker::Vague | Speaker::Private => is_italic,
+        Speaker::Cited => is_italic || is_sentence,
+    };
     AttributedQuote {
         span: block.source(span),
         words: words.to_owned(),

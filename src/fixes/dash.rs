@@ -6,7 +6,7 @@ use crate::language::grammar::{
 };
 use crate::language::lexicon::fixes::{CONTINUING, OPENERS_OF_TIME, RANGE_OPENERS};
 use crate::language::lexicon::grammar::{
-    ADVERBS, AUXILIARIES, CONJUNCTIONS, DETERMINERS, OBJECTS, POINTERS, PREPOSITIONS, QUANTIFIERS,
+    AUXILIARIES, CONJUNCTIONS, DETERMINERS, OBJECTS, POINTERS, PREPOSITIONS, QUANTIFIERS,
     QUESTION_WORDS, SUBJECTS, SUBORDINATORS,
 };
 use crate::language::lexicon::words::VERBS;
@@ -139,58 +139,113 @@ fn for_aside(lead: &[Token], aside: &[Token], rest: &[Token]) -> Vec<Mark> {
 
 /// The marks that can stand between two English parts of a sentence, best first.
 fn for_break(before: &[Token], after: &[Token]) -> Vec<Mark> {
-    let last = before.iter().rfind(|it| it.is_word());
-    let (Some(first), Some(last)) = (before.iter().find(|it| it.is_word()), last) else {
-        return vec![Mark::EnDash];
-    };
-    let is_article = last.is(DETERMINERS) && !last.is("one") && !last.text.ends_with("thing");
-    let wants_more = is_article || last.is([CONJUNCTIONS, AUXILIARIES]);
-    let goes_on = after.first().is_none_or(|it| !it.is(CONJUNCTIONS) && !it.is("not"));
-    let dangles = wants_more && goes_on && !opens_with_clause(after);
-    let is_subordinate = first.is(OPENERS_OF_TIME) && !before.iter().any(|it| it.is(","));
-    let is_whole = is_clause(before) && !dangles && !is_subordinate;
-    let Some(next) = after.iter().find(|it| it.is_word()) else {
+    let Some(lead) = Lead::of(before) else { return vec![Mark::EnDash] };
+    let next = after.iter().find(|it| it.is_word());
+    // "The answer is — oak", but not "where they are — in the shed".
+    let completes = next.is_none_or(|it| !it.is([CONJUNCTIONS, PREPOSITIONS]) && !it.is("not"));
+    let dangles = lead.wants_more && completes && !opens_with_clause(after);
+    let is_whole = lead.is_clause && !dangles;
+    let Some(next) = next else {
         return if is_whole { vec![Mark::FullStop, Mark::Pause] } else { vec![Mark::Pause] };
     };
-    let carries_on = next.is([CONJUNCTIONS, SUBORDINATORS, PREPOSITIONS, CONTINUING]);
-    let is_sentence = opens_with_clause(after) && !next.is(CONJUNCTIONS) && !next.is("which");
-    let opens = first.is([SUBORDINATORS, PREPOSITIONS, ADVERBS, CONJUNCTIONS]);
-    let is_call = before.len() == 1 && first.is(VERBS) && !is_sentence;
-    let is_lead_in = is_call || !is_whole && (opens || is_adverb(first));
-    let names = next.is([DETERMINERS, QUANTIFIERS, POINTERS, QUESTION_WORDS])
-        || next.has_digit()
-        || !is_function_word(next) && !is_adverb(next) && !next.is_gerund() && !is_past_tense(next);
     let has_colon = before.iter().chain(after).any(|it| it.is(":"));
-    // "I know this", "Let me tell you"
-    let announces =
-        !has_colon && (last.is("this") || before.iter().any(|it| it.is("tell")) && last.is("you"));
-    let would_splice = next.is([CONTINUING, PREPOSITIONS])
-        && !next.is("which")
-        && !next.is("who")
-        && !next.is("because")
-        && is_clause(after);
+    let colon = if has_colon { Mark::EnDash } else { Mark::Colon };
     let best = if dangles {
         Mark::Space
-    } else if !is_sentence && (next.is(AUXILIARIES) || has_colon && names && !carries_on) {
-        Mark::EnDash
-    } else if is_whole && is_sentence {
-        if announces { Mark::Colon } else { Mark::FullStop }
-    } else if is_whole && would_splice {
-        Mark::EnDash
-    } else if is_whole && !has_colon && next.is("no") && after.iter().any(|it| it.is(",")) {
-        Mark::Colon
-    } else if is_lead_in || has_colon && !is_sentence || carries_on && !is_sentence {
-        Mark::Comma
-    } else if has_colon {
-        Mark::FullStop
-    } else if is_sentence || names && !next.is(OBJECTS) {
-        Mark::Colon
+    } else if starts_sentence(next, after) {
+        lead.before_sentence(colon)
     } else {
-        Mark::Comma
+        lead.before_phrase(next, after, colon)
     };
     let others = [Mark::EnDash, Mark::Comma, Mark::FullStop, Mark::Pause].into_iter();
     let fits = |&mark: &Mark| mark != best && (mark != Mark::FullStop || is_whole);
     [best].into_iter().chain(others.filter(fits)).collect()
+}
+
+/// Whether the words after a dash could stand alone. "Like oak dried in a kiln" only looks so.
+fn starts_sentence(next: &Token, after: &[Token]) -> bool {
+    let is_phrase = next.is(PREPOSITIONS) && !after.iter().any(|it| it.is(",") || it.is(SUBJECTS));
+    opens_with_clause(after) && !next.is(CONJUNCTIONS) && !next.is("which") && !is_phrase
+}
+
+/// The words before a dash.
+struct Lead {
+    is_clause: bool,
+    /// They only open a sentence: "If it rains", "Sadly", "Look".
+    leads_in: bool,
+    /// They point at what follows: "I know this", "Let me tell you", "Here's the rule".
+    announces: bool,
+    /// They end on an article, a conjunction or an auxiliary.
+    wants_more: bool,
+    has_comma: bool,
+    is_one_verb: bool,
+}
+
+impl Lead {
+    fn of(words: &[Token]) -> Option<Lead> {
+        let first = words.iter().find(|it| it.is_word())?;
+        let last = words.iter().rfind(|it| it.is_word())?;
+        let has_comma = words.iter().any(|it| it.is(","));
+        let is_clause = is_clause(words) && (has_comma || !first.is(OPENERS_OF_TIME));
+        let opens = first.is([SUBORDINATORS, PREPOSITIONS, CONJUNCTIONS]) || is_adverb(first);
+        let is_article = last.is(DETERMINERS) && !last.is("one") && !last.text.ends_with("thing");
+        let has_pair = |a: &str, b: &str| words.windows(2).any(|it| it[0].is(a) && it[1].is(b));
+        Some(Lead {
+            is_clause,
+            leads_in: opens && !is_clause,
+            announces: last.is("this")
+                || has_pair("here", "'s")
+                || last.is("you") && has_pair("tell", "you"),
+            wants_more: is_article || last.is([CONJUNCTIONS, AUXILIARIES]),
+            has_comma,
+            is_one_verb: words.len() == 1 && first.is(VERBS),
+        })
+    }
+
+    /// `colon` is an en dash where the sentence has a colon already.
+    fn before_sentence(&self, colon: Mark) -> Mark {
+        if self.announces {
+            colon
+        } else if self.is_clause {
+            Mark::FullStop
+        } else if !self.leads_in {
+            colon
+        } else if self.has_comma {
+            // Its main clause may have come already, and a comma would then splice two.
+            Mark::EnDash
+        } else {
+            Mark::Comma
+        }
+    }
+
+    fn before_phrase(&self, next: &Token, after: &[Token], colon: Mark) -> Mark {
+        let is_joined =
+            next.is([CONJUNCTIONS, SUBORDINATORS]) || next.is("which") || next.is("who");
+        let carries_on = next.is([PREPOSITIONS, CONTINUING]);
+        let names = next.is([DETERMINERS, QUANTIFIERS, POINTERS, QUESTION_WORDS])
+            || next.has_digit()
+            || !is_function_word(next)
+                && !is_adverb(next)
+                && !next.is_gerund()
+                && !is_past_tense(next);
+        let would_splice = self.is_clause && carries_on && has_main_clause_after_comma(after);
+        if is_joined {
+            Mark::Comma
+        } else if next.is(AUXILIARIES) || would_splice {
+            Mark::EnDash
+        } else if self.leads_in || self.is_one_verb {
+            Mark::Comma
+        } else if next.is("no") && after.len() > 4 || names && !carries_on && !next.is(OBJECTS) {
+            colon
+        } else {
+            Mark::Comma
+        }
+    }
+}
+
+fn has_main_clause_after_comma(words: &[Token]) -> bool {
+    let comma = words.iter().position(|it| it.is(","));
+    comma.is_some_and(|at| is_clause(&words[at + 1..]))
 }
 
 fn fix(site: &Site, dashes: &[Span], mark: Mark, is_safe: bool) -> Option<Fix> {

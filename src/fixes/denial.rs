@@ -14,7 +14,7 @@ use crate::language::lexicon::grammar::{
     GERMAN_INDEFINITE_ARTICLES, GERMAN_POSSESSIVES, GERMAN_PREPOSITIONS, INDEFINITE_ARTICLES,
     POSSESSIVES, PREPOSITIONS, QUESTION_WORDS, SUBJECTS,
 };
-use crate::language::{Token, tokens};
+use crate::language::{Class, Token, tokens};
 use crate::rules::fold::Folded;
 use crate::rules::{Denial, Finding, Fix, Inspected};
 use crate::text::words::capitalized;
@@ -89,21 +89,32 @@ fn edit(text: &str, hit: Span) -> Option<Edit> {
         None => ((start..words.len()).find_map(|at| up_to_the_turn(&words, at))?, String::new()),
     };
     let cut = folded.original(cut);
-    // "When it rains, we don't stop. We slow down."
-    let is_within_sentence = subject.is_empty()
-        && !opens_sentence(&text[..cut.start])
-        && text[cut].starts_with(char::is_lowercase);
-    let next = tokens(text, Span::new(cut.end, text.len())).into_iter().next();
-    let (cut, subject) =
-        match next.filter(|it| is_within_sentence && is_function_word(it) && !it.is("I")) {
-            Some(next) if next.is_capitalized() => {
-                (Span::new(cut.start, next.span.end), next.text.to_lowercase())
-            }
-            _ => (cut, subject),
-        };
     // Half of a pair of quote marks or brackets must not go.
     let marks = text[cut].matches(['"', '“', '”', '„', '(', ')']).count();
-    marks.is_multiple_of(2).then(|| Edit::replace(cut, subject))
+    if !marks.is_multiple_of(2) {
+        None
+    } else if subject.is_empty() {
+        Some(deletion(text, cut))
+    } else {
+        Some(Edit::replace(cut, subject))
+    }
+}
+
+/// In "When it rains, we don't stop. We slow down." the second "We" loses its capital.
+fn deletion(text: &str, cut: Span) -> Edit {
+    let is_within_sentence =
+        !opens_sentence(&text[..cut.start]) && text[cut].starts_with(char::is_lowercase);
+    match tokens(text, Span::new(cut.end, text.len())).first() {
+        Some(next)
+            if is_within_sentence
+                && next.is_capitalized()
+                && is_function_word(next)
+                && !next.is("I") =>
+        {
+            Edit::replace(Span::new(cut.start, next.span.end), next.text.to_lowercase())
+        }
+        _ => Edit::delete(cut),
+    }
 }
 
 /// "But your camera isn't | the problem | . It's | your lighting."
@@ -135,7 +146,7 @@ impl<'a> Halves<'a> {
 
     /// What goes of the folded text, and what takes its place.
     fn mend(&self, folded: &Folded, text: &str) -> Option<(Span, String)> {
-        if self.leans_on_first_half() {
+        if self.leans_on_first_half() || self.narrows_subject() {
             return None;
         } else if !self.may_change_subject() {
             return Some((self.denial.cut?, String::new()));
@@ -153,7 +164,7 @@ impl<'a> Halves<'a> {
         Some((subject.through(verb), if has_capital { capitalized(&new) } else { new }))
     }
 
-    /// "We ship it", "It's the opposite", "It's doing."
+    /// "We ship it", "It's the opposite"
     fn leans_on_first_half(&self) -> bool {
         let words = self.asserted;
         let has_object_it = match words {
@@ -161,8 +172,14 @@ impl<'a> Halves<'a> {
             [first, second, ..] => second.is("it") && !first.is(QUESTION_WORDS),
             _ => false,
         };
-        let is_bare_verb = matches!(words, [only] if only.is("doing") || only.is("being"));
-        has_object_it || is_bare_verb || words.iter().take(4).any(|it| it.is(LEANING))
+        has_object_it || words.iter().take(4).any(|it| it.is(LEANING))
+    }
+
+    /// "The best work doesn't win. The best-known work wins."
+    fn narrows_subject(&self) -> bool {
+        let is_new =
+            |word: &Token| !word.is("real") && !self.lead.iter().any(|it| it.is(word.text));
+        matches!(self.answer, [_, attributes @ .., _, _] if attributes.iter().any(is_new))
     }
 
     /// Whether the second half's "it" can stand for something else than the first half's subject.
@@ -173,9 +190,9 @@ impl<'a> Halves<'a> {
         };
         let is_loose = (pronoun.is("it") || pronoun.is("es") || pronoun.is("das"))
             && !self.lead.iter().any(|it| it.is(pronoun.text));
-        let keeps_subject =
-            self.lead.iter().any(|it| it.is([ROLES, MINIMIZERS, GERMAN_MINIMIZERS]))
-                || matches!(self.asserted, [_, noun] if noun.is(COUNTERPARTS));
+        let keeps_subject = self.has_role_as_subject()
+            || self.lead.iter().any(|it| it.is([MINIMIZERS, GERMAN_MINIMIZERS]))
+            || matches!(self.asserted, [_, noun] if noun.is(COUNTERPARTS));
         let picks_out = |it: &Token| {
             it.is([DEFINITE_ARTICLES, POSSESSIVES, GERMAN_POSSESSIVES, QUESTION_WORDS])
         };
@@ -187,6 +204,13 @@ impl<'a> Halves<'a> {
             && is_loose
             && !keeps_subject
             && (picks_out(first) || is_quality && !is_adjective(second))
+    }
+
+    /// "The goal isn't the medal", but not "Your job isn't the problem".
+    fn has_role_as_subject(&self) -> bool {
+        let lead_has = |class: Class| self.lead.iter().any(|it| it.is(class));
+        (lead_has(SOUGHT) || lead_has(ROLES) && lead_has(DEFINITE_ARTICLES))
+            && !self.denied.iter().any(|it| it.is(SOUGHT))
     }
 
     /// The subject's first word, if nothing but the subject stands before the verb, and whether it

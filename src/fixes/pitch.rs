@@ -23,7 +23,7 @@ fn move_to_caption(site: &Site) -> Option<Fix> {
     let words = match with_markup(block, sentence) {
         Some(source) if has_link_or_code => &document.text[source],
         None if has_link_or_code => return None,
-        _ => &site.text()[sentence],
+        _ => site.text()[sentence].trim_start_matches(['→', ' ']),
     };
     if words.contains(['\n', '\r']) || document.unclosed.is_some() {
         return None;

@@ -86,7 +86,7 @@ fn neighbours<'a>(site: &Site<'a>, sentence: Span) -> (Option<&'a str>, Option<&
     (previous, next)
 }
 
-/// "It's free.", "Or don't.", "Takes a minute."
+/// "It's free.", "Try it.", "Takes a minute."
 fn refers_back(site: &Site, text: &str) -> bool {
     let text = &text[..text.floor_char_boundary(LINE_REACH)];
     let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
@@ -95,7 +95,7 @@ fn refers_back(site: &Site, text: &str) -> bool {
     let is_fragment = site.language == Language::English
         && !is_clause(&words)
         && (first.has_digit() || is_common_english(&normalized(first.text)));
-    first.is(REFERRING_BACK) || is_fragment
+    first.is(REFERRING_BACK) || words.get(1).is_some_and(|it| it.is("it")) || is_fragment
 }
 
 /// The sentence, if all of it is in sight, without a quote mark that pairs with one outside it.
@@ -138,6 +138,13 @@ fn deletion(site: &Site, sentence: Span) -> Option<Edit> {
         is_only_passage && !is_beat && lead.trim_end_matches([' ', '*', '_']).ends_with(':')
     };
     let is_bare = |text: &str| !text.contains(|c: char| c.is_alphabetic() || "|[]*_".contains(c));
+    // The steps after it would be left with a gap in their numbers.
+    if is_bare(lead)
+        && lead.contains(|c: char| c.is_ascii_digit())
+        && block.kind == BlockKind::ListItem
+    {
+        return None;
+    }
     let fills_lines = is_bare(rest) && (is_bare(lead) || is_label(lead));
     if fills_lines && !format!("{lead}{rest}").contains(QUOTE_MARKS) {
         return Some(Edit::delete(with_gap(source, lines)));

@@ -59,6 +59,8 @@ fn an_exclamation_mark_becomes_what_the_sentence_needs() {
     check_fix("It held!!!", "It held.");
     check_fix("It held‼\u{fe0f} Good.", "It held. Good.");
     check_fix("The oak (all of it!) held.", "The oak (all of it) held.");
+    let slides = "# Oak!\n\nnotes:\nOak moves.\n\n---\n\n".repeat(3) + "# End";
+    check_fix(&slides, &slides.replacen('!', "", 1));
     check_fix("It held?!", "It held?");
     check_fix("It held!? Yes.", "It held? Yes.");
     check_fix("**Done\\!**", "**Done.**");
@@ -94,6 +96,11 @@ fn a_dash_gets_the_mark_that_its_two_sides_need() {
     );
     check_fix("Pick the wood — oak, ash — then cut.", "Pick the wood – oak, ash – then cut.");
     check_fix("I know this — oak moves.", "I know this: oak moves.");
+    check_fix("Go where they are — in the shed.", "Go where they are, in the shed.");
+    check_fix(
+        "It was made to last — like a barn raised in May.",
+        "It was made to last, like a barn raised in May.",
+    );
     check_fix("Before we cut a board — let's look.", "Before we cut a board, let's look.");
     check_fix("We began in 2011—4 years late.", "We began in 2011: 4 years late.");
 }
@@ -149,12 +156,14 @@ fn a_denial_gives_its_second_half_the_subject_that_it_has() {
     check_fix("This isn't just talk. These are results.", "These are results.");
     check_fix("A crack isn't the problem. It's the symptom.", "A crack is the symptom.");
     check_fix("In May, we don't sell oak. We sell ash.", "In May, we sell ash.");
+    check_fix("The tool isn't the problem. It's your stance.", "The problem is your stance.");
     check_fix("The problem isn't the saw. It's the stance.", "The problem is the stance.");
     check_no_fix(&[
         "Your saw isn't the problem. It's a tool.",
         "Your saw isn't what slows you down. It's your stance.",
         "Oak isn't to blame. It's the glue.",
         "It's not a good joint. It's a perfect one.",
+        "The best saw doesn't win. The sharpest saw wins.",
         "You're not losing time. You're investing it.",
     ]);
 }
@@ -201,6 +210,7 @@ fn a_close_is_never_left_empty_or_dangling() {
         "Want a bench like it? Buy now.",
         "It will last. Join the waitlist. It's free.",
         "It will last.\n\n**On-screen:**\nOak benches\nSign up\nMade by hand",
+        "## Beat 1\n\n1. Buy the oak.\n2. Plane each board.",
         "It will last. Sign up. Takes a minute.",
     ]);
     check_fix(

@@ -2,6 +2,7 @@
 
 use super::articles::mended_article;
 use super::{Site, removal, sentence};
+use crate::document::BlockKind;
 use crate::language::grammar::is_function_word;
 use crate::language::lexicon::fixes::{DEGREES, GRADED};
 use crate::language::{Language, Token};
@@ -18,7 +19,7 @@ pub fn fixes(site: &Site, replacements: &[Replacement]) -> Vec<Fix> {
         let is_safe = replacement.is_safe && stands_alone(site);
         let fix = if replacement.removes_sentence {
             sentence::remove(site)
-        } else if replacement.text.is_empty() {
+        } else if replacement.text.is_empty() || replacement.text == "." && ends_heading(site) {
             let title = format!("Delete “{}”", excerpt(&site.text()[site.hit], 40));
             removal::edits(site).and_then(|edits| site.fix(title, edits, is_safe))
         } else {
@@ -59,6 +60,11 @@ fn swap(site: &Site, replacement: &str, is_safe: bool) -> Option<Fix> {
     let edits = mended_article(site, start, &new).into_iter().chain([Edit::replace(span, &new)]);
     let is_ungraded = !before.last().is_some_and(|it| it.is(DEGREES));
     site.fix(title, edits.collect(), is_safe && is_ungraded)
+}
+
+/// A heading takes no full stop.
+fn ends_heading(site: &Site) -> bool {
+    matches!(site.block.kind, BlockKind::Heading(_)) && site.hit.end == site.text().len()
 }
 
 /// Whether the last of these words does.

@@ -141,8 +141,8 @@ fn is_prose(line: &str, unquoted: &[&str], quoted: usize) -> bool {
     let qualifies = |part: &&str| lists::QUALIFIERS.contains(&normalized(bare(part)));
     let is_qualified = starts_as_sentence
         && unquoted.last().is_some_and(qualifies)
-        && !unquoted.iter().any(|it| !qualifies(it) && bare(it).ends_with("ly"))
-        && !unquoted.iter().all(qualifies);
+        && !qualifies(&unquoted[0])
+        && !unquoted[0].ends_with("ly");
     let ends_as_sentence = line.ends_with(['.', '!', '?']);
     let parts = unquoted.len() + quoted;
     let remarks = unquoted.iter().filter(|it| is_remark(it)).count();
