@@ -24,6 +24,7 @@ use super::{Proposal, Refusal};
 use crate::analysis::Analysis;
 use crate::document::{Document, Kind, Sentence};
 use crate::judge::{Judge, Question};
+use crate::language::sentences;
 use crate::operations::audit::gates::Background;
 use crate::operations::meaning::{self, Brief};
 use crate::preserve::{self, Change, Comparison, Difference, Scope, Subject};
@@ -128,6 +129,25 @@ impl<'a> Recast<'a> {
         Ok(texts.map(|(it, new)| it.edit(&self.analysis.document, self.wrapping, new)).collect())
     }
 
+    /// Takes out the differences that rebuilding a text is bound to cause.
+    fn excuse(&self, after: &Analysis, scope: &Scope, found: &mut Comparison) {
+        let before = &self.analysis.document;
+        let counters = counters(before, &self.sections);
+        let mut merged =
+            preserve::changed_passages(self.analysis, after, scope).unwrap_or_default();
+        merged.retain(|it| sentences(&it.after.text).len() < sentences(&it.before.text).len());
+        let is_excused = |it: &Difference| match (it.subject, it.change) {
+            (Subject::Number, Change::Lost) => counters.overlaps(it.before),
+            // Sentences are joined with "although" or "when", which only a review of meaning can weigh.
+            (Subject::Condition, Change::Invented) => merged.iter().any(|merge| merge.holds(it)),
+            // Each tell that is left is a shortfall already.
+            (Subject::Tells, _) => true,
+            _ => false,
+        };
+        found.errors.retain(|it| !is_excused(it));
+        found.warnings.retain(|it| !is_excused(it) && !is_on_own_speech(it, before));
+    }
+
     /// Adds to the errors what comes from the writer's samples, however unsure the rules were of it.
     fn find_leaks(&self, after: &Document, found: &mut Comparison) {
         let profile = self.analysis.setup.profile.as_ref();
@@ -215,14 +235,7 @@ impl Recasting<'_> {
             ..Scope::default()
         };
         let mut found = meaning::verify(self.judge, before, after, &scope).await;
-        let counters = counters(&before.document, &self.recast.sections);
-        let is_lost_counter = |it: &Difference| {
-            (it.subject, it.change) == (Subject::Number, Change::Lost)
-                && counters.overlaps(it.before)
-        };
-        for list in [&mut found.errors, &mut found.warnings] {
-            list.retain(|it| !is_lost_counter(it));
-        }
+        self.recast.excuse(after, &scope, &mut found);
         self.recast.find_leaks(&after.document, &mut found);
         objections.extend(found.errors.into_iter().map(|it| located(it, documents).message));
         Rejection::unless_empty(objections)?;
@@ -237,9 +250,6 @@ impl Recasting<'_> {
         let changed =
             meaning.errors.iter().map(|it| format!("The meaning changed: {}", it.message));
         Rejection::unless_empty(changed.collect())?;
-        // Each tell that is left is a shortfall already.
-        found.warnings.retain(|it| it.subject != Subject::Tells);
-        found.warnings.retain(|it| !is_on_own_speech(it, &before.document));
         let warnings = meaning.warnings.into_iter().chain(found.warnings);
         Ok(warnings.map(|it| located(it, documents)).collect())
     }

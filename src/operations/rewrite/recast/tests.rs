@@ -143,6 +143,20 @@ async fn speech_in_one_pair_of_quote_marks_over_two_paragraphs_may_be_merged() {
 }
 
 #[tokio::test]
+async fn a_word_that_joins_two_sentences_is_no_warning_but_a_shift_in_them_is() {
+    let text = "My hands were cold. The biggest bowl held.\n";
+    for (new, warning) in [
+        ("Although my hands were cold, the biggest bowl held.", None),
+        ("Although my hands were cold, the bowl held.", Some("“biggest” is gone")),
+        ("My hands were cold. If the biggest bowl held.", Some("“If” is new")),
+        ("My hands were cold, and the biggest bowl held and won first prize.", Some("prize")),
+    ] {
+        let found = recast(&drafted(text), &scripted([passages(&[new])])).await.unwrap().warnings;
+        assert!(warning.map_or(found.is_empty(), |it| found.concat().contains(it)), "{found:?}");
+    }
+}
+
+#[tokio::test]
 async fn a_sentence_that_is_mostly_a_flag_may_go_whole() {
     let kept = &(SAMPLE.repeat(10) + "We lost our biggest customer.");
     let text = format!(
