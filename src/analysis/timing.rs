@@ -36,11 +36,8 @@ pub struct BeatTime {
 
 impl Timing {
     pub(super) fn of(document: &Document, settings: &Settings) -> Timing {
-        let to_say = |words: usize| {
-            (words as f64 * 60.0 / f64::from(settings.words_per_minute)).round() as u32
-        };
         let beats = document.beats.iter().map(|beat| {
-            let seconds = to_say(beat.spoken_words);
+            let seconds = beat.length.seconds(settings.words_per_minute);
             BeatTime {
                 title: beat.title.clone(),
                 spoken_words: beat.spoken_words,
@@ -54,7 +51,7 @@ impl Timing {
         let is_timed_to_the_end = document.beats.last().is_some_and(|it| it.seconds.is_some());
         let declared = document.value(TARGET_KEY).and_then(|node| seconds_in(node.text()?));
         let target_seconds = declared.or(ends.max().filter(|_| is_timed_to_the_end));
-        let seconds = to_say(document.spoken_words);
+        let seconds = document.length.seconds(settings.words_per_minute);
         Timing {
             spoken_words: document.spoken_words,
             seconds,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::cued::CuedProse;
 use super::cues::Passage;
 use super::prose::{Mark, MarkKind};
+use super::styled;
 use crate::text::{Edit, Span, SpanSet};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -133,7 +134,7 @@ impl Block {
         let (closers, openers) = (delimiters(closers), delimiters(openers));
         let (words, gap) = new.split_at(new.trim_end().len());
         let (before, after) = (&source[..target.start], &source[target.end..]);
-        let text = format!("{words}{closers}{gap}{openers}");
+        let text = format!("{}{closers}{gap}{openers}", styled::like(&source[target], words));
         let closes_after_space =
             !closers.is_empty() && words.is_empty() && before.ends_with(char::is_whitespace);
         let opens_before_space = !openers.is_empty() && after.starts_with(char::is_whitespace);

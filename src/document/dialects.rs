@@ -5,6 +5,7 @@ use std::borrow::Cow;
 
 use memchr::memmem;
 
+use super::exports;
 use crate::text::words::is_invisible;
 use crate::text::{Span, SpanSet, line_span, lines, with_plain_line_ends};
 
@@ -95,6 +96,9 @@ impl Masker<'_> {
         if text.trim_start().starts_with(":::") {
             return self.hide(line.trimmed(self.text));
         }
+        if let Some(span) = exports::whole_line(text, &self.text[line.end..]) {
+            return self.hide(span.shifted(line.start));
+        }
         // A word processor's no-break space after a marker, or invisible character before it, would
         // turn a heading or a list item into a paragraph.
         let is_prefix = |c: char| {
@@ -132,6 +136,9 @@ impl Masker<'_> {
         let (rest, line) =
             (&text[at..], &text[at..text.floor_char_boundary(line_end.min(at + 1000))]);
         let follows_space = text[..at].chars().next_back().is_none_or(char::is_whitespace);
+        if let Some(end) = self.export_at(at, line, follows_space) {
+            return Some(end);
+        }
         match rest.as_bytes() {
             [b'\\', next, ..] => next.is_ascii().then_some(at + 2),
             [b'`', ..] => {
@@ -152,6 +159,8 @@ impl Masker<'_> {
             {
                 self.through(at, 2, "$$")
             }
+            [b'{', b'>', b'>', ..] => self.through(at, 3, "<<}"),
+            [b'{', b'-', b'-', ..] => self.through(at, 3, "--}"),
             [b'{', b'/', b'*', ..] => self.through(at, 3, "*/}"),
             [b'{', b'{', b'<' | b'%', ..] | [b'{', b'%', ..] => self.shortcode(at),
             [b'{', b'#' | b'.' | b':', ..] => {
@@ -198,6 +207,34 @@ impl Masker<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Masks what an export has left at `at`, with which `line` starts.
+    fn export_at(&mut self, at: usize, line: &str, follows_space: bool) -> Option<usize> {
+        let anchor = || {
+            let ends_word =
+                |it: &Span| !follows_space && !line[it.end..].starts_with(char::is_alphanumeric);
+            exports::docs_anchor(line).filter(ends_word)
+        };
+        let whole = match line.as_bytes() {
+            [b'\\', b'(' | b'[', ..] => exports::formula(line).or_else(anchor),
+            [b'[', ..] => exports::inline_field(line).or_else(anchor),
+            [b'(', ..] => exports::inline_field(line),
+            _ => None,
+        };
+        if let Some(span) = whole {
+            return Some(self.hide(span.shifted(at)));
+        }
+        let [opener, closer] = match line.as_bytes() {
+            [b'{', ..] => exports::tracked_change(line)?,
+            [b'*', b'*', ..] => {
+                let near = &self.text[self.text.ceil_char_boundary(at.saturating_sub(1000))..at];
+                exports::loose_bold(near, line)?
+            }
+            _ => return None,
+        };
+        self.hide(closer.shifted(at));
+        Some(self.hide(opener.shifted(at)))
     }
 
     /// Markdown ends a comment that opens inside a line with its paragraph, and its writer does not.
@@ -272,7 +309,7 @@ impl Masker<'_> {
 }
 
 static OPENS: [bool; 256] = {
-    let (mut opens, mut at, bytes) = ([false; 256], 0, b"\\`<%${[^=");
+    let (mut opens, mut at, bytes) = ([false; 256], 0, b"\\`<%${[^=(*");
     while at < bytes.len() {
         opens[bytes[at] as usize] = true;
         at += 1;

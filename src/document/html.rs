@@ -21,15 +21,48 @@ pub fn is_raw(name: &str) -> bool {
     RAW.contains(&name)
 }
 
-/// Reads the HTML block whose lines are `lines` of `source`. Returns one builder for each run of
-/// text, and whether the block ended outside any comment or raw element.
-pub fn read(source: &str, lines: &[Span], comments: &mut Vec<Span>) -> (Vec<ProseBuilder>, bool) {
+/// Whether an element's tags decide how the text between them is read.
+pub fn holds_blocks(name: &str) -> bool {
+    is_raw(name) || ["blockquote", "aside", "table", "tr", "td", "th"].contains(&name)
+}
+
+/// The text between two tags that end a paragraph.
+#[derive(Default)]
+pub struct Run {
+    /// The tags of a table that stand before it.
+    pub table_tags: Vec<TableTag>,
+    pub text: ProseBuilder,
+}
+
+#[derive(Clone, Copy)]
+pub enum TableTag {
+    Start,
+    Row,
+    Cell,
+    End,
+}
+
+impl TableTag {
+    fn of(name: &str, is_closer: bool) -> Option<TableTag> {
+        match (name, is_closer) {
+            ("table", false) => Some(TableTag::Start),
+            ("tr", false) => Some(TableTag::Row),
+            ("td" | "th", false) => Some(TableTag::Cell),
+            ("table", true) => Some(TableTag::End),
+            _ => None,
+        }
+    }
+}
+
+/// Reads the HTML block whose lines are `lines` of `source`. Returns its runs of text, and whether
+/// the block ended outside any comment or raw element.
+pub fn read(source: &str, lines: &[Span], comments: &mut Vec<Span>) -> (Vec<Run>, bool) {
     let (Some(first), Some(last)) = (lines.first(), lines.last()) else { return (vec![], true) };
     let source = &source[..last.end];
-    let mut runs = vec![ProseBuilder::default()];
+    let mut runs = vec![Run::default()];
     let mut at = first.start;
     while at < source.len() && runs.len() <= super::limits::MAX_BLOCKS + 1 {
-        let run = runs.last_mut().expect("one at least");
+        let run = &mut runs.last_mut().expect("one at least").text;
         let tag_start = next_tag(source, at);
         // Between the lines stand the prefixes of a list or blockquote.
         for line in lines[lines.partition_point(|line| line.end <= at)..].iter() {
@@ -69,8 +102,12 @@ pub fn read(source: &str, lines: &[Span], comments: &mut Vec<Span>) -> (Vec<Pros
                 run.white_space(Span::at(tag.end), true);
             }
             run.object(tag);
-        } else if !run.is_empty() {
-            runs.push(ProseBuilder::default());
+        } else {
+            if !run.is_empty() {
+                runs.push(Run::default());
+            }
+            let next = runs.last_mut().expect("one at least");
+            next.table_tags.extend(TableTag::of(&name, rest.starts_with("</")));
         }
         at = tag.end;
     }

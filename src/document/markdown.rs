@@ -8,10 +8,12 @@ use pulldown_cmark::{
 
 use super::chunks::{Chunk, Tail};
 use super::cued::CuedProse;
+use super::html::TableTag;
 use super::labels::{Name, name_of};
 use super::prose::{BlockKind, Container, MarkKind, Prose, ProseBuilder};
+use super::tables::Table;
 use super::verbatim::{may_be_speech, reads_as_sentences};
-use super::{Unclosed, dialects, html, tables};
+use super::{Unclosed, dialects, html};
 use crate::language::LanguageVotes;
 use crate::language::lexicon::attribution::QUOTE_CALLOUTS;
 use crate::text::words::count_words;
@@ -25,7 +27,7 @@ pub const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_HEADING_ATTRIBUTES);
 
 pub(super) fn parse(text: &str, beat_names: &[String]) -> Chunk {
-    let masked = dialects::mask(text);
+    let mut masked = dialects::mask(text);
     let source = &*masked.source;
     let mut reader = Reader { source, unmasked: text, masks: masked.masks, ..Reader::default() };
     // Definitions may be in another chunk. A lone `[word]` stays text: it is a stage direction.
@@ -41,6 +43,10 @@ pub(super) fn parse(text: &str, beat_names: &[String]) -> Chunk {
             reader.chunk.tail = Tail::Closed;
             break;
         }
+    }
+    if reader.table.is_some() {
+        masked.awaits.push("</table>");
+        reader.table_tag(TableTag::End);
     }
     reader.chunk.comments.extend(masked.comments);
     reader.chunk.comments.sort_unstable();
@@ -103,7 +109,8 @@ struct Reader<'a> {
     is_task: bool,
     is_under_rule: bool,
     lists: usize,
-    images: usize,
+    /// How many images and struck passages are open, whose text no reader gets.
+    unseen: usize,
     /// Inside an autolink or an inline `<code>` element.
     is_literal: bool,
     /// The lines of the code or HTML block that is being read.
@@ -112,22 +119,24 @@ struct Reader<'a> {
     fence: Option<String>,
     /// The end of the last text, to tell an escape's backslash from one that is text.
     text_end: usize,
-    /// The row and column of each cell of the table that is being read, and of the next one.
-    cells: Vec<(usize, usize)>,
-    cell: (usize, usize),
+    table: Option<Table>,
 }
 
 impl Reader<'_> {
     fn read(&mut self, event: Event, span: Span) {
+        let is_unseen = |tag: TagEnd| {
+            tag == TagEnd::Image
+                || tag == TagEnd::Strikethrough && self.unmasked[span].starts_with("~~")
+        };
         match event {
-            Event::Start(Tag::Image { .. }) => {
-                if self.images == 0 {
+            Event::Start(tag) if is_unseen(tag.to_end()) => {
+                if self.unseen == 0 {
                     self.builder.object(span);
                 }
-                self.images += 1;
+                self.unseen += 1;
             }
-            Event::End(TagEnd::Image) => self.images -= 1,
-            _ if self.images > 0 => {}
+            Event::End(tag) if is_unseen(tag) => self.unseen -= 1,
+            _ if self.unseen > 0 => {}
             Event::Start(tag) => self.start(&tag, span),
             Event::End(tag) => self.end(tag, span),
             Event::Text(text) | Event::Html(text) => match &mut self.raw_lines {
@@ -181,8 +190,12 @@ impl Reader<'_> {
                 self.raw_lines = Some(Vec::new());
             }
             Tag::HtmlBlock => self.raw_lines = Some(Vec::new()),
-            Tag::TableHead => (self.kind, self.cell) = (BlockKind::TableHeader, (0, 0)),
-            Tag::TableRow => (self.kind, self.cell) = (BlockKind::TableCell, (self.cell.0 + 1, 0)),
+            Tag::Table(_) => {
+                self.table_tag(TableTag::End);
+                self.table = Some(Table::with_header());
+            }
+            Tag::TableHead | Tag::TableRow => self.table_tag(TableTag::Row),
+            Tag::TableCell => self.table_tag(TableTag::Cell),
             _ => {}
         }
     }
@@ -206,11 +219,9 @@ impl Reader<'_> {
                 self.kind = BlockKind::Paragraph;
             }
             TagEnd::Table => {
-                let (cells, blocks) = (std::mem::take(&mut self.cells), self.blocks.len());
-                tables::read(&mut self.blocks[blocks - cells.len()..], &cells);
-                (self.kind, self.chunk.tail) = (BlockKind::Paragraph, Tail::Unfinished);
+                self.table_tag(TableTag::End);
+                self.chunk.tail = Tail::Unfinished;
             }
-            TagEnd::TableCell => self.cell.1 += 1,
             TagEnd::BlockQuote(_) => {
                 self.blockquotes -= 1;
                 if self.blockquotes == 0 {
@@ -229,38 +240,56 @@ impl Reader<'_> {
                 Some(language) => self.fenced_block(&language, span, &raw_lines, is_top_level),
                 None => self.indented_block(&raw_lines),
             },
-            TagEnd::HtmlBlock => {
-                let (runs, is_closed) = html::read(
-                    self.source,
-                    &self.unmasked_parts(&raw_lines),
-                    &mut self.chunk.comments,
-                );
-                let is_quote =
-                    usize::from(html::name(self.source[span].trim_start()) == "blockquote");
-                self.blockquotes += is_quote;
-                for run in runs {
-                    self.builder = run;
-                    self.boundary();
-                }
-                self.blockquotes -= is_quote;
-                self.continues_blockquote &= self.blockquotes > 0;
-                self.chunk.tail = Tail::Unfinished;
-                let opener = self.source[span].find("<!--").map(|at| span.start + at);
-                let swallows = |it: &&Span| {
-                    span.covers(**it)
-                        && self.source[**it][4..].contains("\n\n")
-                        && self.source[**it][4..].contains("<!--")
-                };
-                let swallowing =
-                    self.chunk.comments.iter().rev().take(2).find(swallows).map(|it| it.start);
-                if let Some(at) = opener.filter(|_| !is_closed).or(swallowing) {
-                    self.chunk.unclosed.get_or_insert(Unclosed::Comment(Span::new(at, at + 4)));
-                }
-                if !is_closed && is_top_level && span.end == self.source.len() {
-                    self.chunk.tail = Tail::Open;
+            TagEnd::HtmlBlock => self.html_block(span, &raw_lines, is_top_level),
+            _ => {}
+        }
+    }
+
+    fn table_tag(&mut self, tag: TableTag) {
+        match (tag, &mut self.table) {
+            (TableTag::Row, Some(table)) => table.start_row(),
+            (TableTag::Cell, Some(table)) => table.start_cell(),
+            (TableTag::Row | TableTag::Cell, None) => {}
+            (TableTag::Start | TableTag::End, open) => {
+                let next = matches!(tag, TableTag::Start).then(Table::default);
+                if let Some(table) = std::mem::replace(open, next) {
+                    table.finish(&mut self.blocks);
                 }
             }
-            _ => {}
+        }
+    }
+
+    fn html_block(&mut self, span: Span, lines: &[Span], is_top_level: bool) {
+        let source = self.source;
+        let (runs, is_closed) =
+            html::read(source, &self.unmasked_parts(lines), &mut self.chunk.comments);
+        let element = html::name(source[span].trim_start());
+        let (is_quote, outer) = (usize::from(element == "blockquote"), self.container);
+        self.blockquotes += is_quote;
+        // Notion's callout.
+        if source[span].trim_start().starts_with("<aside") {
+            self.container = Container::Note;
+        }
+        for run in runs {
+            run.table_tags.into_iter().for_each(|tag| self.table_tag(tag));
+            self.builder = run.text;
+            self.boundary();
+        }
+        (self.blockquotes, self.container) = (self.blockquotes - is_quote, outer);
+        self.continues_blockquote &= self.blockquotes > 0;
+        self.chunk.tail = Tail::Unfinished;
+        let opener = source[span].find("<!--").map(|at| span.start + at);
+        let swallows = |it: &&Span| {
+            span.covers(**it)
+                && source[**it][4..].contains("\n\n")
+                && source[**it][4..].contains("<!--")
+        };
+        let swallowing = self.chunk.comments.iter().rev().take(2).find(swallows).map(|it| it.start);
+        if let Some(at) = opener.filter(|_| !is_closed).or(swallowing) {
+            self.chunk.unclosed.get_or_insert(Unclosed::Comment(Span::new(at, at + 4)));
+        }
+        if !is_closed && is_top_level && span.end == source.len() {
+            self.chunk.tail = Tail::Open;
         }
     }
 
@@ -338,7 +367,7 @@ impl Reader<'_> {
                 let parts: Vec<Span> =
                     paragraph.iter().flat_map(|&line| without_markers(source, line)).collect();
                 for run in html::read(source, &parts, &mut self.chunk.fenced_comments).0 {
-                    self.builder = run;
+                    self.builder = run.text;
                     self.boundary();
                 }
             }
@@ -389,8 +418,8 @@ impl Reader<'_> {
         let visible = prose.hidden.gaps(prose.whole());
         prose.words = visible.into_iter().map(|span| count_words(&prose.text[span])).sum();
         prose.votes = LanguageVotes::of(&prose.text[..prose.text.floor_char_boundary(400)]);
-        if matches!(prose.kind, BlockKind::TableHeader | BlockKind::TableCell) {
-            self.cells.push(self.cell);
+        if let Some(table) = &mut self.table {
+            table.add_block();
         }
         self.blocks.push(prose);
     }

@@ -10,11 +10,13 @@ mod cues;
 mod cuts;
 mod dialects;
 mod draft;
+mod exports;
 pub mod frontmatter;
 mod hidden;
 mod html;
 mod kind;
 mod labels;
+mod length;
 mod limits;
 pub mod markdown;
 mod names;
@@ -23,6 +25,7 @@ mod prose;
 mod quotations;
 mod script;
 pub mod sources;
+mod styled;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -39,6 +42,7 @@ pub use cues::Channel;
 pub use draft::Draft;
 use frontmatter::{Fences, Frontmatter, Node};
 pub use kind::{EDUCATIONAL_FORMATS, KIND_KEY, Kind};
+pub use length::Length;
 pub use limits::MAX_BLOCKS;
 pub use names::without_brackets;
 pub use prose::{BlockKind, MarkKind, Prose};
@@ -73,11 +77,12 @@ pub struct Document {
     /// A fence or comment that hides the text after it.
     pub unclosed: Option<Unclosed>,
     /// What the audience does not get, in order. It is empty unless the document is a script, as
-    /// are the next six.
+    /// are the next seven.
     pub scaffolding: Vec<Scaffolding>,
     pub unread: Vec<Unread>,
     /// Of a file with several versions or videos, the longest one's.
     pub spoken_words: usize,
+    pub length: Length,
     pub beats: Vec<Beat>,
     pub close: SpanSet,
     pub sources: Vec<Source>,
@@ -142,6 +147,7 @@ impl Parser {
             scaffolding: Vec::new(),
             unread: Vec::new(),
             spoken_words: 0,
+            length: Length::default(),
             beats: Vec::new(),
             close: SpanSet::default(),
             sources: Vec::new(),
@@ -343,6 +349,7 @@ impl Document {
             self.blocks[block].doubts.push(doubt);
         }
         (self.scaffolding, self.spoken_words) = (layout.scaffolding, layout.spoken_words);
+        self.length = layout.length;
         (self.beats, self.close, self.unread) = (layout.beats, layout.close, layout.unread);
     }
 

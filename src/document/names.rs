@@ -67,8 +67,15 @@ mod tests {
             ("0:00", "Beat"),
         ] {
             let (title, span) = (title.to_owned(), Span::default());
-            let beat =
-                Beat { title, label: span, span, spoken_words: 0, starts_at: None, seconds: None };
+            let beat = Beat {
+                title,
+                label: span,
+                span,
+                spoken_words: 0,
+                length: Default::default(),
+                starts_at: None,
+                seconds: None,
+            };
             assert_eq!(beat.name(), name);
         }
     }

@@ -5,6 +5,7 @@ use crate::text::{Span, SpanSet};
 
 use super::correction::Correction;
 use super::labels::Name;
+use super::styled;
 use super::timecode::Timecode;
 use crate::language::lexicon::markup::AFTER_OPEN_HYPHEN;
 use crate::text::search::find_byte;
@@ -187,6 +188,10 @@ impl ProseBuilder {
                 start = end;
             } else if is_invisible(c) {
                 self.push(&text[start..at], Span::new(start, at).shifted(offset));
+                start = end;
+            } else if let Some(plain) = styled::plain(c) {
+                self.push(&text[start..at], Span::new(start, at).shifted(offset));
+                self.push(plain.encode_utf8(&mut [0]), Span::new(at, end).shifted(offset));
                 start = end;
             }
             at = end;

@@ -244,3 +244,57 @@ fn a_callout_is_known_inside_deep_blockquotes() {
     let text = format!("## Beat 1\n\nSaid.\n\n{}[!note] Unsaid.\n", "> ".repeat(20_000));
     assert_eq!(Document::parse(text, ParseOptions::default()).words(), 1);
 }
+
+#[test]
+fn what_an_export_leaves_in_a_file_is_no_prose() {
+    for (text, expected) in [
+        ("One ~~gone *too*~~ two, H~2~O.", "One two, H~2~O."),
+        (
+            "One {>>why?\n\nsay<<}{--gone --}{++two++} {~~old~>new~~} {==kept==}.",
+            "One two new kept.",
+        ),
+        (
+            "One.[a] Two\\[b\\].[[c]](#cmnt3)\n\n[a]Redo!\n[b]too flat\n\n[[c]](#cmnt_ref3)Cut",
+            "One. Two.",
+        ),
+        ("[t]he rest, [a] one", "[t]he rest, [a] one"),
+        (
+            "mood:: grim!\n- **due**:: May\n\nOne [by:: [[Ada]]] two (n:: 4) std::io.",
+            "One two std::io.",
+        ),
+        (
+            "A **bold **word,** another** and **a\nthird** or **more**.",
+            "A bold word, another and a third or more.",
+        ),
+        ("One \\(a! \\cdot b\\) \\[x^2\\] two \\[to the bench\\].", "One two [to the bench]."),
+        ("𝗢𝗻𝗲 𝑡ℎ𝑎𝑡 𝟮.", "One that 2."),
+        ("<empty-block/>\n## One\n</details>\n- *two*", "One|two"),
+    ] {
+        for text in [text.to_owned(), text.replace('\n', "\r\n")] {
+            assert_eq!(prose(&text).join("|"), expected, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_fix_in_styled_letters_keeps_their_style() {
+    let text = "A 𝗯𝗶𝗴 saw.";
+    let edit = crate::text::Edit::replace(Span::new(2, 5), "Fine");
+    let edit = parse(text).blocks[0].edit_source(text, &edit).unwrap();
+    assert_eq!(crate::text::apply_edits(text, &[edit]), "A 𝗙𝗶𝗻𝗲 saw.");
+}
+
+#[test]
+fn a_table_is_read_as_converters_write_it() {
+    for table in [
+        "| | |\n|-|-|\n| **Bild** | **Ton** |\n| A yard. | One. |\n| A keel. | Two. |",
+        "<table><caption></caption>\n<tr><th>Visual</th><th>Audio</th></tr>\n<tr><td>A yard.</td><td><p>One.</p><p>Two.</p></td></tr></table>",
+        "<table>\n<tr><td>\n\nVO\n\n</td><td>\n\nShot\n\n</td></tr>\n<tr><td>\n\nOne.\n\nTwo.\n\n</td><td>\n\nA yard.\n\n</td></tr>\n</table>",
+    ] {
+        assert_eq!(
+            prose(&format!("## Beat 1\n\n{table}\n\n<aside>\nAsk Ada.\n</aside>")),
+            ["One.", "Two."],
+            "{table}"
+        );
+    }
+}

@@ -110,6 +110,13 @@ pub fn seconds_in(text: &str) -> Option<u32> {
     Some(last.seconds(1.0))
 }
 
+/// The seconds in the first length that has a unit: "1.5s", "2-second".
+pub fn duration_in(text: &str) -> Option<f32> {
+    let text = text.replace('-', " ");
+    let mut digits = text.match_indices(|c: char| c.is_ascii_digit());
+    digits.find_map(|(at, _)| Clock::read(&text[at..]).and_then(|it| Some(it.amount * it.unit?)))
+}
+
 fn after_dash(text: &str) -> Option<&str> {
     let text = text.trim_start();
     let undashed = text.trim_start_matches(['-', '–', '—', '→', '>', '~', '−']);

@@ -2,6 +2,7 @@
 
 use super::wording::Wording;
 use crate::document::labels::{Name, bare, is_own_note, name_of};
+use crate::document::length::pause_in;
 use crate::document::prose::{MarkKind, Prose};
 use crate::language::lexicon::voices::{BLANK_HEADS, BLANKS};
 use crate::text::words::{count_words, is_quote_mark};
@@ -81,7 +82,7 @@ fn is_said_aside(text: &str) -> bool {
         && !wording.describes()
 }
 
-/// "(Note to self: ask for the invoice.)", wherever it stands.
+/// "(Note to self: ask for the invoice.)" and "(pause 2s)", wherever they stand.
 fn notes_in_brackets(text: &str) -> impl Iterator<Item = Span> + '_ {
     let mut open = Vec::new();
     memchr::memchr2_iter(b'(', b')', text.as_bytes()).filter_map(move |at| {
@@ -91,7 +92,9 @@ fn notes_in_brackets(text: &str) -> impl Iterator<Item = Span> + '_ {
         }
         let start = open.pop()?;
         let head = &text[start + 1..text.floor_char_boundary(at.min(start + 40))];
-        is_own_note(head.split_once(':')?.0).then(|| Span::new(start, at + 1))
+        let is_note = head.split_once(':').is_some_and(|(label, _)| is_own_note(label));
+        let is_pause = pause_in(&text[start..at]).is_some() && count_words(head) <= 4;
+        (is_note || is_pause).then(|| Span::new(start, at + 1))
     })
 }
 

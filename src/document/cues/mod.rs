@@ -8,9 +8,10 @@ pub mod wording;
 use self::directions::{credited_name, is_byline, stage_directions, trailing_byline};
 use self::leads::{LINE_LEVEL, Label, Lead, Leads, Title};
 use self::reason::Reason;
-use self::wording::{LazyWording, Wording};
+use self::wording::{Lazy, Wording};
 use crate::document::correction::Correction;
 use crate::document::labels::{Name, name_of};
+use crate::document::length::{pause_in, words_to_say};
 use crate::document::prose::{BlockKind, MarkKind, Prose};
 use crate::document::timecode::Timecode;
 use crate::text::words::{count_words, is_quote_mark};
@@ -73,12 +74,17 @@ pub(super) struct Text {
     /// What a label inside its brackets says: "[TEXT: three loaves]".
     pub bracketed: Option<Name>,
     pub correction: Option<Correction>,
-    wording: LazyWording,
+    wording: Lazy<Wording>,
+    words_to_say: Lazy<usize>,
 }
 
 impl Text {
     pub fn wording(&self, prose: &Prose) -> Wording {
-        self.wording.get(&prose.text[self.span])
+        self.wording.get(|| Wording::of(&prose.text[self.span]))
+    }
+
+    pub fn words_to_say(&self, prose: &Prose) -> usize {
+        self.words_to_say.get(|| words_to_say(prose, self.span))
     }
 }
 
@@ -330,7 +336,10 @@ impl Reader<'_> {
                     self.may_join = false;
                     self.aside(Span::new(inner.end, direction.end), Reason::Label);
                 }
-                None => self.aside(direction, Reason::Direction),
+                None => self.aside(
+                    direction,
+                    pause_in(&text[direction]).map_or(Reason::Direction, Reason::Pause),
+                ),
             }
             start = direction.end;
         }
@@ -387,7 +396,7 @@ impl Reader<'_> {
             ends_in_colon: text.ends_with(':'),
             bracketed,
             correction,
-            wording: LazyWording::default(),
+            ..Text::default()
         }));
     }
 

@@ -5,6 +5,8 @@ pub enum Reason {
     Title,
     Label,
     Direction,
+    /// With its milliseconds.
+    Pause(u32),
     Credit,
     Notes,
     Fact,
@@ -23,6 +25,7 @@ impl Reason {
             Reason::Title => "This is a heading or a timecode.",
             Reason::Label => "This label says what comes after it.",
             Reason::Direction => "This is a direction for the camera, the edit or the delivery.",
+            Reason::Pause(_) => "This is a pause, which counts towards the speaking time.",
             Reason::Credit => "This line says whose words a quote is.",
             Reason::Notes => "This stands among your notes.",
             Reason::Fact => "This is about the video, and not in it.",

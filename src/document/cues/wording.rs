@@ -71,19 +71,19 @@ impl Wording {
     }
 }
 
-/// A line's wording, which most documents never need.
+/// What follows from a line's text, and most documents never need.
 #[derive(Debug, Default)]
-pub struct LazyWording(OnceLock<Wording>);
+pub struct Lazy<T>(OnceLock<T>);
 
-impl LazyWording {
-    pub fn get(&self, text: &str) -> Wording {
-        *self.0.get_or_init(|| Wording::of(text))
+impl<T: Copy> Lazy<T> {
+    pub fn get(&self, work_out: impl FnOnce() -> T) -> T {
+        *self.0.get_or_init(work_out)
     }
 }
 
-/// It follows from the text, whether or not it has been worked out.
-impl PartialEq for LazyWording {
-    fn eq(&self, _: &LazyWording) -> bool {
+/// Whether it has been worked out makes no difference.
+impl<T> PartialEq for Lazy<T> {
+    fn eq(&self, _: &Lazy<T>) -> bool {
         true
     }
 }

@@ -4,6 +4,7 @@ use super::convention::Convention;
 use super::line::Line;
 use super::outline::{Opening, Outline, Section};
 use super::roles::Role;
+use crate::document::Length;
 use crate::document::cues::Channel;
 use crate::document::cues::leads::LINE_LEVEL;
 use crate::document::labels::Name;
@@ -17,6 +18,7 @@ pub struct Beat {
     /// From the label to the end of the beat's last block.
     pub span: Span,
     pub spoken_words: usize,
+    pub length: Length,
     /// The second at which its timecode starts it.
     pub starts_at: Option<u32>,
     /// How many seconds its timecode allows.
@@ -28,6 +30,7 @@ struct Group {
     opener: usize,
     /// The indexes of its lines.
     lines: std::ops::Range<usize>,
+    pause_milliseconds: usize,
     /// It starts another script in the same file: a second version, or the next video.
     starts_script: bool,
 }
@@ -40,6 +43,7 @@ pub struct Beats {
     pub endings: SpanSet,
     /// Of the longest script.
     pub spoken_words: usize,
+    pub length: Length,
 }
 
 pub fn read(outline: &Outline, convention: &Convention, roles: &[Role]) -> Beats {
@@ -52,11 +56,18 @@ pub fn read(outline: &Outline, convention: &Convention, roles: &[Role]) -> Beats
             .map(|(line, _)| line.text.words)
             .sum()
     };
-    let (mut beats, mut close, mut longest) = (Vec::new(), Vec::new(), 0);
+    let length = |group: &Group| {
+        let said = lines(group).filter(|(_, role)| **role == Role::Heard(Channel::Spoken));
+        let words = said.map(|(line, _)| line.text.words_to_say(line.block)).sum();
+        Length { words, pause_milliseconds: group.pause_milliseconds }
+    };
+    let (mut beats, mut close, mut longest) = (Vec::new(), Vec::new(), (0, Length::default()));
     let mut endings = Vec::new();
     for script in groups.chunk_by(|_, next| !next.starts_script) {
         let spoken: Vec<usize> = script.iter().map(|group| words(group, Channel::Spoken)).collect();
-        longest = longest.max(spoken.iter().sum());
+        let lengths: Vec<Length> = script.iter().map(length).collect();
+        let whole = (spoken.iter().sum(), lengths.iter().copied().sum());
+        longest = std::cmp::max_by_key(longest, whole, |it| it.0);
         let carries = |at: &usize| {
             spoken[*at] > 0
                 || words(&script[*at], Channel::OnScreen) > 0
@@ -84,7 +95,7 @@ pub fn read(outline: &Outline, convention: &Convention, roles: &[Role]) -> Beats
                 && (has_beats
                     || opener(at).name == Name::Script && groups.iter().any(|it| it.starts_script));
             if is_beat || opener(at).name == Name::Beat || is_silent_beat {
-                beats.extend(beat(outline, group, spoken[at], beats.len() + 1));
+                beats.extend(beat(outline, group, spoken[at], lengths[at], beats.len() + 1));
             }
         }
         // A last beat that is only an end card does not hide the pitch before it.
@@ -125,7 +136,7 @@ pub fn read(outline: &Outline, convention: &Convention, roles: &[Role]) -> Beats
         beats[at - 1].seconds = beats[at - 1].seconds.or(gap.filter(|&seconds| seconds > 0));
     }
     let (close, endings) = (close.into_iter().collect(), endings.into_iter().collect());
-    Beats { beats, close, endings, spoken_words: longest }
+    Beats { beats, close, endings, spoken_words: longest.0, length: longest.1 }
 }
 
 /// "(5-7 seconds)" is a length, where no other beat starts or ends at those times.
@@ -150,7 +161,8 @@ fn has_clock_time(title: &str) -> bool {
 }
 
 fn groups(outline: &Outline, convention: &Convention) -> Vec<Group> {
-    let mut groups = vec![Group { opener: 0, lines: 0..0, starts_script: false }];
+    let mut groups =
+        vec![Group { opener: 0, lines: 0..0, pause_milliseconds: 0, starts_script: false }];
     let (mut line, mut latest_start, mut has_anchor) = (0, 0, false);
     for (index, section) in outline.sections.iter().enumerate() {
         let open = &groups[groups.len() - 1];
@@ -171,13 +183,16 @@ fn groups(outline: &Outline, convention: &Convention) -> Vec<Group> {
             groups.push(Group {
                 opener: index,
                 lines: line..line,
+                pause_milliseconds: 0,
                 starts_script: restarts || is_whole,
             });
             latest_start = start.unwrap_or(latest_start);
             has_anchor |= is_anchor;
         }
         line += outline.lines[line..].iter().take_while(|it| it.section == index).count();
-        groups.last_mut().expect("one at least").lines.end = line;
+        let group = groups.last_mut().expect("one at least");
+        group.lines.end = line;
+        group.pause_milliseconds += section.pause_milliseconds;
     }
     groups
 }
@@ -240,7 +255,13 @@ fn opens_beat(
     }
 }
 
-fn beat(outline: &Outline, group: &Group, spoken_words: usize, number: usize) -> Option<Beat> {
+fn beat(
+    outline: &Outline,
+    group: &Group,
+    spoken_words: usize,
+    length: Length,
+    number: usize,
+) -> Option<Beat> {
     let section = &outline.sections[group.opener];
     let lines = &outline.lines[group.lines.clone()];
     let first_title =
@@ -267,5 +288,13 @@ fn beat(outline: &Outline, group: &Group, spoken_words: usize, number: usize) ->
         Some(it) => (it.start, it.length),
         None => (None, None),
     };
-    Some(Beat { title, label, span: Span::new(label.start, end), spoken_words, starts_at, seconds })
+    Some(Beat {
+        title,
+        label,
+        span: Span::new(label.start, end),
+        spoken_words,
+        length,
+        starts_at,
+        seconds,
+    })
 }

@@ -25,6 +25,7 @@ use self::outline::Outline;
 use self::roles::Role;
 pub use self::signs::{Sign, Signs};
 pub(super) use self::signs::{may_be_script, says_script};
+use super::Length;
 use super::block::{Block, Doubt};
 use super::cues::Passage;
 use super::cues::reason::Reason;
@@ -50,6 +51,7 @@ pub(super) struct Layout {
     pub beats: Vec<Beat>,
     pub close: SpanSet,
     pub spoken_words: usize,
+    pub length: Length,
     pub signs: Signs,
 }
 
@@ -65,7 +67,7 @@ impl Layout {
             Role::Heard(_) => None,
         };
         let bases: Vec<Option<Basis>> = outline.lines.iter().zip(&roles).map(basis).collect();
-        let Beats { beats, close, endings, spoken_words } =
+        let Beats { beats, close, endings, spoken_words, length } =
             beats::read(&outline, &convention, &roles);
         let marked = |&(span, reason)| Scaffolding { span, reason, basis: Basis::Marked };
         let mut layout = Layout {
@@ -75,6 +77,7 @@ impl Layout {
             beats,
             close,
             spoken_words,
+            length,
             ..Layout::default()
         };
         for (at, line) in outline.lines.iter().enumerate() {

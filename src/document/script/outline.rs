@@ -39,6 +39,7 @@ pub struct Section<'a> {
     /// The nearest section around it, or itself, that is timed or named as a part of a script.
     pub anchor: Option<usize>,
     pub correction: Option<Correction>,
+    pub pause_milliseconds: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,6 +66,7 @@ impl<'a> Outline<'a> {
             is_field_listed: false,
             anchor: None,
             correction: None,
+            pause_milliseconds: 0,
         };
         let lines = Vec::with_capacity(blocks.len());
         let outline =
@@ -164,8 +166,14 @@ impl<'a> Reader<'a> {
                 }
                 Cue::Text(text) => self.text(index, block, text, title == Some(text.span)),
                 Cue::Aside(span, reason) => {
+                    if let (Reason::Pause(length), Some(section)) =
+                        (*reason, self.outline.sections.last_mut())
+                    {
+                        section.pause_milliseconds += length as usize;
+                    }
                     self.outline.directions += usize::from(
-                        *reason == Reason::Direction && span.len() * 2 > block.text.len().min(60),
+                        matches!(reason, Reason::Direction | Reason::Pause(_))
+                            && span.len() * 2 > block.text.len().min(60),
                     );
                     self.outline.asides.push((block.source(*span), *reason));
                 }
@@ -260,6 +268,7 @@ impl<'a> Reader<'a> {
             is_field_listed,
             anchor,
             correction,
+            pause_milliseconds: 0,
         });
         // A label on its own line reaches into the table or the bold line under it.
         if level <= LINE_LEVEL {
