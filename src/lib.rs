@@ -33,6 +33,9 @@ mod project;
 #[cfg(not(target_family = "wasm"))]
 mod providers;
 
+#[cfg(feature = "train-reader")]
+#[doc(hidden)]
+pub use document::training;
 #[cfg(feature = "derive-background")]
 #[doc(hidden)]
 pub use project::background::derive_background;

@@ -87,8 +87,8 @@ impl Scans {
                         found.push(Finding { span, ..hit.clone() });
                     }
                 } else if let Some(it) = block.doubt_at(hit.span)
-    // Outside a sentence, a dash only separates.
-    && (it.is_sentence || block.text[hit.span].contains(char::is_alphanumeric))
+    // Notes are full of dashes and exclamation marks.
+    && (it.is_likely || block.text[hit.span].contains(char::is_alphanumeric))
                 {
                     doubtful.extend(warning(Finding { span, ..hit.clone() }, it.may_close));
                 }

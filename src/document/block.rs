@@ -26,8 +26,8 @@ pub struct Block {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Doubt {
     pub span: Span,
-    /// It is a sentence, and no mere item or phrase.
-    pub is_sentence: bool,
+    /// It well may be speech, so that even its punctuation is worth a warning.
+    pub is_likely: bool,
     /// Were it spoken, it would be part of the close.
     pub may_close: bool,
 }

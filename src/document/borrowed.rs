@@ -28,7 +28,7 @@ pub fn attributed_quotes(blocks: &[Block]) -> Vec<AttributedQuote> {
     {
         let (before, after) = (blocks[..first].last(), blocks.get(first + run.len()));
         first += run.len();
-        if !run[0].in_blockquote && run[0].quotations.each.is_empty() {
+        if !is_set_apart(&run[0]) && run[0].quotations.each.is_empty() {
             continue;
         }
         let announced = before.and_then(|block| Some((block, block.quotations.announces?)));
@@ -49,6 +49,10 @@ pub fn attributed_quotes(blocks: &[Block]) -> Vec<AttributedQuote> {
         }
     }
     found
+}
+
+pub(super) fn is_set_apart(block: &Block) -> bool {
+    block.in_blockquote || block.container == Container::Quote
 }
 
 type Given<'a> = Option<(&'a Block, Attribution)>;
@@ -75,7 +79,7 @@ fn read(
         );
     }
     if let Some(given) = around
-        .filter(|_| block.in_blockquote && !block.quotations.each.iter().any(|it| fills(it.span)))
+        .filter(|_| is_set_apart(block) && !block.quotations.each.iter().any(|it| fills(it.span)))
     {
         // A callout's title names the quotation, and is not part of it.
         let body =

@@ -217,7 +217,14 @@ impl Masker<'_> {
             exports::docs_anchor(line).filter(ends_word)
         };
         let whole = match line.as_bytes() {
-            [b'\\', b'(' | b'[', ..] => exports::formula(line).or_else(anchor),
+            [b'\\', b'(' | b'[', ..] => match exports::formula(line) {
+                // The parser takes it for code, which is in the text and no prose, as `$maths$` is.
+                Some(marks) => {
+                    self.edits.extend(marks.map(|it| (it.shifted(at), "`")));
+                    return Some(at + marks[1].end);
+                }
+                None => anchor(),
+            },
             [b'[', ..] => exports::inline_field(line).or_else(anchor),
             [b'(', ..] => exports::inline_field(line),
             _ => None,

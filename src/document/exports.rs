@@ -1,7 +1,8 @@
 //! What note apps and converters leave in a file: comments, tracked changes, fields, stray marks.
-//! Each function takes a line from the place where the thing may start, and gives what to hide of it.
+//! Most functions take a line from the place where the thing may start, and give what to hide of it.
 
 use super::html;
+use super::prose::{MarkKind, Prose};
 use crate::language::dictionary::is_common_english;
 use crate::text::Span;
 
@@ -106,12 +107,25 @@ pub fn loose_bold(before: &str, text: &str) -> Option<[Span; 2]> {
     (is_loose && opens()).then(|| [Span::new(0, 2), Span::new(2, 4).shifted(inner.len())])
 }
 
-/// LaTeX's `\(n!\)` and `\[x^2\]`. Google Docs escapes the brackets of a direction in the same way.
-pub fn formula(text: &str) -> Option<Span> {
+/// The marks of LaTeX's `\(n!\)` and `\[x^2\]`. Google Docs escapes the brackets of a direction in the same way.
+pub fn formula(text: &str) -> Option<[Span; 2]> {
     let closer = if text.starts_with("\\(") { "\\)" } else { "\\]" };
     let (inner, _) = text[2..].split_once(closer)?;
     let has_command = inner.split('\\').skip(1).any(|it| it.starts_with(char::is_alphabetic));
     let has_word = inner.split(|c: char| !c.is_alphabetic()).any(|it| it.len() > 2);
     let is_maths = has_command || !has_word && (closer == "\\)" || inner.contains(['^', '=', '!']));
-    is_maths.then(|| Span::new(0, inner.len() + 4))
+    (is_maths && !inner.is_empty() && !inner.contains('`'))
+        .then(|| [Span::new(0, 2), Span::new(2, 4).shifted(inner.len())])
+}
+
+/// Whether a link leads to a highlight in Readwise or on a Kindle.
+pub fn is_highlight(target: &str) -> bool {
+    target.starts_with("kindle://")
+        || target.split('/').nth(2).is_some_and(|host| host.ends_with("readwise.io"))
+}
+
+/// Whether a block ends as a highlight does: "… gives. (Location 88)", with a link in the brackets.
+pub fn ends_in_source(prose: &Prose) -> bool {
+    let Some(link) = prose.marks.iter().rfind(|it| it.kind == MarkKind::Link) else { return false };
+    prose.text[..link.span.start].ends_with(" (") && &prose.text[link.span.end..] == ")"
 }

@@ -1,6 +1,9 @@
 //! What a heading or label names, by its words alone.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::language::lexicon::labels as lists;
+use crate::text::words::{is_word_character, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Name {
@@ -47,15 +50,15 @@ const LONGEST: usize = 60;
 
 /// The words of a text in lower case, with one space between them and no punctuation.
 pub fn bare(text: &str) -> String {
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let mut joined = String::with_capacity(text.len());
-    for word in words {
+    for word in words(text) {
         if !joined.is_empty() {
             joined.push(' ');
         }
-        joined.extend(word.chars().flat_map(char::to_lowercase));
+        let letters = text[word].chars().flat_map(char::to_lowercase);
+        joined.extend(letters.map(|c| if is_word_character(c) { c } else { ' ' }));
     }
-    joined
+    if joined.is_ascii() { joined } else { joined.nfc().collect() }
 }
 
 /// What a label or a table's column names.
@@ -108,7 +111,13 @@ fn name_of_words(phrase: &str, is_heading: bool) -> Name {
     let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
     if let [first, second, ..] = words[..] {
         let is_counted = is_number(second) || words.len() == 2 && lists::NUMBERS.contains(second);
-        if is_counted && lists::FILMED.contains(first) {
+        // What a heading counts is no direction: "Schnitt 3", "Bild 2".
+        let is_filmed = lists::FILMED.contains(first)
+            || is_heading
+                && words.len() == 2
+                && listed(first) == Some(Name::Direction)
+                && !lists::TAKE.contains(first);
+        if is_counted && is_filmed {
             return Name::Scene;
         } else if is_counted && lists::NUMBERED.contains(first) {
             return Name::Numbered;

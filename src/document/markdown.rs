@@ -13,7 +13,7 @@ use super::labels::{Name, name_of};
 use super::prose::{BlockKind, Container, MarkKind, Prose, ProseBuilder};
 use super::tables::Table;
 use super::verbatim::{may_be_speech, reads_as_sentences};
-use super::{Unclosed, dialects, html};
+use super::{Unclosed, dialects, exports, html};
 use crate::language::LanguageVotes;
 use crate::language::lexicon::attribution::QUOTE_CALLOUTS;
 use crate::text::words::count_words;
@@ -107,6 +107,7 @@ struct Reader<'a> {
     continues_blockquote: bool,
     container: Container,
     is_task: bool,
+    links_to_highlight: bool,
     is_under_rule: bool,
     lists: usize,
     /// How many images and struck passages are open, whose text no reader gets.
@@ -165,7 +166,8 @@ impl Reader<'_> {
                 return self.builder.open(MarkKind::Highlight, span);
             }
             Tag::Strikethrough => return self.builder.open(MarkKind::Strikethrough, span),
-            Tag::Link { link_type, .. } => {
+            Tag::Link { link_type, dest_url, .. } => {
+                self.links_to_highlight |= exports::is_highlight(dest_url);
                 self.is_literal = matches!(link_type, LinkType::Autolink | LinkType::Email);
                 return self.builder.open(MarkKind::Link, span);
             }
@@ -411,7 +413,13 @@ impl Reader<'_> {
         prose.in_blockquote = self.blockquotes > 0;
         prose.continues_blockquote =
             std::mem::replace(&mut self.continues_blockquote, prose.in_blockquote);
-        prose.container = self.container;
+        let is_highlight = std::mem::take(&mut self.links_to_highlight);
+        let is_quote = (is_highlight || prose.in_blockquote) && exports::ends_in_source(&prose);
+        prose.container = if is_quote && self.container == Container::None {
+            Container::Quote
+        } else {
+            self.container
+        };
         prose.list_depth = u8::try_from(self.lists).unwrap_or(u8::MAX);
         prose.is_task = std::mem::take(&mut self.is_task);
         prose.is_under_rule = std::mem::take(&mut self.is_under_rule);
@@ -427,8 +435,11 @@ impl Reader<'_> {
 
 /// A paragraph with `---` right under it, which markdown takes for a heading and its writer does not.
 fn is_above_rule(heading: &str) -> bool {
-    let Some((text, "---")) = heading.trim_end().rsplit_once('\n') else { return false };
+    let Some((text, rule)) = heading.trim_end().rsplit_once('\n') else { return false };
     let text = text.trim_end();
+    if rule != "---" {
+        return rule.starts_with("---") && text.ends_with('.');
+    }
     text.contains('\n')
         || text.len() > 80
         || text.ends_with(['.', '!', '"', '”', '“', ']'])

@@ -30,6 +30,8 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod timecode;
+#[cfg(feature = "train-reader")]
+pub mod training;
 mod verbatim;
 
 use std::sync::Arc;
@@ -47,7 +49,7 @@ pub use limits::MAX_BLOCKS;
 pub use names::without_brackets;
 pub use prose::{BlockKind, MarkKind, Prose};
 pub use script::{Basis, Beat, Scaffolding, Unread, UnreadKind};
-use script::{Layout, Sign};
+use script::{Layout, Naming, Sign};
 use sources::Source;
 pub use timecode::seconds_in;
 
@@ -210,7 +212,7 @@ impl Unclosed {
 }
 
 fn quoted_spans(block: &Block) -> impl Iterator<Item = Span> + '_ {
-    let whole = block.in_blockquote.then(|| block.whole());
+    let whole = borrowed::is_set_apart(block).then(|| block.whole());
     whole.into_iter().chain(block.quotations.all.iter()).map(|span| block.source(span))
 }
 
@@ -324,18 +326,21 @@ impl Document {
         let declared =
             Kind::declared(&self.text, self.frontmatter.as_deref(), &self.blocks, options);
         (self.kind, self.is_declared) = (declared.unwrap_or(Kind::Prose), declared.is_some());
-        let names = [options.file_name, self.value("title").and_then(Node::text).unwrap_or("")];
-        let named =
-            names.into_iter().filter(|_| declared.is_none()).filter_map(script::says_script).min();
+        let naming =
+            declared.is_none().then(|| Naming::of(options.file_name, self.frontmatter.as_deref()));
         let is_audited = self.value(kind::AUDIT_KEY).is_some();
         let is_possible = declared.map_or_else(
-            || is_audited || named.is_some() || script::may_be_script(&self.blocks),
+            || {
+                is_audited
+                    || naming.is_some_and(|it| it.sign.is_some())
+                    || script::may_be_script(&self.blocks)
+            },
             |it| it == Kind::Script,
         );
         if !is_possible || self.past_limit.is_some() {
             return;
         }
-        let layout = Layout::of(&self.blocks, declared.is_none(), named);
+        let layout = Layout::of(&self.blocks, naming);
         self.is_declared |= is_audited && !layout.signs.suffice;
         if !self.is_declared && !layout.signs.suffice {
             self.sign_of_script = layout.signs.hint;

@@ -61,7 +61,7 @@ pub(super) enum Container {
     Fence,
     /// A footnote, or a callout other than a quotation.
     Note,
-    /// A callout for a quotation.
+    /// A callout for a quotation, or a highlight with a link to its source.
     Quote,
     Cell {
         /// What its header says that it holds.

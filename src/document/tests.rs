@@ -266,7 +266,7 @@ fn what_an_export_leaves_in_a_file_is_no_prose() {
             "A **bold **word,** another** and **a\nthird** or **more**.",
             "A bold word, another and a third or more.",
         ),
-        ("One \\(a! \\cdot b\\) \\[x^2\\] two \\[to the bench\\].", "One two [to the bench]."),
+        ("One \\(a! \\cdot b\\) \\[x^2\\] two \\[to the bench\\].", "One|two [to the bench]."),
         ("𝗢𝗻𝗲 𝑡ℎ𝑎𝑡 𝟮.", "One that 2."),
         ("<empty-block/>\n## One\n</details>\n- *two*", "One|two"),
     ] {
@@ -297,4 +297,21 @@ fn a_table_is_read_as_converters_write_it() {
             "{table}"
         );
     }
+}
+
+#[test]
+fn a_highlight_with_a_link_to_its_source_is_someone_elses() {
+    for highlight in [
+        "> Wood moves. ([Page 4](https://example.org/book))",
+        "- Wood moves. ([Location 8](https://readwise.io/open/1))",
+    ] {
+        for head in ["", "## Beat 1\n\n"] {
+            assert_eq!(
+                prose(&format!("{head}{highlight}\n\nSo do I.")),
+                ["So do I."],
+                "{highlight}"
+            );
+        }
+    }
+    assert_eq!(prose("- I move. ([proof](https://example.org))"), ["I move. (proof)"]);
 }

@@ -1,6 +1,7 @@
 //! Tells sentences from code, in fences and indented blocks.
 
-use crate::text::words::is_quote_mark;
+use super::labels::{Name, name_of};
+use crate::text::words::{count_words, is_quote_mark};
 
 /// Whether a fence could hold what is said. Only its script's convention can say that it does.
 pub fn may_be_speech(language: &str, content: &str) -> bool {
@@ -8,8 +9,17 @@ pub fn may_be_speech(language: &str, content: &str) -> bool {
         ["", "text", "txt", "plain", "plaintext", "markdown", "md", "fountain", "script"];
     let signs = content.bytes().filter(|byte| b"={}$\\|_;`".contains(byte)).count();
     PLAIN.contains(&language.to_ascii_lowercase().as_str())
-        && signs * 60 <= content.len()
+        && (signs * 60 <= content.len() || content.lines().any(has_speaker))
         && content.trim().contains(' ')
+}
+
+/// "VO: Four words or more."
+fn has_speaker(line: &str) -> bool {
+    let Some((label, said)) = line.trim_start().split_once(": ") else { return false };
+    label.len() < 30
+        && label.starts_with(char::is_uppercase)
+        && count_words(said) >= 4
+        && name_of(label) == Name::Speech
 }
 
 pub fn reads_as_sentences(text: &str) -> bool {

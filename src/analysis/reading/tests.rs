@@ -83,7 +83,7 @@ fn what_is_marked_or_is_no_sentence_or_is_silenced_gets_no_warning() {
 
 #[test]
 fn a_convention_that_sets_much_aside_is_in_doubt() {
-    let first = "The barn stands on a hill above the village. Wind goes through it all year.";
+    let first = "The barn stands on a hill. Wind goes through the loft.";
     let body = LABELLED.replace("## Beat 2", &format!("{first}\n\n## Beat 2"));
     let analysis =
         script(&format!("{body}By spring the boards have lost a third of their weight.\n"));

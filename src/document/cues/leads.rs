@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::document::labels::{Name, bare, is_listed_name, is_listed_phrase, is_own_note, named};
-use crate::document::prose::{MarkKind, Prose};
+use crate::document::prose::{BlockKind, MarkKind, Prose};
 use crate::document::timecode::Timecode;
 use crate::language::lexicon::labels::{AUDIO, NEVER_IN_LABELS, SPEAKING};
 use crate::text::words::{count_words, is_quote_mark};
@@ -333,6 +333,8 @@ impl Leads<'_> {
             _ if !is_title(text) => None,
             _ if name.is_part() => Some(self.title(line, line.end)),
             Name::Unknown if speaks() => Some(self.label(line, line.end, Name::Speech, true)),
+            // An item such as "PDF" is no speaker.
+            Name::Unknown if !is_bold && self.prose.kind == BlockKind::ListItem => None,
             Name::Unknown if is_shouted && core.split(' ').count() <= 3 => {
                 Some(self.label(line, line.end, name, true))
             }

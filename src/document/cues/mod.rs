@@ -8,7 +8,7 @@ pub mod wording;
 use self::directions::{credited_name, is_byline, stage_directions, trailing_byline};
 use self::leads::{LINE_LEVEL, Label, Lead, Leads, Title};
 use self::reason::Reason;
-use self::wording::{Lazy, Wording};
+use self::wording::{Address, Lazy, Wording};
 use crate::document::correction::Correction;
 use crate::document::labels::{Name, name_of};
 use crate::document::length::{pause_in, words_to_say};
@@ -69,18 +69,24 @@ pub(super) struct Text {
     pub opens_quote: bool,
     pub closes_quote: bool,
     pub is_italic: bool,
+    pub has_bullet: bool,
     pub is_sentence: bool,
     pub ends_in_colon: bool,
     /// What a label inside its brackets says: "[TEXT: three loaves]".
     pub bracketed: Option<Name>,
     pub correction: Option<Correction>,
     wording: Lazy<Wording>,
+    address: Lazy<Address>,
     words_to_say: Lazy<usize>,
 }
 
 impl Text {
     pub fn wording(&self, prose: &Prose) -> Wording {
         self.wording.get(|| Wording::of(&prose.text[self.span]))
+    }
+
+    pub fn address(&self, prose: &Prose) -> Address {
+        self.address.get(|| Address::of(&prose.text[self.span]))
     }
 
     pub fn words_to_say(&self, prose: &Prose) -> usize {
@@ -392,7 +398,11 @@ impl Reader<'_> {
             opens_quote,
             closes_quote: text.ends_with(['"', '”', '“', '«', '»']) && is_unpaired(span.end - 1),
             is_italic,
-            is_sentence: ends_sentence(text),
+            has_bullet: text.starts_with(['•', '▪', '◦', '‣']),
+            // A remark in brackets may follow the full stop.
+            is_sentence: ends_sentence(text)
+                || text.ends_with(')')
+                    && text.rsplit_once('(').is_some_and(|it| ends_sentence(it.0)),
             ends_in_colon: text.ends_with(':'),
             bracketed,
             correction,

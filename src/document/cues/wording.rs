@@ -3,12 +3,12 @@
 use std::sync::OnceLock;
 
 use crate::document::labels::bare;
-use crate::language::Word;
 use crate::language::lexicon::labels::NOTHING;
 use crate::language::lexicon::voices::{
-    CAMERA, CAMERA_MOVES, DIRECTING, FILMING, FIRST_PERSON, GREETINGS, PICTURE, SECOND_PERSON,
-    SOUNDS, TO_VIEWERS,
+    ADVISING, AUXILIARIES, CAMERA, CAMERA_MOVES, CONNECTING, DIRECTING, FILMING, FIRST_PERSON,
+    GREETINGS, INTRODUCTIONS, PICTURE, SECOND_PERSON, SIGN_OFFS, SMALL_WORDS, SOUNDS, THIS_VIDEO,
 };
+use crate::language::{Class, Word};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Wording {
@@ -22,6 +22,23 @@ pub struct Wording {
     pub pictures: bool,
     pub sounds: bool,
     pub greets: bool,
+
+    pub has_auxiliary: bool,
+    /// It starts with "So", "And" or "This".
+    pub connects: bool,
+    /// It starts with "Explain", "Keep" or "Avoid".
+    pub advises: bool,
+    /// As a German instruction does: "Knopf drücken".
+    pub ends_in_infinitive: bool,
+    /// It lacks the small words of a sentence.
+    pub is_terse: bool,
+    /// Arrows, slashes and the like.
+    pub has_signs: bool,
+    pub has_brackets: bool,
+    /// It stands in round brackets.
+    pub is_enclosed: bool,
+    /// It is short, starts with two capitalised words and is no sentence.
+    pub is_name: bool,
     /// All that it says is "None".
     pub is_nothing: bool,
 }
@@ -32,9 +49,23 @@ const REACH: usize = 300;
 impl Wording {
     pub fn of(text: &str) -> Wording {
         let is_sentence = text.trim_end().ends_with(['.', '!', '?']);
-        let text = bare(&text[..text.floor_char_boundary(REACH)]);
-        let mut wording = Wording { is_nothing: NOTHING.contains(&text), ..Wording::default() };
-        let mut end = 0;
+        let start = &text[..text.floor_char_boundary(REACH)];
+        let last_word = text.rsplit_once(' ').map_or("", |it| it.1);
+        let mut wording = Wording {
+            has_signs: start.contains(['→', '+', '/', '=', '|', '>']),
+            is_name: !is_sentence
+                && text.len() < 50
+                && text.split(' ').take(2).all(|it| it.starts_with(char::is_uppercase))
+                && text.contains(char::is_lowercase),
+            has_brackets: start.contains('('),
+            is_enclosed: text.starts_with('(') && text.ends_with(')'),
+            ends_in_infinitive: last_word.starts_with(char::is_lowercase)
+                && last_word.ends_with("en"),
+            ..Wording::default()
+        };
+        let text = bare(start);
+        wording.is_nothing = NOTHING.contains(&text);
+        let (mut end, mut words, mut small_words) = (0, 0, 0);
         for (index, word) in text.split(' ').enumerate() {
             end += word.len() + usize::from(index > 0);
             let listed = Word::exactly(word);
@@ -45,7 +76,12 @@ impl Wording {
             wording.says_i |= listed.is(FIRST_PERSON);
             wording.says_you |= listed.is(SECOND_PERSON);
             wording.pictures |= listed.is(PICTURE);
+            wording.advises |= index == 0 && listed.is(ADVISING);
+            wording.connects |= index == 0 && listed.is(CONNECTING);
+            wording.has_auxiliary |= listed.is(AUXILIARIES);
+            (words, small_words) = (words + 1, small_words + usize::from(listed.is(SMALL_WORDS)));
         }
+        wording.is_terse = words > 3 && small_words * 7 < words;
         // "The camera pulls back." directs, and "The camera is heavy." is about one.
         if let Some(rest) = CAMERA.iter().find_map(|it| text.strip_prefix(it)?.strip_prefix(' ')) {
             let moves = rest.split(' ').take(2).any(|word| CAMERA_MOVES.contains(word));
@@ -88,7 +124,28 @@ impl<T> PartialEq for Lazy<T> {
     }
 }
 
-pub fn addresses_viewers(text: &str) -> bool {
-    let text = bare(&text[..text.floor_char_boundary(2 * REACH)]);
-    TO_VIEWERS.iter().any(|phrase| text.contains(phrase))
+/// How a line near the start or the end of a text turns to an audience.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Address {
+    /// "In this video".
+    pub names_video: bool,
+    /// "Thanks for watching".
+    pub signs_off: bool,
+    /// "Hello, my name is".
+    pub greets: bool,
+}
+
+impl Address {
+    pub fn of(text: &str) -> Address {
+        let start = bare(&text[..text.floor_char_boundary(2 * REACH)]);
+        let end = bare(&text[text.ceil_char_boundary(text.len().saturating_sub(REACH))..]);
+        let has = |text: &str, phrases: Class| phrases.iter().any(|it| text.contains(it));
+        let is_greeting =
+            GREETINGS.iter().any(|it| start.strip_prefix(it).is_some_and(|it| it.starts_with(' ')));
+        Address {
+            names_video: has(&start, THIS_VIDEO),
+            signs_off: has(&end, SIGN_OFFS),
+            greets: is_greeting && has(&start[..start.floor_char_boundary(80)], INTRODUCTIONS),
+        }
+    }
 }

@@ -1,9 +1,8 @@
 //! The sections that carry speech, whatever they are called, and the close.
 
-use super::convention::Convention;
 use super::line::Line;
 use super::outline::{Opening, Outline, Section};
-use super::roles::Role;
+use super::reading::{Reading, Role, SPOKEN};
 use crate::document::Length;
 use crate::document::cues::Channel;
 use crate::document::cues::leads::LINE_LEVEL;
@@ -46,8 +45,9 @@ pub struct Beats {
     pub length: Length,
 }
 
-pub fn read(outline: &Outline, convention: &Convention, roles: &[Role]) -> Beats {
-    let groups = groups(outline, convention);
+pub fn read(outline: &Outline, reading: &Reading) -> Beats {
+    let Reading { roles, extent, .. } = reading;
+    let groups = groups(outline);
     let lines =
         |group: &Group| outline.lines[group.lines.clone()].iter().zip(&roles[group.lines.clone()]);
     let words = |group: &Group, channel: Channel| -> usize {
@@ -57,7 +57,7 @@ pub fn read(outline: &Outline, convention: &Convention, roles: &[Role]) -> Beats
             .sum()
     };
     let length = |group: &Group| {
-        let said = lines(group).filter(|(_, role)| **role == Role::Heard(Channel::Spoken));
+        let said = lines(group).filter(|(_, role)| **role == SPOKEN);
         let words = said.map(|(line, _)| line.text.words_to_say(line.block)).sum();
         Length { words, pause_milliseconds: group.pause_milliseconds }
     };
@@ -71,7 +71,7 @@ pub fn read(outline: &Outline, convention: &Convention, roles: &[Role]) -> Beats
         let carries = |at: &usize| {
             spoken[*at] > 0
                 || words(&script[*at], Channel::OnScreen) > 0
-                    && convention.extent.contains(&script[*at].opener)
+                    && extent.contains(&script[*at].opener)
         };
         let carrying: Vec<usize> = (0..script.len()).filter(carries).collect();
         let opener = |at: usize| &outline.sections[script[at].opener];
@@ -90,41 +90,57 @@ pub fn read(outline: &Outline, convention: &Convention, roles: &[Role]) -> Beats
             let is_silent_beat = opener(at).timecode.is_some()
                 && is_anchored(at)
                 && !is_holder
-                && convention.extent.contains(&group.opener);
+                && extent.contains(&group.opener);
             let is_beat = carrying.binary_search(&at).is_ok()
                 && (has_beats
                     || opener(at).name == Name::Script && groups.iter().any(|it| it.starts_script));
             if is_beat || opener(at).name == Name::Beat || is_silent_beat {
-                beats.extend(beat(outline, group, spoken[at], lengths[at], beats.len() + 1));
+                let mut beat = beat(outline, group, spoken[at], lengths[at], beats.len() + 1);
+                // With no beat after it, a hook holds the rest of its video too, but not its time.
+                let mut said = lines(group).filter(|(_, role)| **role == SPOKEN);
+                let holds_video = opener(at).name == Name::Hook
+                    && carrying.last() == Some(&at)
+                    && said.nth(1).is_some();
+                if let Some(beat) = beat.as_mut().filter(|_| holds_video) {
+                    beat.seconds = None;
+                }
+                beats.extend(beat);
             }
         }
         // A last beat that is only an end card does not hide the pitch before it.
+        let last_beat = carrying.iter().rfind(|&&at| spoken[at] > 0 && opener(at).anchor.is_some());
+        // Nor does a line that is heard among the notes after it.
+        let is_notes = |at: &usize| {
+            carrying.binary_search(at).is_err()
+                && opener(*at).anchor.is_none()
+                && script[*at].lines.len() > 2
+        };
+        let notes = last_beat
+            .filter(|_| outline.body.end < outline.sections.len())
+            .and_then(|&at| (at..script.len()).find(is_notes));
+        let carrying = &carrying[..carrying.partition_point(|&at| notes.is_none_or(|it| at < it))];
         let Some(&last) = carrying.iter().rfind(|&&at| spoken[at] > 0).or(carrying.last()) else {
             continue;
         };
         let is_shown = |(line, role): &(&Line, &Role)| {
             matches!(role, Role::Heard(Channel::Spoken | Channel::OnScreen))
-                && convention.extent.contains(&line.section)
-                || **role == Role::Heard(Channel::Spoken)
+                && extent.contains(&line.section)
+                || **role == SPOKEN
         };
-        let mut closing: Vec<_> = script[last..].iter().flat_map(lines).filter(is_shown).collect();
+        let mut closing: Vec<_> = script[last..notes.unwrap_or(script.len())]
+            .iter()
+            .flat_map(lines)
+            .filter(is_shown)
+            .collect();
         let mut ending = Span::new(script[last].lines.start, script[script.len() - 1].lines.end);
         if !has_beats {
-            let said = closing.iter().rfind(|(line, role)| {
-                **role == Role::Heard(Channel::Spoken) && line.text.words > 0
-            });
+            let said = closing.iter().rfind(|(line, role)| **role == SPOKEN && line.text.words > 0);
             let paragraph = said.or(closing.last()).map_or(0, |(line, _)| line.index);
             closing.retain(|(line, _)| line.index >= paragraph);
             ending.start = outline.lines.partition_point(|line| line.index < paragraph);
         }
         endings.push(ending);
-        close.extend(closing.into_iter().map(|(line, _)| {
-            let start = line
-                .label
-                .filter(|_| line.is_first)
-                .map_or(line.text.span.start, |it| it.span.start);
-            line.block.source(Span::new(start, line.text.span.end))
-        }));
+        close.extend(closing.into_iter().map(|(line, _)| line.block.source(line.with_label())));
     }
     read_ranges_as_lengths(&mut beats);
     // A beat that only says when it starts lasts until the next one does.
@@ -160,24 +176,22 @@ fn has_clock_time(title: &str) -> bool {
         .any(|it| it[0].is_ascii_digit() && it[1] == b':' && it[2].is_ascii_digit())
 }
 
-fn groups(outline: &Outline, convention: &Convention) -> Vec<Group> {
+fn groups(outline: &Outline) -> Vec<Group> {
     let mut groups =
         vec![Group { opener: 0, lines: 0..0, pause_milliseconds: 0, starts_script: false }];
-    let (mut line, mut latest_start, mut has_anchor) = (0, 0, false);
+    let (mut line, mut latest_start, mut has_anchor, mut has_hook) = (0, 0, false, false);
     for (index, section) in outline.sections.iter().enumerate() {
         let open = &groups[groups.len() - 1];
         let is_anchor = section.anchor == Some(index);
         if index > 0
-            && opens_beat(
-                convention,
-                &outline.sections[open.opener],
-                open.opener,
-                section,
-                is_anchor,
-            )
+            && opens_beat(outline, &outline.sections[open.opener], open.opener, section, is_anchor)
         {
             let start = section.timecode.and_then(|it| it.start).filter(|_| is_anchor);
-            let restarts = start == Some(0) && latest_start > 0;
+            // A second hook is the next video's, unless it is only a second try at the first.
+            let is_hook = is_anchor && section.name == Name::Hook;
+            let is_next_hook =
+                is_hook && has_hook && outline.sections[open.opener].name != Name::Hook;
+            let restarts = start == Some(0) && latest_start > 0 || is_next_hook;
             let is_whole = section.anchor.is_none()
                 && (section.name == Name::Script || section.name == Name::Speech && has_anchor);
             groups.push(Group {
@@ -188,6 +202,7 @@ fn groups(outline: &Outline, convention: &Convention) -> Vec<Group> {
             });
             latest_start = start.unwrap_or(latest_start);
             has_anchor |= is_anchor;
+            has_hook = is_hook || has_hook && !is_whole;
         }
         line += outline.lines[line..].iter().take_while(|it| it.section == index).count();
         let group = groups.last_mut().expect("one at least");
@@ -199,13 +214,13 @@ fn groups(outline: &Outline, convention: &Convention) -> Vec<Group> {
 
 /// Whether `section` is a beat of its own, rather than a part of the one that `open` began.
 fn opens_beat(
-    convention: &Convention,
+    outline: &Outline,
     open: &Section,
     open_index: usize,
     section: &Section,
     is_anchor: bool,
 ) -> bool {
-    if convention.is_slides {
+    if outline.is_slides {
         return section.opening == Opening::Rule;
     }
     let is_open_anchor = open.anchor == Some(open_index);

@@ -1,15 +1,11 @@
-//! Tells scaffolding that the writer marked from what is only inferred, and finds the inferred
-//! lines that could be speech. Only a mark is sure.
+//! Finds the lines that are only inferred to be scaffolding and could be speech.
 
 use std::ops::Range;
 
-use super::convention::Convention;
-use super::line::{Claim, Form, Line};
+use super::line::{Form, Line};
 use super::outline::{Opening, Outline};
-use super::roles::Role;
-use crate::document::BlockKind;
+use super::reading::{Reading, Role};
 use crate::document::cues::leads::LINE_LEVEL;
-use crate::document::cues::reason::Reason;
 use crate::document::labels::Name;
 use crate::text::{Span, SpanSet};
 
@@ -41,94 +37,43 @@ pub enum UnreadKind {
     LastSection,
 }
 
-/// A line of this many words may be said even with no full stop.
-const PHRASE_WORDS: usize = 4;
+/// In log odds: from where a line could be speech, and from where it well may be.
+const POSSIBLE_FROM: f32 = -5.0;
+const LIKELY_FROM: f32 = -1.5;
 /// From this share of the words inside the beats, the convention itself is in doubt.
 const LARGE_PERCENT: usize = 33;
 const FEWEST_WORDS: usize = 15;
 
-/// `reason` is why the line is scaffolding.
-pub fn basis(outline: &Outline, convention: &Convention, line: &Line, reason: Reason) -> Basis {
-    if reason == Reason::Corrected || is_marked(outline, convention, line) {
-        Basis::Marked
-    } else if could_be_speech(outline, convention, line) {
-        Basis::Doubtful
-    } else {
-        Basis::Inferred
-    }
-}
-
-fn is_marked(outline: &Outline, convention: &Convention, line: &Line) -> bool {
-    let is_marked_by_form =
-        line.is_title || line.block.is_task || line.block.kind == BlockKind::TableHeader;
-    if is_marked_by_form || outline.describes_shot(line) && !line.wording().is_personal() {
-        return true;
-    }
-    let Claim::Named(name @ (Name::Notes | Name::Direction | Name::Fact | Name::Headline)) =
-        convention.claim(outline, line)
-    else {
-        return false;
-    };
-    let section = &outline.sections[line.section];
-    match line.label {
-        _ if line.claim == Claim::Named(Name::Speech) => false,
-        _ if line.claim != Claim::Named(name) => {
-            // Beside the beats, "Music" and "Tips" may be what a section is about.
-            let is_topic = name != Name::Notes && section.anchor.is_none();
-            section.field == Some(name) && section.is_field_listed && !is_topic
-        }
-        // A label marks the text that it stands on. How far it reaches beyond that is a guess.
-        Some(label) if line.form != Form::Cell => {
-            let is_label = label.is_marked || matches!(name, Name::Notes | Name::Direction);
-            line.is_at_label && is_label && (label.is_listed || label.name != name)
-        }
-        // A table's column, a footnote or a callout.
-        _ => true,
-    }
-}
-
-/// Inside the beats it takes little. Outside them, the line's place speaks against it already.
-fn could_be_speech(outline: &Outline, convention: &Convention, line: &Line) -> bool {
-    let (text, wording) = (line.text, line.wording());
-    let is_inside = convention.extent.contains(&line.section);
-    let is_listed_note = line.form == Form::List
-        && matches!(
-            convention.claim(outline, line),
-            Claim::Named(Name::Notes | Name::Direction | Name::Fact)
-        );
-    if text.words < 2 || is_listed_note && !is_inside {
-        return false;
-    }
+pub fn basis(outline: &Outline, reading: &Reading, line: &Line, role: Role) -> Basis {
+    let Role::Inferred(_, odds) = role else { return Basis::Marked };
+    let (text, wording, is_inside) = (line.text, line.wording(), outline.is_in_script(line));
     // Two grounds that agree leave no doubt: the line's wording or type, and its place or the convention.
-    let looks_like_direction = text.is_italic || wording.films || wording.orders;
-    let is_own_words =
-        wording.is_personal() && !text.is_italic || wording.says_i || line.form == Form::Quoted;
-    if looks_like_direction && !is_own_words && (convention.is_marked || !is_inside) {
-        return false;
-    }
-    let is_paragraph = line.form == Form::Paragraph || line.form.is_set_apart();
-    match line.form {
-        _ if text.is_sentence => true,
-        Form::Quoted if text.words >= PHRASE_WORDS => true,
-        _ if is_inside => text.words >= PHRASE_WORDS && (is_own_words || !wording.describes()),
-        _ => is_paragraph && is_own_words && text.words >= PHRASE_WORDS,
-    }
+    let looks_like_direction = (text.is_italic || wording.films || wording.orders)
+        && !wording.says_i
+        && line.form != Form::Quoted;
+    let is_direction =
+        looks_like_direction && (reading.marks_speech || !is_inside) && odds < LIKELY_FROM;
+    let is_phrase =
+        text.words >= 4 && (is_inside || odds > LIKELY_FROM || line.form == Form::Quoted);
+    let is_possible = odds > POSSIBLE_FROM && (text.is_sentence || is_phrase) && !is_direction;
+    if is_possible || is_likely(outline, line, role) { Basis::Doubtful } else { Basis::Inferred }
 }
 
-/// The doubts that need no hit of a rule. `bases` has one entry for each line that is scaffolding.
-pub fn unread(
-    outline: &Outline,
-    convention: &Convention,
-    roles: &[Role],
-    bases: &[Option<Basis>],
-) -> Vec<Unread> {
-    let doubtful: Vec<&Line> = outline
-        .lines
-        .iter()
-        .zip(bases)
-        .filter(|(_, basis)| **basis == Some(Basis::Doubtful))
-        .map(|(line, _)| line)
-        .collect();
+/// Whether a line that is set aside well may be speech.
+pub fn is_likely(outline: &Outline, line: &Line, role: Role) -> bool {
+    let Role::Inferred(_, odds) = role else { return false };
+    let is_narration =
+        reads_as_narration(line) && line.claim.is_vague() && outline.is_in_beat(line);
+    is_narration
+        || odds > LIKELY_FROM
+            && line.text.is_sentence
+            && line.text.words > 2
+            && !line.text.is_italic
+}
+
+/// The doubts that need no hit of a rule.
+pub fn unread(outline: &Outline, reading: &Reading, doubtful: &[&Line]) -> Vec<Unread> {
+    let roles = &reading.roles;
     if doubtful.is_empty() {
         return Vec::new();
     }
@@ -138,8 +83,8 @@ pub fn unread(
     let is_screenplay = outline.lines.iter().zip(roles).filter(is_heard).any(|(line, _)| {
         line.label.is_some_and(|it| it.is_cue) && outline.sections[line.section].name == Name::Scene
     });
-    let share = large_share(&doubtful, &convention.extent, heard).filter(|_| !is_screenplay);
-    share.into_iter().chain(last_section(outline, convention, &doubtful)).collect()
+    let share = large_share(doubtful, &reading.extent, heard).filter(|_| !is_screenplay);
+    share.into_iter().chain(last_section(outline, reading.extent.end, doubtful)).collect()
 }
 
 fn large_share(doubtful: &[&Line], beats: &Range<usize>, heard: usize) -> Option<Unread> {
@@ -155,13 +100,13 @@ fn large_share(doubtful: &[&Line], beats: &Range<usize>, heard: usize) -> Option
 }
 
 /// The section right after the last beat, if it stands beside the beats and goes on in sentences.
-fn last_section(outline: &Outline, convention: &Convention, doubtful: &[&Line]) -> Option<Unread> {
+fn last_section(outline: &Outline, end: usize, doubtful: &[&Line]) -> Option<Unread> {
     let sections = &outline.sections;
     let has_text = |at: &usize| {
         let next = outline.lines.partition_point(|line| line.section < *at);
         outline.lines.get(next).is_some_and(|line| line.section == *at)
     };
-    let index = (convention.extent.end..sections.len()).find(has_text)?;
+    let index = (end..sections.len()).find(has_text)?;
     let section = &sections[index];
     let lines = || {
         doubtful.iter().copied().filter(|line| {

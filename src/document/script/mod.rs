@@ -1,34 +1,39 @@
 //! Reads a document as a script: what the audience gets, and what is scaffolding.
 //!
 //! Each block is cut into cues once, by what it shows alone. The rest is redone on each keystroke
-//! and so reads no text: the [`outline`] lays titles and labels over the lines, the [`convention`]
-//! says where this script keeps its speech, [`beats`] follow from what is heard, and [`doubts`] from
-//! what is not.
+//! and so reads no text: the [`outline`] lays titles and labels over the lines, [`rulings`] settle
+//! the marked ones, and a small [`model`] weighs the [`evidence`] on the others. [`beats`] follow
+//! from what is heard, and [`doubts`] from what is not.
 
 mod beats;
-mod convention;
+mod claims;
 mod corrections;
 mod doubts;
+pub(super) mod evidence;
 mod line;
-mod outline;
-mod roles;
-mod signs;
+pub(super) mod model;
+pub(super) mod outline;
+pub(super) mod reading;
+pub(super) mod rulings;
+pub(super) mod signs;
 #[cfg(test)]
 mod tests;
 
 pub use self::beats::Beat;
 use self::beats::Beats;
-use self::convention::Convention;
 pub use self::doubts::{Basis, Unread, UnreadKind};
 use self::line::{Form, Line};
+use self::model::WEIGHTS;
 use self::outline::Outline;
-use self::roles::Role;
+use self::reading::{Reading, Role};
+use self::signs::Evidence;
+pub(super) use self::signs::{Naming, may_be_script};
 pub use self::signs::{Sign, Signs};
-pub(super) use self::signs::{may_be_script, says_script};
-use super::Length;
 use super::block::{Block, Doubt};
 use super::cues::Passage;
 use super::cues::reason::Reason;
+use super::labels::Name;
+use super::{Correction, Length};
 use crate::text::{Span, SpanSet};
 
 /// A stretch of the source that the audience does not get.
@@ -56,76 +61,65 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// `named` is what the file's name or its frontmatter says.
-    pub fn of(blocks: &[Block], wants_signs: bool, named: Option<Sign>) -> Layout {
+    /// The signs are weighed only if there is a `naming`.
+    pub fn of(blocks: &[Block], naming: Option<Naming>) -> Layout {
         let outline = Outline::of(blocks);
-        let convention = Convention::of(&outline);
-        let roles: Vec<Role> =
-            outline.lines.iter().map(|it| convention.role(&outline, it)).collect();
-        let basis = |(line, role): (&Line, &Role)| match *role {
-            Role::Scaffolding(reason) => Some(doubts::basis(&outline, &convention, line, reason)),
-            Role::Heard(_) => None,
-        };
-        let bases: Vec<Option<Basis>> = outline.lines.iter().zip(&roles).map(basis).collect();
-        let Beats { beats, close, endings, spoken_words, length } =
-            beats::read(&outline, &convention, &roles);
+        let reading = Reading::of(&outline, &WEIGHTS);
+        let Beats { beats, close, endings, spoken_words, length } = beats::read(&outline, &reading);
         let marked = |&(span, reason)| Scaffolding { span, reason, basis: Basis::Marked };
+        let weigh = |naming| Evidence::of(&outline, &reading, naming).weigh(&WEIGHTS.kind);
         let mut layout = Layout {
-            heard: Vec::with_capacity(roles.len()),
-            unread: doubts::unread(&outline, &convention, &roles, &bases),
+            heard: Vec::with_capacity(outline.lines.len()),
             scaffolding: outline.asides.iter().map(marked).collect(),
             beats,
             close,
             spoken_words,
             length,
+            signs: naming.map(weigh).unwrap_or_default(),
             ..Layout::default()
         };
-        for (at, line) in outline.lines.iter().enumerate() {
-            let may_close = endings.overlaps(Span::new(at, at + 1));
-            layout.add_line(&convention, line, roles[at], bases[at], may_close);
+        let mut doubtful = Vec::new();
+        for (at, (line, &role)) in outline.lines.iter().zip(&reading.roles).enumerate() {
+            let basis = doubts::basis(&outline, &reading, line, role);
+            if basis == Basis::Doubtful {
+                let is_likely = doubts::is_likely(&outline, line, role);
+                let may_close = endings.overlaps(Span::new(at, at + 1))
+                    && (line.text.is_sentence || line.form != Form::List);
+                layout
+                    .doubts
+                    .push((line.index, Doubt { span: line.with_label(), is_likely, may_close }));
+                doubtful.push(line);
+            }
+            if let Some(label) = line.label.filter(|_| line.is_first) {
+                // "**Speed:** it loads at once" is all said, but no label that the writer had to overrule.
+                let is_wording = matches!(label.name, Name::Unknown | Name::Fact)
+                    && !label.is_shouted
+                    && !line.has_speaker
+                    && line.text.correction != Some(Correction::Spoken);
+                let is_label = matches!(role, Role::Heard(_)) && !is_wording;
+                layout.add(
+                    line,
+                    label.span,
+                    0,
+                    if is_label { Role::Marked(Reason::Label) } else { role },
+                    basis,
+                );
+            }
+            layout.add(line, line.text.span, line.text.words, role, basis);
         }
+        layout.unread = doubts::unread(&outline, &reading, &doubtful);
         layout.scaffolding.sort_unstable_by_key(|it| it.span);
-        if wants_signs {
-            layout.signs = signs::read(&outline, &convention, &roles, named);
-        }
         layout
     }
 
-    fn add_line(
-        &mut self,
-        convention: &Convention,
-        line: &Line,
-        role: Role,
-        basis: Option<Basis>,
-        may_close: bool,
-    ) {
-        let basis = basis.unwrap_or(Basis::Marked);
-        let label = line.label.filter(|_| line.is_first);
-        if basis == Basis::Doubtful {
-            let start = label.map_or(line.text.span.start, |it| it.span.start);
-            let span = Span::new(start, line.text.span.end);
-            let is_sentence = line.text.is_sentence;
-            let may_close = may_close && (is_sentence || line.form != Form::List);
-            self.doubts.push((line.index, Doubt { span, is_sentence, may_close }));
-        }
-        let label = label.map(|label| (label.span, 0, convention.label_role(line, role)));
-        let role = match role {
-            Role::Scaffolding(_) if line.is_title => Role::Scaffolding(Reason::Title),
-            role => role,
-        };
-        for (span, words, role) in
-            label.into_iter().chain([(line.text.span, line.text.words, role)])
-        {
-            match role {
-                _ if span.is_empty() => {}
-                Role::Heard(channel) => {
-                    let passage = Passage { span, channel, words, continues: false };
-                    add(&mut self.heard, line.index, passage);
-                }
-                Role::Scaffolding(reason) => {
-                    let span = line.block.source(span);
-                    self.scaffolding.push(Scaffolding { span, reason, basis });
-                }
+    fn add(&mut self, line: &Line, span: Span, words: usize, role: Role, basis: Basis) {
+        match role {
+            _ if span.is_empty() => {}
+            Role::Heard(channel) => {
+                add(&mut self.heard, line.index, Passage { span, channel, words, continues: false })
+            }
+            Role::Marked(reason) | Role::Inferred(reason, _) => {
+                self.scaffolding.push(Scaffolding { span: line.block.source(span), reason, basis });
             }
         }
     }

@@ -1,5 +1,8 @@
 //! Lays a script's titles and labels over its lines: which section each is in, and what claims it.
 
+use std::ops::Range;
+
+use super::claims;
 use super::line::{Claim, Form, Line, Scope};
 use crate::document::Correction;
 use crate::document::cues::leads::{LINE_LEVEL, Label, Title};
@@ -20,6 +23,13 @@ pub struct Outline<'a> {
     pub asides: Vec<(Span, Reason)>,
     /// Directions in brackets or under a label.
     pub directions: usize,
+    /// Slides, with what is said in the notes under each.
+    pub is_slides: bool,
+    pub speaks_in_fences: bool,
+    /// Lines in italics tell the action, again and again.
+    pub directs_in_italics: bool,
+    /// The sections from the first beat on, up to the last if none can be missing after it.
+    pub body: Range<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -40,6 +50,12 @@ pub struct Section<'a> {
     pub anchor: Option<usize>,
     pub correction: Option<Correction>,
     pub pause_milliseconds: usize,
+}
+
+impl Section<'_> {
+    pub fn is_counted(&self) -> bool {
+        self.timecode.is_some() || matches!(self.name, Name::Beat | Name::Scene)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,13 +85,23 @@ impl<'a> Outline<'a> {
             pause_milliseconds: 0,
         };
         let lines = Vec::with_capacity(blocks.len());
-        let outline =
-            Outline { blocks, sections: vec![top], lines, asides: Vec::new(), directions: 0 };
+        let outline = Outline {
+            blocks,
+            sections: vec![top],
+            lines,
+            asides: Vec::new(),
+            directions: 0,
+            is_slides: false,
+            speaks_in_fences: false,
+            directs_in_italics: false,
+            body: 0..0,
+        };
         let mut reader = Reader {
             outline,
             outer: None,
             inner: None,
             in_quote: false,
+            quotation: None,
             is_under_slide: false,
             in_cell: false,
             follows_quote: false,
@@ -83,7 +109,31 @@ impl<'a> Outline<'a> {
         for (index, block) in blocks.iter().enumerate() {
             reader.block(index, block);
         }
+        claims::settle(&mut reader.outline);
         reader.outline
+    }
+
+    pub fn is_in_beat(&self, line: &Line) -> bool {
+        self.sections[line.section].anchor.is_some()
+    }
+
+    /// Whether a line stands in a beat, or in a section among them that may be one by another name.
+    pub fn is_in_script(&self, line: &Line) -> bool {
+        self.body.contains(&line.section) || self.is_in_beat(line)
+    }
+
+    /// The section that opens a line's beat, or else its own.
+    pub fn beat_of(&self, line: &Line) -> usize {
+        self.sections[line.section].anchor.unwrap_or(line.section)
+    }
+
+    /// "This is spoken" on a heading does not overrule the labels under it.
+    pub fn correction(&self, line: &Line) -> Option<Correction> {
+        let has_label = line.label.is_some()
+            && !line.is_by_heading
+            && !matches!(line.claim, Claim::Unmarked | Claim::Named(Name::Unknown));
+        let of_section = self.sections[line.section].correction;
+        line.text.correction.or(of_section.filter(|&it| it == Correction::Note || !has_label))
     }
 
     /// Whether a line goes on after a scene's title: "**Shot 2** Slow push on the door".
@@ -111,6 +161,8 @@ struct Reader<'a> {
     inner: Option<Scope<'a>>,
     /// A quotation is open from an earlier paragraph.
     in_quote: bool,
+    /// The line on which the last one opened. It may go on under labels and subheadings.
+    quotation: Option<usize>,
     is_under_slide: bool,
     in_cell: bool,
     follows_quote: bool,
@@ -227,7 +279,9 @@ impl<'a> Reader<'a> {
             (_, Name::Speech | Name::Script) if above.anchor.is_some() || name == Name::Speech => {
                 Some(Name::Speech)
             }
-            (Some(Name::Direction | Name::Fact | Name::Caption), _) if level >= LINE_LEVEL => {
+            (Some(Name::Direction | Name::Fact | Name::Caption), _)
+                if level >= LINE_LEVEL && (above.is_field_listed || !is_anchor) =>
+            {
                 above.field
             }
             _ if is_anchor => None,
@@ -296,6 +350,7 @@ impl<'a> Reader<'a> {
             label,
             block: index,
             list_depth: block.list_depth,
+            is_fenced: block.is_fenced(),
             is_alone,
             last: is_spent.then_some((Form::Paragraph, index)),
             announces: false,
@@ -331,7 +386,7 @@ impl<'a> Reader<'a> {
             Container::Fence => Form::Fence,
             Container::Cell { .. } => Form::Cell,
             _ if block.in_blockquote => Form::Blockquote,
-            _ if block.kind == BlockKind::ListItem => Form::List,
+            _ if block.kind == BlockKind::ListItem || text.has_bullet => Form::List,
             _ => Form::Paragraph,
         };
         self.in_quote = (self.in_quote || text.opens_quote) && !text.closes_quote;
@@ -346,7 +401,10 @@ impl<'a> Reader<'a> {
             is_first: false,
             is_at_label: false,
             is_under_slide: self.is_under_slide,
+            is_in_quotation: false,
             claim: Claim::Unmarked,
+            is_by_heading: false,
+            has_speaker: false,
             form,
         };
         if !is_title && text.bracketed.is_none() {
@@ -388,5 +446,20 @@ impl<'a> Reader<'a> {
             line.claim = Claim::Named(name);
         }
         self.outline.lines.push(line);
+        self.follow_quotation(text);
+    }
+
+    fn follow_quotation(&mut self, text: &Text) {
+        let last = self.outline.lines.len() - 1;
+        if text.opens_quote {
+            self.quotation = Some(last);
+        } else if text.closes_quote
+            && let Some(first) = self.quotation.take()
+        {
+            let Line { section, label, .. } = self.outline.lines[first];
+            if self.outline.is_within(self.outline.lines[last].section, section) {
+                self.outline.lines[first..].iter_mut().for_each(|it| it.enter_quotation(label));
+            }
+        }
     }
 }

@@ -1,31 +1,36 @@
 //! What in a document's layout says that it is a script.
 
-use super::convention::Convention;
-use super::line::{Claim, Line};
+use super::line::{Claim, Form, Line};
+use super::model::{Feature, log_odds, lowers, raises, sways};
 use super::outline::{Opening, Outline, Section};
-use super::roles::Role;
-use crate::document::cues::wording::addresses_viewers;
+use super::reading::{Reading, Role};
+use crate::document::cues::leads::LINE_LEVEL;
+use crate::document::cues::wording::Address;
 use crate::document::cues::{Channel, Cue};
+use crate::document::frontmatter::{Frontmatter, Node};
 use crate::document::labels::{Name, bare};
 use crate::document::prose::Container;
 use crate::document::{Block, BlockKind};
 use crate::language::Class;
 use crate::language::lexicon::labels::{SAYS_OTHER, SAYS_SCRIPT, SAYS_SCRIPT_TOO, SAYS_VIDEO};
 
+/// Those up to `Scenes` are of the layout as a whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sign {
     TimedSections,
     SpeechLabels,
-    Directions,
     HookAndClose,
-    Scenes,
     Slides,
+    Scenes,
+    Directions,
     /// The title or the file's name says "video script".
     Named,
     /// It says "script", which may be a program too.
     MaybeNamed,
     QuotedSections,
-    AddressesViewers,
+    NamesVideo,
+    SignsOff,
+    Greets,
 }
 
 /// What the signs in a layout amount to.
@@ -38,18 +43,6 @@ pub struct Signs {
 }
 
 impl Sign {
-    /// Whether any second sign beside it makes a script.
-    fn is_strong(self) -> bool {
-        matches!(
-            self,
-            Sign::TimedSections
-                | Sign::SpeechLabels
-                | Sign::HookAndClose
-                | Sign::Scenes
-                | Sign::Named
-        )
-    }
-
     /// "It has …"
     pub fn description(self) -> &'static str {
         match self {
@@ -61,42 +54,49 @@ impl Sign {
             Sign::Slides => "slides with notes",
             Sign::Named | Sign::MaybeNamed => "a name that says so",
             Sign::QuotedSections => "quoted lines in each section",
-            Sign::AddressesViewers => "words for viewers",
+            Sign::NamesVideo | Sign::SignsOff => "words for viewers",
+            Sign::Greets => "a spoken greeting",
         }
     }
+}
 
-    /// Whether the signs together make a script: two, unless both are weak.
-    fn suffice(signs: &[Sign]) -> bool {
-        let is_announced =
-            signs.contains(&Sign::MaybeNamed) && signs.contains(&Sign::AddressesViewers);
-        signs.len() >= 3
-            || signs.len() == 2 && (is_announced || signs.iter().any(|it| it.is_strong()))
+/// What a file says of itself outside its body.
+#[derive(Clone, Copy, Default)]
+pub struct Naming {
+    pub sign: Option<Sign>,
+    /// It has a name and a description, as the instructions for a model have.
+    is_prompt: bool,
+}
+
+impl Naming {
+    pub fn of(file_name: &str, frontmatter: Option<&Frontmatter>) -> Naming {
+        let value = |key: &str| frontmatter?.get(key).and_then(Node::text);
+        let sign =
+            [file_name, value("title").unwrap_or("")].into_iter().filter_map(says_script).min();
+        Naming { sign, is_prompt: value("name").and(value("description")).is_some() }
     }
 }
 
 /// What a title or a file's name says.
-pub fn says_script(name: &str) -> Option<Sign> {
-    let name = bare(name);
-    let has = |list: &Class| name.split(' ').any(|word| list.contains(word));
+fn says_script(name: &str) -> Option<Sign> {
+    let words = bare(name);
+    let has = |list: &Class| words.split(' ').any(|word| list.contains(word));
     match () {
-        () if says_other(&name) => None,
+        () if says_other(name) => None,
         () if has(&SAYS_SCRIPT) || has(&SAYS_SCRIPT_TOO) && has(&SAYS_VIDEO) => Some(Sign::Named),
         () => has(&SAYS_SCRIPT_TOO).then_some(Sign::MaybeNamed),
     }
 }
 
-/// Whether a name in lower case says "agenda", or "guide" and does not go on to say "script".
+/// Whether a name says "agenda" or "script template". "Video script: a guide to rye" does not.
 fn says_other(name: &str) -> bool {
-    let is_telling = |word: &&str| {
-        [&SAYS_OTHER, &SAYS_SCRIPT, &SAYS_SCRIPT_TOO].iter().any(|it| it.contains(word))
+    let is_script = |word: &str| SAYS_SCRIPT.contains(word) || SAYS_SCRIPT_TOO.contains(word);
+    let clauses = name.split([':', '—', '–', '|', '(']).flat_map(|it| it.split(" - ")).map(bare);
+    // The last telling word of a clause is its head.
+    let head = |clause: String| {
+        clause.rsplit(' ').find(|it| is_script(it) || SAYS_OTHER.contains(it)).map(is_script)
     };
-    let mut words = name.split(' ');
-    let after_script = words.clone().skip_while(|it| !SAYS_SCRIPT_TOO.contains(it)).nth(1);
-    let is_about =
-        after_script.is_some_and(|it| SAYS_OTHER.contains(it)) || name.starts_with("how to write");
-    is_about
-        || words.clone().filter(is_telling).all(|it| SAYS_OTHER.contains(it))
-            && words.any(|it| SAYS_OTHER.contains(it))
+    clauses.filter_map(head).max() == Some(false) || bare(name).starts_with("how to write")
 }
 
 /// A quick look that spares most posts the whole reading.
@@ -112,95 +112,191 @@ pub fn may_be_script(blocks: &[Block]) -> bool {
         }
         Cue::Text(_) | Cue::Aside(..) => false,
     };
-    let is_named = |block: &Block| {
-        matches!(block.kind, BlockKind::Heading(_)) && says_script(&block.text).is_some()
+    let is_addressed = |block: &Block| {
+        block.cues.cues.iter().take(EDGE).any(|cue| match cue {
+            Cue::Text(text) => text.address(block) != Address::default(),
+            _ => false,
+        })
     };
-    let mut edges = blocks.iter().take(5).chain(blocks.iter().skip(5).rev().take(3));
-    blocks.iter().take(2).any(is_named)
+    titles(blocks).any(|it| says_script(it).is_some())
         || shot_directions(blocks) >= 2
-        || edges.any(|block| addresses_viewers(&block.text))
+        || blocks.iter().take(EDGE).chain(blocks.iter().rev().take(EDGE)).any(is_addressed)
         || blocks.iter().any(|block| {
             matches!(block.container, Container::Cell { column: Some(Name::Speech), .. })
                 || block.cues.cues.iter().any(is_sign)
         })
 }
 
-/// A script is mostly what is said. A guide to writing one only quotes it.
-const LEAST_HEARD_PERCENT: usize = 12;
+/// The title and the subtitle. In plain text, the first line is the title.
+fn titles(blocks: &[Block]) -> impl Iterator<Item = &str> {
+    let is_title =
+        |(at, block): &(usize, &Block)| *at == 0 || matches!(block.kind, BlockKind::Heading(_));
+    let first_lines = blocks
+        .iter()
+        .enumerate()
+        .take(2)
+        .filter(is_title)
+        .filter_map(|(_, it)| Some(&it.text[it.lines().next()?]));
+    first_lines.filter(|it| it.len() <= 120 && !it.ends_with('.'))
+}
+
+/// So many lines at each end may turn to the audience.
+const EDGE: usize = 8;
 /// An agenda's times start in the morning, and its items are long.
 const LATEST_START: u32 = 30;
 const LONGEST_BEAT: u32 = 600;
+/// In log odds. A post that is taken for a script gets errors, and one that is asked about only a hint.
+const SCRIPT_FROM: f32 = 0.9;
+const HINT_FROM: f32 = -1.5;
+/// What speaks against a script counts from here.
+const CONTESTED_FROM: f32 = -0.8;
 
-pub fn read(
-    outline: &Outline,
-    convention: &Convention,
-    roles: &[Role],
-    named: Option<Sign>,
-) -> Signs {
-    let is_heard = |(_, role): &(&Line, &Role)| {
-        matches!(role, Role::Heard(Channel::Spoken | Channel::OnScreen))
-    };
-    let heard: Vec<&Line> =
-        outline.lines.iter().zip(roles).filter(is_heard).map(|it| it.0).collect();
-    let heard_words = words(heard.iter().copied());
-    let heard_percent = heard_words * 100 / words(outline.lines.iter()).max(1);
-    let anchor = |line: &Line| outline.sections[line.section].anchor;
-    let mut anchors: Vec<usize> = heard.iter().filter_map(|line| anchor(line)).collect();
-    anchors.sort_unstable();
-    anchors.dedup();
-    let beats: Vec<&Section> = anchors.iter().map(|&at| &outline.sections[at]).collect();
-    let count = |name: Name| beats.iter().filter(|it| it.name == name).count();
-    let has_timed_hook = beats.iter().any(|it| it.name == Name::Hook && it.timecode.is_some());
-    let has_both_ends = count(Name::Hook) > 0 && count(Name::Close) > 0;
-    let is_in_beats = has_both_ends
-        || words(heard.iter().copied().filter(|it| anchor(it).is_some())) * 3 >= heard_words;
+/// What a document has of a script, and what speaks against that.
+pub struct Evidence {
+    signs: Vec<Sign>,
+    /// The first that is worth a hint by itself.
+    telling: Option<Sign>,
+    /// A name and a text that reads as a talk are as good as two signs.
+    is_named_talk: bool,
+    pub features: Vec<Feature>,
+}
 
-    let head =
-        outline.sections.iter().find(|it| it.opening == Opening::Head).or(outline.sections.get(1));
-    let title = head.and_then(title_of).unwrap_or("");
-    let headings = outline.sections.iter().filter(|it| it.name == Name::Script && it.level < 4);
-    let in_heading = headings.filter_map(title_of).find_map(says_script).map(|_| Sign::MaybeNamed);
-    let named = says_script(title).into_iter().chain(named).min().or(in_heading);
-    let opening = || heard.iter().filter(|it| !it.is_title).take(3);
-    let addresses = opening()
-        .chain(heard.iter().rev().take(3))
-        .any(|it| addresses_viewers(&it.block.text[it.text.span]));
-    // Posts greet and conclude too, so these only bear a name out.
-    let sounds_said = named == Some(Sign::Named)
-        && (opening().any(|it| it.wording().greets) || beats.len() >= 2 || convention.is_marked);
+impl Evidence {
+    pub fn of(outline: &Outline, reading: &Reading, naming: Naming) -> Evidence {
+        let is_heard = |(_, role): &(&Line, &Role)| {
+            matches!(role, Role::Heard(Channel::Spoken | Channel::OnScreen))
+        };
+        let heard: Vec<&Line> =
+            outline.lines.iter().zip(&reading.roles).filter(is_heard).map(|it| it.0).collect();
+        let (heard_words, all_words) = (words(heard.iter().copied()), words(outline.lines.iter()));
+        let share = |is_of: &dyn Fn(&Line) -> bool| {
+            words(heard.iter().copied().filter(|it| is_of(it))) / (heard_words + 1.0)
+        };
+        let mut anchors: Vec<usize> =
+            heard.iter().filter_map(|it| outline.sections[it.section].anchor).collect();
+        anchors.sort_unstable();
+        anchors.dedup();
+        let beats: Vec<&Section> = anchors.iter().map(|&at| &outline.sections[at]).collect();
+        let count = |name: Name| beats.iter().filter(|it| it.name == name).count();
+        let has_timed_hook = beats.iter().any(|it| it.name == Name::Hook && it.timecode.is_some());
 
-    let labelled = labelled_words(outline, convention, &heard, &beats);
+        let head =
+            outline.sections.iter().find(|it| it.opening == Opening::Head).and_then(title_of);
+        let titles = || titles(outline.blocks).chain(head);
+        let headings = outline.sections.iter().filter(|it| it.name == Name::Script && it.level < 4);
+        let in_heading = headings
+            .filter_map(title_of)
+            .take(EDGE)
+            .find_map(says_script)
+            .map(|_| Sign::MaybeNamed);
+        let named = titles().filter_map(says_script).chain(naming.sign).min().or(in_heading);
+        let address = |line: &&Line| line.text.address(line.block);
+        let opening = || heard.iter().filter(|it| !it.is_title).take(EDGE).map(address);
+        let labelled = labelled_words(&heard, &beats);
+        let in_beats = share(&|it| outline.is_in_beat(it));
+        let is_talk = heard_words >= 100.0
+            && heard_words * 2.0 > all_words
+            && share(&|it| it.wording().is_personal()) > 0.25;
 
-    // Each sign, whether it is there, and whether it holds for enough of the text to count.
-    let signs = [
-        (Sign::TimedSections, is_timed(&beats, has_timed_hook), is_in_beats),
-        (Sign::SpeechLabels, labelled > 0, labelled * 3 >= heard_words),
-        (Sign::HookAndClose, has_both_ends || has_timed_hook, true),
-        (Sign::Scenes, count(Name::Scene) >= 2, is_in_beats),
-        (Sign::Directions, outline.directions >= 2, outline.directions * 200 >= heard_words),
-        (Sign::Slides, convention.is_slides, true),
-        (Sign::QuotedSections, convention.is_marked && is_quoted(&heard), true),
-        (Sign::AddressesViewers, addresses || sounds_said, true),
-    ];
-    let there = || signs.iter().filter(|(_, is_there, _)| *is_there);
-    let counted: Vec<Sign> = there().filter(|it| it.2).map(|it| it.0).chain(named).collect();
-    // An agenda has times and actions, and a guide has hooks. Each doubt takes one more sign.
-    let doubts =
-        usize::from(says_other(&bare(title))) + usize::from(heard_percent < LEAST_HEARD_PERCENT);
-    let suffice = Sign::suffice(&counted)
-        && counted.len() >= 2 + doubts
-        && heard_percent >= LEAST_HEARD_PERCENT / 3;
-    // "Action:" and "Type:" stand in many a text that no camera sees.
-    let is_real = |sign: &Sign| match sign {
-        Sign::Directions => shot_directions(outline.blocks) >= 2,
-        // An interview has initials before its lines.
-        Sign::SpeechLabels => {
-            counted.contains(sign) || heard.iter().any(|it| it.claim == Claim::Named(Name::Speech))
+        let signs = [
+            (Sign::TimedSections, "timed sections", is_timed(&beats, has_timed_hook)),
+            (Sign::SpeechLabels, "labels for speech", labelled > 0.0),
+            (
+                Sign::HookAndClose,
+                "a hook that is timed or has a close",
+                has_timed_hook || count(Name::Hook) > 0 && count(Name::Close) > 0,
+            ),
+            (Sign::Scenes, "numbered scenes", count(Name::Scene) >= 2),
+            (
+                Sign::Directions,
+                "directions",
+                outline.directions >= 2 && outline.directions as f32 * 300.0 >= heard_words
+                    || shot_directions(outline.blocks) >= 2,
+            ),
+            (Sign::Slides, "slides with notes", outline.is_slides),
+            (Sign::Named, "named as a video script", named == Some(Sign::Named)),
+            (Sign::MaybeNamed, "named as a script", named == Some(Sign::MaybeNamed)),
+            (Sign::NamesVideo, "speaks of this video", opening().any(|it| it.names_video)),
+            (
+                Sign::SignsOff,
+                "signs off",
+                heard.iter().rev().take(EDGE).map(address).any(|it| it.signs_off),
+            ),
+            (Sign::Greets, "greets", opening().any(|it| it.greets)),
+            (
+                Sign::QuotedSections,
+                "quoted lines in each section",
+                reading.marks_speech && is_quoted(&heard),
+            ),
+        ];
+        let in_lists = words(outline.lines.iter().filter(|it| it.form == Form::List));
+        // A few words show no proportions.
+        let of_all = |words: f32| words / (all_words + 50.0);
+        let others = [
+            sways("any document", true),
+            raises("directions for a camera", shot_directions(outline.blocks) >= 2),
+            raises("the share of speech in beats", in_beats),
+            raises("the share of speech with labels", labelled / (heard_words + 1.0)),
+            lowers("the share of words that are not heard", of_all(all_words - heard_words)),
+            lowers("the share of words in lists", of_all(in_lists)),
+            lowers("the share of speech in fences", share(&|it| it.block.is_fenced())),
+            lowers("boxes to tick", outline.blocks.iter().any(|it| it.is_task)),
+            lowers("named as a guide or an agenda", titles().take(1).chain(head).any(says_other)),
+            lowers("has a prompt's frontmatter", naming.is_prompt),
+            lowers(
+                "over 12 headings for no beat",
+                outline
+                    .sections
+                    .iter()
+                    .filter(|it| it.level < LINE_LEVEL && it.anchor.is_none())
+                    .count()
+                    > 12,
+            ),
+            lowers(
+                "the share of words on making videos",
+                of_all(words(
+                    outline
+                        .lines
+                        .iter()
+                        .filter(|it| !outline.is_in_beat(it) && it.wording().pictures),
+                )),
+            ),
+            raises("the share of speech with I or you", share(&|it| it.wording().is_personal())),
+            raises("two signs or more", signs.iter().filter(|it| it.2).nth(1).is_some()),
+        ];
+        let is_telling = |sign: &Sign| match sign {
+            // "Action:" and "Type:" stand in many a text that no camera sees.
+            Sign::Directions => shot_directions(outline.blocks) >= 2,
+            // An interview has initials before its lines.
+            Sign::SpeechLabels => labelled * 3.0 >= heard_words,
+            Sign::Scenes => in_beats > 0.3,
+            Sign::MaybeNamed | Sign::QuotedSections => false,
+            _ => true,
+        };
+        let there = || signs.iter().filter(|it| it.2).map(|it| it.0);
+        Evidence {
+            signs: there().collect(),
+            telling: there().filter(is_telling).min(),
+            is_named_talk: named == Some(Sign::Named)
+                && (is_talk || beats.len() >= 2 || reading.marks_speech),
+            features: signs.iter().map(|it| raises(it.1, it.2)).chain(others).collect(),
         }
-        Sign::Slides | Sign::AddressesViewers => true,
-        sign => sign.is_strong(),
-    };
-    Signs { suffice, hint: there().map(|it| it.0).chain(named).find(is_real) }
+    }
+
+    /// It takes two signs to make a script, and the model's consent if anything speaks against them.
+    /// No title or notes lower a script's layout further than to a hint.
+    pub fn weigh(&self, weights: &[f32]) -> Signs {
+        let odds = log_odds(self.features.iter().copied(), weights);
+        let against = self.features.iter().zip(weights).filter(|it| it.0.sign < 0.0);
+        let is_contested =
+            against.map(|(it, weight)| it.value * weight).sum::<f32>() < CONTESTED_FROM;
+        let has_two = self.signs.len() >= 2 || self.is_named_talk;
+        let has_layout = has_two && self.telling.is_some_and(|it| it <= Sign::Scenes);
+        Signs {
+            suffice: has_two && self.telling.is_some() && (odds > SCRIPT_FROM || !is_contested),
+            hint: self.telling.filter(|_| odds > HINT_FROM || has_layout || !is_contested),
+        }
+    }
 }
 
 fn shot_directions(blocks: &[Block]) -> usize {
@@ -211,8 +307,8 @@ fn title_of<'a>(section: &Section<'a>) -> Option<&'a str> {
     Some(&section.block?.text[section.title?.span])
 }
 
-fn words<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> usize {
-    lines.map(|line| line.text.words).sum()
+fn words<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> f32 {
+    lines.map(|line| line.text.words).sum::<usize>() as f32
 }
 
 fn is_timed(beats: &[&Section], has_timed_hook: bool) -> bool {
@@ -227,16 +323,11 @@ fn is_timed(beats: &[&Section], has_timed_hook: bool) -> bool {
 
 /// The words that a label gives to a speaker, if such labels are a habit. An interview has names
 /// before its lines too, so plain names count only in scenes.
-fn labelled_words(
-    outline: &Outline,
-    convention: &Convention,
-    heard: &[&Line],
-    beats: &[&Section],
-) -> usize {
+fn labelled_words(heard: &[&Line], beats: &[&Section]) -> f32 {
     let has_scenes = beats.iter().any(|it| it.name == Name::Scene);
     let is_labelled = |line: &&Line| {
         line.label.is_none_or(|it| it.name == Name::Speech || it.is_shouted || has_scenes)
-            && convention.claim(outline, line) == Claim::Named(Name::Speech)
+            && line.claim == Claim::Named(Name::Speech)
             && (line.text.is_sentence || line.form.is_set_apart() || line.text.words > 5)
     };
     let lines = || heard.iter().copied().filter(is_labelled);
@@ -244,9 +335,9 @@ fn labelled_words(
         lines().map(|line| (line.section, line.label.map(std::ptr::from_ref))).collect();
     turns.dedup();
     let is_habit = turns.len() >= 2
-        || words(lines()) >= 25
+        || words(lines()) >= 25.0
         || !turns.is_empty() && beats.iter().any(|it| it.timecode.is_some());
-    if is_habit { words(lines()) } else { 0 }
+    if is_habit { words(lines()) } else { 0.0 }
 }
 
 fn is_quoted(heard: &[&Line]) -> bool {

@@ -312,3 +312,78 @@ fn a_sentence_about_a_camera_or_a_note_is_speech() {
     let text = "## Beat 1\n\n**VO:**\n\nOne.\n\nNote: slowly.\n\nTwo.";
     assert_eq!(heard(&script(text)), "One.|Two.");
 }
+
+#[test]
+fn the_weights_are_those_of_the_features() {
+    let document = script("One.");
+    let outline = Outline::of(&document.blocks);
+    let reading = Reading::of(&outline, &WEIGHTS);
+    let features = evidence::of_line(&outline, &outline.lines[0])
+        .chain(evidence::Survey::of(&outline, &WEIGHTS.line).of_context(&outline, 0))
+        .chain(Evidence::of(&outline, &reading, Naming::default()).features);
+    let rows = model::TABLE.lines().filter(|it| !it.is_empty() && !it.starts_with(['#', '[']));
+    let names: Vec<&str> = rows.filter_map(|row| Some(row.split_once("  ")?.1)).collect();
+    assert_eq!(features.map(|it| it.name).collect::<Vec<_>>(), names, "run `train_reader`");
+}
+
+#[test]
+fn speech_is_found_wherever_its_script_keeps_it() {
+    for (text, expected) in [
+        (
+            "## 0:00-0:05\n\n```\nVO: Pay $4 | $5 = one_price\n```\n\nThe shop lies in fog.\n\n## 0:05-0:09\n\n```\nVO:\nWe open at six\n```\n\n[Pan] [Cut]",
+            "Pay $4 | $5 = one_price|We open at six",
+        ),
+        (
+            "Host: Mara Lind\n\nHOST\nWelcome.\n\nGUEST (laughing)\nThanks.\n\n**CO-HOST:** And the mites?",
+            "Welcome.|Thanks.|And the mites?",
+        ),
+        (
+            "**Schnitt 1:** Ich baue.\n\n**Schnitt:** schnell\n\n### Bild 2\n\nEr zieht.",
+            "Ich baue.|Er zieht.",
+        ),
+        ("| Bild | Sprechertext |\n|-|-|\n| Ofen | — |\n| Brot | fast fertig |", "fast fertig"),
+        (
+            "## Hook (0-9s)\n\n\"We need:\n\n- dry wood\n- **Time:** a week\n\nThat is all.\"\n\n## CTA (9-12s)\n\n\"Go.\"",
+            "\"We need:|dry wood|Time: a week|That is all.\"|\"Go.\"",
+        ),
+        (
+            "## Beat 1\n\n*Mara walks into the shop.*\n\nI open at six.\n\n*She lifts the blind.*\n\n*And I mean six.*",
+            "I open at six.|And I mean six.",
+        ),
+        (
+            "## Intro\n\nOne.\n\n## Clay\n\n- a bowl\n\n## Outro\n\nTwo.\n\n## Leftovers\n\nThe kiln is old.",
+            "One.|a bowl|Two.",
+        ),
+        ("**Erza\u{308}hler:** Eins.", "Eins."),
+    ] {
+        assert_eq!(heard(&script(text)), expected);
+    }
+}
+
+#[test]
+fn a_line_that_is_said_to_be_spoken_loses_its_unknown_label() {
+    assert_eq!(
+        heard(&script("## Beat 1\n\n**Pointe:** Es zieht. <!-- this is spoken -->")),
+        "Es zieht."
+    );
+}
+
+#[test]
+fn each_hook_starts_a_video_and_has_only_its_own_time() {
+    let video = |name: &str| format!("## {name}\n\n**Hook:** One.\n\n**CTA:** {name} ends.\n\n");
+    let document = script(&(video("Oak") + &video("Ash")));
+    assert_eq!((close(&document).as_str(), document.spoken_words), ("Oak ends.|Ash ends.", 3));
+    let alone = "**Hook (0-3s):** One.\n\n";
+    assert_eq!(script(alone).beats[0].seconds, Some(3));
+    assert_eq!(script(&format!("{alone}**Script:**\nAll the rest.")).beats[0].seconds, None);
+}
+
+#[test]
+fn a_talk_in_plain_paragraphs_is_a_script_by_two_signs() {
+    let middle = "The wheel turns and I keep my hands still.";
+    let talk = |start: &str, end: &str| parse(&format!("{start}\n\n{middle}\n\n{end}"));
+    assert_eq!(talk("Hi, my name is Ada.", "Thanks for watching.").kind, Kind::Script);
+    assert_eq!(talk("Hallo zusammen, in diesem Video töpfere ich.", "Fertig.").kind, Kind::Script);
+    assert_eq!(talk("Hi, my name is Ada.", "Done.").sign_of_script, Some(Sign::Greets));
+    assert_eq!(talk("# Video script template", "Done.").sign_of_script, None);
+}
