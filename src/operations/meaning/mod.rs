@@ -4,7 +4,7 @@
 mod pieces;
 mod reading;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod turnover;
 
 use schemars::JsonSchema;

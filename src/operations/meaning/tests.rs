@@ -12,7 +12,7 @@ use crate::rules::testing::analysis;
 use crate::text::Span;
 
 /// Scores a premise and a claim by a function, and remembers what it read.
-struct Model {
+pub struct Model {
     score: fn(&str, &str) -> f32,
     read: Mutex<Vec<[String; 2]>>,
 }
@@ -38,7 +38,7 @@ fn model(score: fn(&str, &str) -> f32) -> Model {
 }
 
 /// A claim follows if its words stand in the premise, in their order.
-fn literal() -> Model {
+pub fn literal() -> Model {
     model(|premise, claim| {
         let (premise, claim) = (premise.to_lowercase(), claim.to_lowercase());
         let mut known = premise.split(|c: char| !c.is_alphanumeric());

@@ -251,3 +251,13 @@ fn what_cannot_be_recast_is_declined_by_name() {
     let part = Recast::of(&long, Some(Span::new(5, SAMPLE.len() + 10))).unwrap().span();
     assert_eq!(part, Span::new(0, 2 * SAMPLE.len() + 2));
 }
+
+#[tokio::test]
+async fn the_meaning_model_reads_what_a_lenient_judge_lets_pass() {
+    let analysis = drafted(POST);
+    let answer = passages(&[&MERGED.replace("fired", "sold")]);
+    let judge = scripted([answer.clone(), answer]).judge();
+    let judge = judge.with_meaning_model(Some(Arc::new(meaning::tests::literal())));
+    let proposal = Recast::of(&analysis, None).unwrap().run(&judge).await.unwrap();
+    assert!(proposal.warnings[0].contains("may mean something else"), "{:?}", proposal.warnings);
+}
