@@ -206,6 +206,14 @@ fn name_reflection(draft: &crate::analysis::Analysis, has_judge: bool) {
     }
 }
 
+/// A review of meaning that rests on the judge alone says so.
+fn name_missing_model(judge: &Judge) {
+    if judge.meaning_model().is_none() {
+        let cause = providers::meaning::how_to_get();
+        output::print_note(&format!("Only the judge reviews the meaning, as {cause}."));
+    }
+}
+
 fn required_judge() -> Result<Judge> {
     providers::chosen_judge()?.context(HOW_TO_CHOOSE)
 }

@@ -5,7 +5,9 @@ use anyhow::Result;
 use super::inputs::Input;
 use super::output::progress::Spinner;
 use super::proposals::{self, OnReview, Writing};
-use super::{Exit, Format, block_on, cache_use, name_reflection, output, required_judge};
+use super::{
+    Exit, Format, block_on, cache_use, name_missing_model, name_reflection, output, required_judge,
+};
 use crate::analysis::Analysis;
 use crate::judge::Judge;
 use crate::operations::rewrite::{
@@ -86,6 +88,7 @@ fn propose(args: &Args, analysis: &Analysis) -> Result<(Rewrites, Judge)> {
         None
     };
     let judge = required_judge()?.for_job(cache_use(args.fresh));
+    name_missing_model(&judge);
     name_reflection(analysis, recast.is_none());
     let spinner = Spinner::start();
     spinner.say("Rewriting");

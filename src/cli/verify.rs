@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::inputs::Input;
 use super::output::progress::Spinner;
-use super::{Exit, Format, block_on, output};
+use super::{Exit, Format, block_on, name_missing_model, output};
 use crate::judge::{HOW_TO_CHOOSE, NotJudged};
 use crate::operations::verify::{Meaning, Verification, verify};
 use crate::preserve::{Comparison, Status};
@@ -64,13 +64,17 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
 }
 
 async fn review_meaning(verification: &mut Verification<'_>, covers_representation: bool) {
+    let judge = providers::chosen_judge();
+    if let Ok(Some(judge)) = &judge {
+        name_missing_model(judge);
+    }
     let spinner = Spinner::start();
     spinner.say("Reviewing the meaning");
     let model = meaning::installed();
     if let Some(model) = &model {
         verification.ask_meaning_model(&**model).await;
     }
-    let cause = match providers::chosen_judge() {
+    let cause = match judge {
         Ok(Some(judge)) => return verification.ask_judge(&judge, covers_representation).await,
         Ok(None) if covers_representation => {
             format!("--representation needs a judge. {HOW_TO_CHOOSE}")

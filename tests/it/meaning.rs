@@ -49,6 +49,10 @@ fn a_missing_model_is_named_and_only_fetch_downloads_it() {
     assert_unable(&sandbox, "`voicegate model fetch` downloads it (574 MB)");
     let doctor = sandbox.run(&["doctor"]);
     assert!(doctor.code == 0 && doctor.stdout.contains("model fetch"), "{doctor:?}");
+    let judge = MockJudge::start(|call| call.answer(json!({"changes": []})));
+    let sandbox = sandbox.with_env(judge.env());
+    let judged = sandbox.run(&SEMANTIC);
+    assert!(judged.code == 0 && judged.stderr.contains("Only the judge"), "{judged:?}");
     assert!(hub.calls().is_empty());
     let fetch = sandbox.run(&["model", "fetch"]);
     assert!(fetch.code == 2 && fetch.stderr.contains("503"), "{fetch:?}");

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use crate::language::sentences;
 use crate::text::Span;
-use crate::text::words::words;
+use crate::text::words::{is_quote_mark, words};
 
 /// In bytes. A premise has two pieces and a claim one, which is about 400 tokens in all.
 const LONGEST_PIECE: usize = 500;
 
 /// Pairs of a premise and a claim. `claim` follows from `premise` if each of them holds, so there
-/// are none for what stands in `premise` as it is.
+/// are none for what stands in `premise` in the same letters.
 pub fn pairs(premise: &str, claim: &str) -> Vec<[String; 2]> {
     let mut premises = pieces(premise);
     if premises.len() > 1 {
@@ -23,11 +23,17 @@ pub fn pairs(premise: &str, claim: &str) -> Vec<[String; 2]> {
         let own = vocabulary(piece);
         let nearest = premises.iter().max_by_key(|(_, words)| words.intersection(&own).count());
         let nearest = nearest.map_or("", |it| it.0);
-        if !own.is_empty() && nearest != piece {
+        if !own.is_empty() && !letters(nearest).eq(letters(piece)) {
             pairs.push([nearest, piece].map(str::to_owned));
         }
     }
     pairs
+}
+
+/// The model takes "alongside" and "along side" for different things.
+fn letters(text: &str) -> impl Iterator<Item = char> {
+    let is_kept = |&c: &char| !c.is_whitespace() && c != '-' && !is_quote_mark(c);
+    text.chars().filter(is_kept).flat_map(char::to_lowercase)
 }
 
 fn vocabulary(text: &str) -> HashSet<String> {

@@ -6,11 +6,7 @@ use crate::judge::{Judge, MeaningModel, NotJudged};
 use crate::preserve::{self, Change, ChangedPassage, Comparison, Difference, Scope, Subject};
 use crate::text::Span;
 
-/// Below this probability, one version does not follow from the other.
-const DOUBTED: f32 = 0.4;
-/// An honest rewording often scores low, so the writer's own get the benefit of the doubt.
-const DOUBTED_IN_REWORDING: f32 = 0.03;
-/// From this one on it does follow.
+/// From this probability on, one version follows from the other.
 const TRUSTED: f32 = 0.5;
 
 /// Who made the later version.
@@ -68,25 +64,33 @@ pub async fn read(
     let is_cleared = |warning: &mut Difference| {
         let mut holders = scored.iter().filter(|(passage, _)| passage.holds(warning)).peekable();
         holders.peek().is_some()
-            && holders.all(|(passage, score)| *score >= TRUSTED && may_clear(warning, passage))
+            && holders
+                .all(|(passage, score)| *score >= TRUSTED && may_clear(warning, passage, reviser))
     };
     let cleared = by_rules.warnings.extract_if(.., is_cleared).collect();
-    let is_doubted = |(passage, score): &&(&ChangedPassage, f32)| {
-        let is_lenient = passage.is_reworded && reviser == Reviser::Writer;
-        *score < if is_lenient { DOUBTED_IN_REWORDING } else { DOUBTED }
-    };
-    let mut raised: Vec<_> = scored.iter().filter(is_doubted).map(|it| finding(it.0)).collect();
+    let doubted = scored.iter().filter(|(passage, score)| *score < least_score(passage, reviser));
+    let mut raised: Vec<_> = doubted.map(|it| finding(it.0)).collect();
     raised.sort_by_key(|it| it.after);
     Ok(Reading { raised, cleared })
 }
 
+/// Below this probability, one version does not follow from the other.
+fn least_score(passage: &ChangedPassage, reviser: Reviser) -> f32 {
+    match reviser {
+        Reviser::Judge => 0.4,
+        // An honest rewording often scores low, and a small honest edit seldom does.
+        Reviser::Writer if passage.is_reworded => 0.03,
+        Reviser::Writer => 0.3,
+    }
+}
+
 /// The rules count words, which is only a guess where other words may carry the same sense.
-fn may_clear(warning: &Difference, passage: &ChangedPassage) -> bool {
+fn may_clear(warning: &Difference, passage: &ChangedPassage, reviser: Reviser) -> bool {
     match warning.subject {
         Subject::Name => !warning.is_certain,
         // The model hardly notices that "the biggest", "may" or "some" has gone.
-        Subject::Ranking => false,
-        Subject::Certainty | Subject::Quantifier if warning.change != Change::Invented => false,
+        Subject::Ranking | Subject::Certainty if warning.change != Change::Invented => false,
+        Subject::Quantifier if reviser == Reviser::Judge => false,
         subject => passage.is_reworded && (Subject::Negation..=Subject::Owner).contains(&subject),
     }
 }

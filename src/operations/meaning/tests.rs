@@ -80,6 +80,15 @@ async fn only_what_changed_is_read_and_merged_sentences_are_read_together() {
 }
 
 #[tokio::test]
+async fn a_space_in_a_word_is_no_change_of_meaning() {
+    let doubting = model(|_, _| 0.0);
+    let found =
+        found(&doubting, "We kept the note book in the shed.", "We kept the notebook in the shed.")
+            .await;
+    assert_eq!(found.status(), Status::Pass);
+}
+
+#[tokio::test]
 async fn a_cut_sentence_is_a_loss_unless_its_neighbours_say_it() {
     let after = "The old kiln cracked in the frost. We went on.";
     let cut = async |sentence| found(&literal(), &format!("{after} {sentence}"), after).await;
@@ -126,6 +135,9 @@ async fn only_a_guess_is_cleared() {
     ] {
         assert_eq!(found(&trusting, before, after).await.status(), status, "{after}");
     }
+    let by_judge =
+        proposal(trusting, "Most potters dislike the glaze.", "Artisans hate the coating.");
+    assert_eq!(by_judge.await.status(), Status::Review);
 }
 
 #[tokio::test]
