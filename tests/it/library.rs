@@ -269,3 +269,14 @@ fn a_source_past_the_limit_is_named_and_passes_no_quote() {
     let output = sandbox.write("a.md", quoting(TRUE, "file: huge.txt")).run(&["check", "a.md"]);
     assert!(output.code == 1 && output.stdout.contains("limit of 50 MB"), "{output:?}");
 }
+
+#[test]
+fn a_library_past_its_limit_confirms_no_quote_from_the_rest() {
+    let sandbox = with_library(Sandbox::new());
+    for number in 0..5 {
+        let huge = std::fs::File::create(sandbox.path(&format!("sources/a{number}.txt"))).unwrap();
+        huge.set_len(51 << 20).unwrap();
+    }
+    let found = checked(&sandbox, &quoting(TRUE, "title: The wall"));
+    assert!(found.contains("gate2/not-in-source") && found.contains("limit of"), "{found}");
+}
