@@ -122,7 +122,12 @@ fn markup(document: &Document, found: &mut Vec<Literal>) -> SpanSet {
     for (event, range) in events.by_ref() {
         let (source, span) = (&body[range.clone()], Span::from(range).shifted(base));
         let is_prose = || document.blocks_at(span).iter().any(|it| it.extent().overlaps(span));
+        let is_speech = || {
+            let mut within = document.blocks_at(span).iter().filter(|it| it.is_fenced());
+            within.any(|it| it.extent().overlaps(span) && it.passages().next().is_some())
+        };
         match event {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) if is_speech() => {}
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
                 code = Some(format!("{info}\n"))
             }

@@ -73,7 +73,10 @@ pub fn compare(
             // A sentence that is split says its "must" twice, and two that are joined say it once.
             let is_regrouped =
                 !sides[1 - side].is_empty() && change[side].len() > change[1 - side].len();
-            if (turnover.is_rewording() || is_regrouped) && is_easily_reworded(subject, sense, side)
+            // Unlike "if", an "although" that joins two sentences leaves both as true as they were.
+            let is_joint = sense == "despite" && change[side].len() < change[1 - side].len();
+            if (turnover.is_rewording() || is_regrouped || is_joint)
+                && is_easily_reworded(subject, sense, side)
             {
                 mild.push((difference.before, difference.after));
             }

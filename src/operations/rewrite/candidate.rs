@@ -105,8 +105,8 @@ pub fn is_new_error(finding: &Finding, before: &Analysis, after: &Analysis) -> b
     finding.severity == Severity::Error && count(after) > count(before)
 }
 
-/// Whether a difference says only that a script's speech is reworded, which stands in quote marks,
-/// a table's cell or a fence. Its facts have differences of their own.
+/// Whether a difference says only that a script's speech is reworded, which stands in quote marks
+/// or a table's cell. Its facts have differences of their own.
 pub fn is_on_own_speech(difference: &Difference, before: &Document) -> bool {
     let span = difference.before;
     let holds_speech = |block: &Block| {
@@ -115,7 +115,7 @@ pub fn is_on_own_speech(difference: &Difference, before: &Document) -> bool {
             spoken.map(|it| block.source(it)).all(|it| span.covers(it))
         })
     };
-    matches!(difference.subject, Subject::Quotation | Subject::TableCell | Subject::Code)
+    matches!(difference.subject, Subject::Quotation | Subject::TableCell)
         && difference.change == Change::Changed
         && !before.protected.iter().any(|it| it.covers(span))
         && before.blocks_at(span).iter().any(holds_speech)

@@ -24,7 +24,6 @@ use super::{Proposal, Refusal};
 use crate::analysis::Analysis;
 use crate::document::{Document, Kind, Sentence};
 use crate::judge::{Judge, Question};
-use crate::language::sentences;
 use crate::operations::audit::gates::Background;
 use crate::operations::meaning::{self, Brief};
 use crate::preserve::{self, Change, Comparison, Difference, Scope, Subject};
@@ -130,16 +129,11 @@ impl<'a> Recast<'a> {
     }
 
     /// Takes out the differences that rebuilding a text is bound to cause.
-    fn excuse(&self, after: &Analysis, scope: &Scope, found: &mut Comparison) {
+    fn excuse(&self, found: &mut Comparison) {
         let before = &self.analysis.document;
         let counters = counters(before, &self.sections);
-        let mut merged =
-            preserve::changed_passages(self.analysis, after, scope).unwrap_or_default();
-        merged.retain(|it| sentences(&it.after.text).len() < sentences(&it.before.text).len());
         let is_excused = |it: &Difference| match (it.subject, it.change) {
             (Subject::Number, Change::Lost) => counters.overlaps(it.before),
-            // Sentences are joined with "although" or "when", which only a review of meaning can weigh.
-            (Subject::Condition, Change::Invented) => merged.iter().any(|merge| merge.holds(it)),
             // Each tell that is left is a shortfall already.
             (Subject::Tells, _) => true,
             _ => false,
@@ -228,14 +222,12 @@ impl Recasting<'_> {
         let before = self.recast.analysis;
         let documents = [&before.document, &after.document];
         let scope = Scope {
-            // Speech may stand in a fence. Real code is held letter for letter by `damage`.
-            allowed_subjects: vec![Subject::Code],
             flagged: self.recast.to_go(),
             passage: Some(self.recast.span()),
             ..Scope::default()
         };
         let mut found = meaning::verify(self.judge, before, after, &scope).await;
-        self.recast.excuse(after, &scope, &mut found);
+        self.recast.excuse(&mut found);
         self.recast.find_leaks(&after.document, &mut found);
         objections.extend(found.errors.into_iter().map(|it| located(it, documents).message));
         Rejection::unless_empty(objections)?;

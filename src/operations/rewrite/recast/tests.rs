@@ -148,7 +148,7 @@ async fn a_word_that_joins_two_sentences_is_no_warning_but_a_shift_in_them_is() 
     for (new, warning) in [
         ("Although my hands were cold, the biggest bowl held.", None),
         ("Although my hands were cold, the bowl held.", Some("“biggest” is gone")),
-        ("My hands were cold. If the biggest bowl held.", Some("“If” is new")),
+        ("My hands were cold if the biggest bowl held.", Some("“if” is new")),
         ("My hands were cold, and the biggest bowl held and won first prize.", Some("prize")),
     ] {
         let found = recast(&drafted(text), &scripted([passages(&[new])])).await.unwrap().warnings;
