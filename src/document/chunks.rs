@@ -96,3 +96,16 @@ pub fn split(
     parsed.forget_unused();
     chunks
 }
+
+/// A comment, a bracket, code or a quotation that a later line of the same paragraph may close.
+pub fn leaves_something_open(prose: &CuedProse) -> bool {
+    let text = &prose.text[prose.text.ceil_char_boundary(prose.text.len().saturating_sub(2000))..];
+    let offset = prose.text.len() - text.len();
+    let is_open_quote = |(at, _): (usize, &str)| {
+        !prose.quotations.all.overlaps(Span::new(at, at + 1).shifted(offset))
+    };
+    text.contains("<!--")
+        || text.contains('`')
+        || text.rfind('[') > text.rfind(']')
+        || text.match_indices(['"', '“', '„']).any(is_open_quote)
+}

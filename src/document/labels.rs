@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::language::lexicon::labels as lists;
 use crate::text::words::{is_word_character, words};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Name {
     /// "Beat", or a name that the config gives. It declares a script.
     Beat,
@@ -33,6 +33,7 @@ pub enum Name {
     Notes,
     /// A fact about the video or advice on making it, which can be a topic too.
     Fact,
+    #[default]
     Unknown,
 }
 

@@ -6,13 +6,13 @@ use pulldown_cmark::{
     BrokenLink, CodeBlockKind, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd,
 };
 
-use super::chunks::{Chunk, Tail};
+use super::chunks::{Chunk, Tail, leaves_something_open};
 use super::cued::CuedProse;
 use super::html::TableTag;
 use super::labels::{Name, name_of};
 use super::prose::{BlockKind, Container, MarkKind, Prose, ProseBuilder};
 use super::tables::Table;
-use super::verbatim::{may_be_speech, reads_as_sentences};
+use super::verbatim::{may_be_speech, reads_as_sentences, without_markers};
 use super::{Unclosed, dialects, exports, html};
 use crate::language::LanguageVotes;
 use crate::language::lexicon::attribution::QUOTE_CALLOUTS;
@@ -78,19 +78,6 @@ fn stray_opener(prose: &Prose, source: &str) -> Option<Span> {
         .filter(|&it| !prose.hidden.overlaps(it))
         .map(|it| prose.source_in_chunk(it))
         .find(|&it| &source[it] == "<!--")
-}
-
-/// A comment, a bracket, code or a quotation that a later line of the same paragraph may close.
-fn leaves_something_open(prose: &CuedProse) -> bool {
-    let text = &prose.text[prose.text.ceil_char_boundary(prose.text.len().saturating_sub(2000))..];
-    let offset = prose.text.len() - text.len();
-    let is_open_quote = |(at, _): (usize, &str)| {
-        !prose.quotations.all.overlaps(Span::new(at, at + 1).shifted(offset))
-    };
-    text.contains("<!--")
-        || text.contains('`')
-        || text.rfind('[') > text.rfind(']')
-        || text.match_indices(['"', '“', '„']).any(is_open_quote)
 }
 
 #[derive(Default)]
@@ -456,16 +443,4 @@ fn callout(blockquote: &str) -> Option<Container> {
         Name::Speech | Name::Script | Name::Shown | Name::Caption => None,
         _ => Some(Container::Note),
     }
-}
-
-/// A line of a fence without the markdown that people write there too.
-fn without_markers(source: &str, line: Span) -> impl Iterator<Item = Span> {
-    let text = source[line].trim_start();
-    let text = ["- ", "> ", "* "].iter().find_map(|it| text.strip_prefix(it)).unwrap_or(text);
-    let mut start = line.end - text.len();
-    text.split("**").map(move |part| {
-        let span = Span::new(start, start + part.len());
-        start = span.end + 2;
-        span
-    })
 }

@@ -1,6 +1,7 @@
 //! Tells sentences from code, in fences and indented blocks.
 
 use super::labels::{Name, name_of};
+use crate::text::Span;
 use crate::text::words::{count_words, is_quote_mark};
 
 /// Whether a fence could hold what is said. Only its script's convention can say that it does.
@@ -45,4 +46,16 @@ pub fn reads_as_sentences(text: &str) -> bool {
     let ends = bare.ends_with(['.', '!', '?', '…']) && !bare.ends_with(" .");
     let is_long_and_plain = total >= 8 && bare.starts_with(char::is_uppercase) && wording == total;
     starts && total >= 2 && wording * 10 >= total * 9 && (ends || is_long_and_plain)
+}
+
+/// A line of a fence without the markdown that people write there too.
+pub fn without_markers(source: &str, line: Span) -> impl Iterator<Item = Span> {
+    let text = source[line].trim_start();
+    let text = ["- ", "> ", "* "].iter().find_map(|it| text.strip_prefix(it)).unwrap_or(text);
+    let mut start = line.end - text.len();
+    text.split("**").map(move |part| {
+        let span = Span::new(start, start + part.len());
+        start = span.end + 2;
+        span
+    })
 }

@@ -4,6 +4,7 @@ use super::wording::Wording;
 use crate::document::labels::{Name, bare, is_own_note, name_of};
 use crate::document::length::pause_in;
 use crate::document::prose::{MarkKind, Prose};
+use crate::document::timecode::Timecode;
 use crate::language::lexicon::voices::{BLANK_HEADS, BLANKS};
 use crate::text::words::{count_words, is_quote_mark};
 use crate::text::{Span, SpanSet};
@@ -142,4 +143,21 @@ pub fn trailing_byline(text: &str, line: Span) -> Option<usize> {
     let ends =
         text[tail..line.end].match_indices(is_quote_mark).map(|(at, mark)| tail + at + mark.len());
     ends.into_iter().find(|&end| credited_name(text[end..line.end].trim_start()).is_some())
+}
+
+/// The words in a direction such as "[ON SCREEN: three loaves]", and what they are.
+pub fn labelled_inside(text: &str, direction: Span) -> Option<(Span, Name)> {
+    let inner = Span::new(direction.start + 1, direction.end.checked_sub(1)?);
+    let (label, _) =
+        text.get(inner.range())?.split_once(':').filter(|it| Timecode::find(it.0).is_none())?;
+    let words = Span::new(inner.start + label.len() + 1, inner.end).trimmed(text);
+    let name = name_of(label);
+    let is_heard = matches!(name, Name::Shown | Name::Screen | Name::Caption)
+        || name == Name::Speech && text[words].starts_with(is_quote_mark);
+    (is_heard && !words.is_empty()).then_some((words, name))
+}
+
+/// "FADE OUT.", "CUT TO BLACK."
+pub fn is_transition(text: &str) -> bool {
+    text.len() < 40 && !text.contains(char::is_lowercase) && Wording::of(text).films
 }

@@ -5,15 +5,16 @@ pub mod leads;
 pub mod reason;
 pub mod wording;
 
-use self::directions::{credited_name, is_byline, stage_directions, trailing_byline};
+use self::directions::{
+    credited_name, is_byline, is_transition, labelled_inside, stage_directions, trailing_byline,
+};
 use self::leads::{LINE_LEVEL, Label, Lead, Leads, Title};
 use self::reason::Reason;
 use self::wording::{Address, Lazy, Wording};
 use crate::document::correction::Correction;
-use crate::document::labels::{Name, name_of};
+use crate::document::labels::Name;
 use crate::document::length::{pause_in, words_to_say};
 use crate::document::prose::{BlockKind, MarkKind, Prose};
-use crate::document::timecode::Timecode;
 use crate::text::words::{count_words, is_quote_mark};
 use crate::text::{Span, SpanSet};
 
@@ -439,23 +440,6 @@ impl Reader<'_> {
             self.cues.cues.push(Cue::Aside(span, reason));
         }
     }
-}
-
-/// The words in a direction such as "[ON SCREEN: three loaves]", and what they are.
-fn labelled_inside(text: &str, direction: Span) -> Option<(Span, Name)> {
-    let inner = Span::new(direction.start + 1, direction.end.checked_sub(1)?);
-    let (label, _) =
-        text.get(inner.range())?.split_once(':').filter(|it| Timecode::find(it.0).is_none())?;
-    let words = Span::new(inner.start + label.len() + 1, inner.end).trimmed(text);
-    let name = name_of(label);
-    let is_heard = matches!(name, Name::Shown | Name::Screen | Name::Caption)
-        || name == Name::Speech && text[words].starts_with(is_quote_mark);
-    (is_heard && !words.is_empty()).then_some((words, name))
-}
-
-/// "FADE OUT.", "CUT TO BLACK."
-fn is_transition(text: &str) -> bool {
-    text.len() < 40 && !text.contains(char::is_lowercase) && Wording::of(text).films
 }
 
 fn ends_sentence(text: &str) -> bool {

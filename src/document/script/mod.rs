@@ -7,7 +7,6 @@
 
 mod beats;
 mod claims;
-mod corrections;
 mod doubts;
 pub(super) mod evidence;
 mod line;

@@ -14,6 +14,7 @@ use crate::document::timecode::Timecode;
 use crate::document::{Block, BlockKind};
 use crate::text::Span;
 
+#[derive(Default)]
 pub struct Outline<'a> {
     pub blocks: &'a [Block],
     /// The first holds what stands before any title.
@@ -32,7 +33,7 @@ pub struct Outline<'a> {
     pub body: Range<usize>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Section<'a> {
     pub opening: Opening,
     pub title: Option<&'a Title>,
@@ -58,8 +59,9 @@ impl Section<'_> {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Opening {
+    #[default]
     Top,
     /// The document's own title.
     Head,
@@ -70,42 +72,9 @@ pub enum Opening {
 
 impl<'a> Outline<'a> {
     pub fn of(blocks: &'a [Block]) -> Outline<'a> {
-        let top = Section {
-            opening: Opening::Top,
-            title: None,
-            block: None,
-            name: Name::Unknown,
-            level: 0,
-            timecode: None,
-            parent: 0,
-            field: None,
-            is_field_listed: false,
-            anchor: None,
-            correction: None,
-            pause_milliseconds: 0,
-        };
-        let lines = Vec::with_capacity(blocks.len());
-        let outline = Outline {
-            blocks,
-            sections: vec![top],
-            lines,
-            asides: Vec::new(),
-            directions: 0,
-            is_slides: false,
-            speaks_in_fences: false,
-            directs_in_italics: false,
-            body: 0..0,
-        };
-        let mut reader = Reader {
-            outline,
-            outer: None,
-            inner: None,
-            in_quote: false,
-            quotation: None,
-            is_under_slide: false,
-            in_cell: false,
-            follows_quote: false,
-        };
+        let (sections, lines) = (vec![Section::default()], Vec::with_capacity(blocks.len()));
+        let outline = Outline { blocks, sections, lines, ..Outline::default() };
+        let mut reader = Reader { outline, ..Reader::default() };
         for (index, block) in blocks.iter().enumerate() {
             reader.block(index, block);
         }
@@ -154,6 +123,7 @@ impl<'a> Outline<'a> {
     }
 }
 
+#[derive(Default)]
 struct Reader<'a> {
     outline: Outline<'a>,
     /// A label on a line of its own, and one that stands within its reach.

@@ -38,7 +38,6 @@ impl Reading {
     pub fn of(outline: &Outline, weights: &Weights) -> Reading {
         let survey = Survey::of(outline, &weights.line);
         let notes = notes_by_place(outline);
-
         let role = |(at, line): (usize, &Line)| {
             let odds = || log_odds(survey.of_context(outline, at), &weights.context);
             let is_in_plain_script = !survey.marks_speech && outline.is_in_script(line);

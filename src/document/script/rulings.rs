@@ -116,6 +116,7 @@ fn under_speech(outline: &Outline, line: &Line, is_sure: bool) -> Ruling {
     let is_remark = wording.films && !wording.is_personal()
         || text.is_italic && (text.ends_in_colon || wording.describes());
     let is_in_beat = outline.is_in_beat(line);
+    let is_after_plain_label = line.is_first && line.label.is_some_and(|it| !it.is_shouted);
     let is_code = line.block.is_fenced() && !line.is_at_label && !outline.speaks_in_fences;
     let is_said = if is_audio && !wording.is_personal() {
         text.is_sentence && outline.is_in_script(line)
@@ -125,7 +126,9 @@ fn under_speech(outline: &Outline, line: &Line, is_sure: bool) -> Ruling {
     match line.form {
         _ if is_code || outline.sections[line.section].field == Some(Name::Notes) => Ruling::Open,
         Form::Quoted if !line.has_speaker || is_in_beat => SPOKEN,
-        _ if wording.is_name && !is_in_beat && line.is_first => Ruling::Inferred(Reason::Fact),
+        _ if wording.is_name && !is_in_beat && is_after_plain_label => {
+            Ruling::Inferred(Reason::Fact)
+        }
         _ if may_be_music && (!text.is_sentence || text.words < 12) => DIRECTION,
         _ if is_remark && !line.is_first && !line.form.is_set_apart() => DIRECTION,
         _ if is_said && !may_be_music && (is_sure || is_in_beat && line.is_at_label) => SPOKEN,

@@ -14,7 +14,7 @@ use crate::document::{Block, BlockKind};
 use crate::language::Class;
 use crate::language::lexicon::labels::{SAYS_OTHER, SAYS_SCRIPT, SAYS_SCRIPT_TOO, SAYS_VIDEO};
 
-/// Those up to `Scenes` are of the layout as a whole.
+/// The most telling first. Those up to `Scenes` are of the layout as a whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sign {
     TimedSections,
@@ -156,7 +156,7 @@ pub struct Evidence {
     signs: Vec<Sign>,
     /// The first that is worth a hint by itself.
     telling: Option<Sign>,
-    /// A name and a text that reads as a talk are as good as two signs.
+    /// It is named as a video script, and its beats, marks or wording bear that out.
     is_named_talk: bool,
     pub features: Vec<Feature>,
 }
@@ -198,43 +198,35 @@ impl Evidence {
             && heard_words * 2.0 > all_words
             && share(&|it| it.wording().is_personal()) > 0.25;
 
+        let has_hook = has_timed_hook || count(Name::Hook) > 0 && count(Name::Close) > 0;
+        let is_filmed = shot_directions(outline.blocks) >= 2;
+        let directs = outline.directions >= 2 && outline.directions as f32 * 300.0 >= heard_words;
+        let signs_off = heard.iter().rev().take(EDGE).map(address).any(|it| it.signs_off);
+
         let signs = [
             (Sign::TimedSections, "timed sections", is_timed(&beats, has_timed_hook)),
             (Sign::SpeechLabels, "labels for speech", labelled > 0.0),
-            (
-                Sign::HookAndClose,
-                "a hook that is timed or has a close",
-                has_timed_hook || count(Name::Hook) > 0 && count(Name::Close) > 0,
-            ),
+            (Sign::HookAndClose, "a hook that is timed or has a close", has_hook),
             (Sign::Scenes, "numbered scenes", count(Name::Scene) >= 2),
-            (
-                Sign::Directions,
-                "directions",
-                outline.directions >= 2 && outline.directions as f32 * 300.0 >= heard_words
-                    || shot_directions(outline.blocks) >= 2,
-            ),
+            (Sign::Directions, "directions", directs || is_filmed),
             (Sign::Slides, "slides with notes", outline.is_slides),
             (Sign::Named, "named as a video script", named == Some(Sign::Named)),
             (Sign::MaybeNamed, "named as a script", named == Some(Sign::MaybeNamed)),
             (Sign::NamesVideo, "speaks of this video", opening().any(|it| it.names_video)),
-            (
-                Sign::SignsOff,
-                "signs off",
-                heard.iter().rev().take(EDGE).map(address).any(|it| it.signs_off),
-            ),
+            (Sign::SignsOff, "signs off", signs_off),
             (Sign::Greets, "greets", opening().any(|it| it.greets)),
-            (
-                Sign::QuotedSections,
-                "quoted lines in each section",
-                reading.marks_speech && is_quoted(&heard),
-            ),
+            (Sign::QuotedSections, "quoted sections", reading.marks_speech && is_quoted(&heard)),
         ];
         let in_lists = words(outline.lines.iter().filter(|it| it.form == Form::List));
+        let is_on_making = |line: &&Line| !outline.is_in_beat(line) && line.wording().pictures;
+        let on_making = words(outline.lines.iter().filter(is_on_making));
+        let topics =
+            outline.sections.iter().filter(|it| it.level < LINE_LEVEL && it.anchor.is_none());
         // A few words show no proportions.
         let of_all = |words: f32| words / (all_words + 50.0);
         let others = [
             sways("any document", true),
-            raises("directions for a camera", shot_directions(outline.blocks) >= 2),
+            raises("directions for a camera", is_filmed),
             raises("the share of speech in beats", in_beats),
             raises("the share of speech with labels", labelled / (heard_words + 1.0)),
             lowers("the share of words that are not heard", of_all(all_words - heard_words)),
@@ -243,30 +235,14 @@ impl Evidence {
             lowers("boxes to tick", outline.blocks.iter().any(|it| it.is_task)),
             lowers("named as a guide or an agenda", titles().take(1).chain(head).any(says_other)),
             lowers("has a prompt's frontmatter", naming.is_prompt),
-            lowers(
-                "over 12 headings for no beat",
-                outline
-                    .sections
-                    .iter()
-                    .filter(|it| it.level < LINE_LEVEL && it.anchor.is_none())
-                    .count()
-                    > 12,
-            ),
-            lowers(
-                "the share of words on making videos",
-                of_all(words(
-                    outline
-                        .lines
-                        .iter()
-                        .filter(|it| !outline.is_in_beat(it) && it.wording().pictures),
-                )),
-            ),
+            lowers("over 12 headings for no beat", topics.count() > 12),
+            lowers("the share of words on making videos", of_all(on_making)),
             raises("the share of speech with I or you", share(&|it| it.wording().is_personal())),
             raises("two signs or more", signs.iter().filter(|it| it.2).nth(1).is_some()),
         ];
         let is_telling = |sign: &Sign| match sign {
             // "Action:" and "Type:" stand in many a text that no camera sees.
-            Sign::Directions => shot_directions(outline.blocks) >= 2,
+            Sign::Directions => is_filmed,
             // An interview has initials before its lines.
             Sign::SpeechLabels => labelled * 3.0 >= heard_words,
             Sign::Scenes => in_beats > 0.3,
@@ -292,8 +268,10 @@ impl Evidence {
             against.map(|(it, weight)| it.value * weight).sum::<f32>() < CONTESTED_FROM;
         let has_two = self.signs.len() >= 2 || self.is_named_talk;
         let has_layout = has_two && self.telling.is_some_and(|it| it <= Sign::Scenes);
+        // A newsletter greets too.
+        let is_told = self.telling.is_some_and(|it| it != Sign::Greets);
         Signs {
-            suffice: has_two && self.telling.is_some() && (odds > SCRIPT_FROM || !is_contested),
+            suffice: has_two && is_told && (odds > SCRIPT_FROM || !is_contested),
             hint: self.telling.filter(|_| odds > HINT_FROM || has_layout || !is_contested),
         }
     }

@@ -385,5 +385,7 @@ fn a_talk_in_plain_paragraphs_is_a_script_by_two_signs() {
     assert_eq!(talk("Hi, my name is Ada.", "Thanks for watching.").kind, Kind::Script);
     assert_eq!(talk("Hallo zusammen, in diesem Video töpfere ich.", "Fertig.").kind, Kind::Script);
     assert_eq!(talk("Hi, my name is Ada.", "Done.").sign_of_script, Some(Sign::Greets));
+    assert_eq!(talk("# My backup script\n\nHi everyone, here it is.", "Done.").kind, Kind::Prose);
+    assert_eq!(talk("Hallo zusammen, es ist Mai.", "Bis zum nächsten Mal.").kind, Kind::Prose);
     assert_eq!(talk("# Video script template", "Done.").sign_of_script, None);
 }
