@@ -211,7 +211,7 @@ impl Clause<'_> {
     fn named_speaker(&self, name: Span) -> Speaker {
         let is_first = self.words[0].0 == name;
         let name = normalized(&self.text[name]);
-        if name.split(' ').any(|it| NO_AUTHORS.contains(it)) {
+        if name.rsplit(' ').next().is_some_and(|it| NO_AUTHORS.contains(it)) {
             Speaker::InDialogue
         } else if is_first && is_common_english(&name) {
             // "Everybody" has its capital from its place.

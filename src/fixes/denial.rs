@@ -251,6 +251,7 @@ fn up_to_the_turn(words: &[Token], at: usize) -> Option<Span> {
         || follows_copula
             && (is_article || is_thing(first))
             && is_thing(second)
+            && !second.is(LEANING)
             && !opens_with_clause(&rest[turn + 1..]);
     is_parallel.then_some(Span::new(negation.span.start, second.span.start))
 }

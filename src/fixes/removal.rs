@@ -25,12 +25,27 @@ pub fn edits(site: &Site) -> Option<Vec<Edit>> {
         let is_all = !after.iter().any(Token::is_word) && site.text()[site.hit].ends_with(':');
         return (!is_all).then(|| opening(site, start, &after));
     }
+    if may_end_adjectives(&before) {
+        return None;
+    }
     let span = within_sentence(site, Span::new(start, hit.end), &before, &after);
     let next = text[span.end..site.window.end].trim_start();
     let gap = if text[span].starts_with([' ', ',']) { start } else { span.start };
     let is_first_after_article = before.last().is_some_and(|it| it.span.end <= span.start);
     let article = mended_article(site, gap, next).filter(|_| is_first_after_article);
     Some(article.into_iter().chain([Edit::delete(span)]).collect())
+}
+
+/// In "a dynamic and HIT shop" and "cheap, quiet, and HIT lamps" the "and" may have to go or move. In
+/// "a rasp and HIT saw" it has to stay, and nothing tells the two apart.
+fn may_end_adjectives(before: &[Token]) -> bool {
+    match before {
+        [.., word, comma, and] if is_and(and) && comma.is(",") => is_adjective(word),
+        [.., article, word, and] if is_and(and) => {
+            article.is(INDEFINITE_ARTICLES) && !is_adjective(word)
+        }
+        _ => false,
+    }
 }
 
 /// The sentence starts with what followed.

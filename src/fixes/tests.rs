@@ -232,7 +232,12 @@ fn a_hype_word_goes_or_becomes_a_plain_one() {
     check_fix("Sie schrieb eine bahnbrechende Studie.", "Sie schrieb eine Studie.");
     check_fix("Meet a revolutionary new saw.", "Meet a new saw.");
     check_fix("We found a myriad of cracks.", "We found many cracks.");
-    check_no_fix(&["It is her most groundbreaking essay.", "Ein atemberaubender Blick."]);
+    check_no_fix(&[
+        "It is her most groundbreaking essay.",
+        "We run a dynamic and transformative shop.",
+        "We want cheap, quiet, and transformative saws.",
+        "Ein atemberaubender Blick.",
+    ]);
 }
 
 #[test]
