@@ -6,8 +6,8 @@ use crate::language::grammar::{
 };
 use crate::language::lexicon::fixes::{CONTINUING, OPENERS_OF_TIME, RANGE_OPENERS};
 use crate::language::lexicon::grammar::{
-    AUXILIARIES, CONJUNCTIONS, DETERMINERS, OBJECTS, POINTERS, PREPOSITIONS, QUANTIFIERS,
-    QUESTION_WORDS, SUBJECTS, SUBORDINATORS,
+    AUXILIARIES, CONJUNCTIONS, DETERMINERS, INDEFINITE_ARTICLES, MODALS, OBJECTS, POINTERS,
+    PREPOSITIONS, QUANTIFIERS, QUESTION_WORDS, SUBJECTS, SUBORDINATORS,
 };
 use crate::language::lexicon::words::VERBS;
 use crate::language::{Language, LanguageVotes, Token, tokens};
@@ -28,7 +28,7 @@ enum Mark {
 
 pub fn fixes(site: &Site) -> Vec<Fix> {
     let (before, after) = site.neighbours();
-    if is_in_price(site) {
+    if is_in_price(site) || is_bullet(site) {
         return Vec::from_iter(en_dash(site, false));
     } else if let Some(fix) = range(site, &before, &after) {
         return vec![fix];
@@ -46,7 +46,7 @@ pub fn fixes(site: &Site) -> Vec<Fix> {
     }
     let dashes = dashes_of_sentence(site);
     // Two dashes enclose an aside, and a full stop would cut the sentence in pieces.
-    let are_paired = dashes.len().is_multiple_of(2);
+    let are_paired = dashes.len().is_multiple_of(2) && !site.joins_lines();
     let pair = dashes.chunks(2).find(|it| are_paired && it.contains(&site.hit));
     let is_one_of_many = dashes.len() > 1 && pair.is_none();
     let dashes = pair.unwrap_or(std::slice::from_ref(&site.hit));
@@ -74,6 +74,11 @@ fn en_dash(site: &Site, is_safe: bool) -> Option<Fix> {
 fn is_in_price(site: &Site) -> bool {
     let lead = site.text()[..site.hit.start].strip_suffix([',', '.']);
     lead.is_some_and(|it| it.ends_with(|c: char| c.is_ascii_digit()))
+}
+
+/// It opens a line that follows one with no full stop, which another mark would pull up to that line.
+fn is_bullet(site: &Site) -> bool {
+    site.block.line_starts.binary_search(&site.hit.start).is_ok() && !site.starts_sentence()
 }
 
 /// "1990—1995", "$5 — $10", "Monday—Friday". In "we opened in 2019—3 years late" the figures only meet.
@@ -150,10 +155,14 @@ fn for_break(before: &[Token], after: &[Token]) -> Vec<Mark> {
     };
     let has_colon = before.iter().chain(after).any(|it| it.is(":"));
     let colon = if has_colon { Mark::EnDash } else { Mark::Colon };
-    let best = if dangles {
+    let follows_quotation = before.last().is_some_and(|it| it.text.starts_with(is_quote_mark));
+    // Where the words do not show which mark is right, an en dash is.
+    let best = if follows_quotation && next.is_capitalized() {
+        Mark::EnDash
+    } else if dangles {
         Mark::Space
     } else if starts_sentence(next, after) {
-        lead.before_sentence(colon)
+        lead.before_sentence(next, after, colon)
     } else {
         lead.before_phrase(next, after, colon)
     };
@@ -164,7 +173,7 @@ fn for_break(before: &[Token], after: &[Token]) -> Vec<Mark> {
 
 /// Whether the words after a dash could stand alone. "Like oak dried in a kiln" only looks so.
 fn starts_sentence(next: &Token, after: &[Token]) -> bool {
-    let is_phrase = next.is(PREPOSITIONS) && !after.iter().any(|it| it.is(",") || it.is(SUBJECTS));
+    let is_phrase = next.is(PREPOSITIONS) && !after.iter().any(|it| it.is(SUBJECTS));
     opens_with_clause(after) && !next.is(CONJUNCTIONS) && !next.is("which") && !is_phrase
 }
 
@@ -178,6 +187,7 @@ struct Lead {
     /// They end on an article, a conjunction or an auxiliary.
     wants_more: bool,
     has_comma: bool,
+    has_modal: bool,
     is_one_verb: bool,
 }
 
@@ -198,14 +208,20 @@ impl Lead {
                 || last.is("you") && has_pair("tell", "you"),
             wants_more: is_article || last.is([CONJUNCTIONS, AUXILIARIES]),
             has_comma,
+            has_modal: words.iter().any(|it| it.is(MODALS) || it.is("'ll") || it.is("to")),
             is_one_verb: words.len() == 1 && first.is(VERBS),
         })
     }
 
     /// `colon` is an en dash where the sentence has a colon already.
-    fn before_sentence(&self, colon: Mark) -> Mark {
-        if self.announces {
+    fn before_sentence(&self, next: &Token, after: &[Token], colon: Mark) -> Mark {
+        // "a joint called a scarf, which is long" only looks like a sentence.
+        let may_name = next.is(INDEFINITE_ARTICLES) && after.iter().any(|it| it.is(","));
+        if self.announces || self.is_clause && may_name {
             colon
+        } else if self.has_modal && next.is(VERBS) {
+            // In "I'll test it — drop it on the floor" the second half gives no order.
+            Mark::EnDash
         } else if self.is_clause {
             Mark::FullStop
         } else if !self.leads_in {
@@ -219,24 +235,28 @@ impl Lead {
     }
 
     fn before_phrase(&self, next: &Token, after: &[Token], colon: Mark) -> Mark {
-        let is_joined =
-            next.is([CONJUNCTIONS, SUBORDINATORS]) || next.is("which") || next.is("who");
-        let carries_on = next.is([PREPOSITIONS, CONTINUING]);
+        let is_plain_word = !is_function_word(next) && !is_adverb(next) && !next.is(CONTINUING);
+        let is_participle = next.is_gerund() || is_past_tense(next);
         let names = next.is([DETERMINERS, QUANTIFIERS, POINTERS, QUESTION_WORDS])
-            || next.has_digit()
-            || !is_function_word(next)
-                && !is_adverb(next)
-                && !next.is_gerund()
-                && !is_past_tense(next);
-        let would_splice = self.is_clause && carries_on && has_main_clause_after_comma(after);
-        if is_joined {
+            && !next.is(CONTINUING)
+            || next.is("no") && after.len() > 4
+            || is_plain_word && !is_participle;
+        // "just swap the blade", "rather than wait, we cut"
+        let hides_order = is_adverb(next)
+            && after.len() > 4
+            && !is_function_word(&after[1])
+            && after[2].is([DETERMINERS, OBJECTS]);
+        let may_be_clause = hides_order || self.is_clause && has_main_clause_after_comma(after);
+        if next.is([CONJUNCTIONS, SUBORDINATORS]) || next.is("which") {
             Mark::Comma
-        } else if next.is(AUXILIARIES) || would_splice {
+        } else if next.is(AUXILIARIES) || next.is("who") {
             Mark::EnDash
-        } else if self.leads_in || self.is_one_verb {
+        } else if (self.leads_in || self.is_one_verb) && !self.announces {
             Mark::Comma
-        } else if next.is("no") && after.len() > 4 || names && !carries_on && !next.is(OBJECTS) {
+        } else if names {
             colon
+        } else if may_be_clause || next.is_capitalized() {
+            Mark::EnDash
         } else {
             Mark::Comma
         }

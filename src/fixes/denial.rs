@@ -146,7 +146,7 @@ impl<'a> Halves<'a> {
 
     /// What goes of the folded text, and what takes its place.
     fn mend(&self, folded: &Folded, text: &str) -> Option<(Span, String)> {
-        if self.leans_on_first_half() || self.narrows_subject() {
+        if self.leans_on_first_half() || self.narrows_subject() || self.answers_inner_subject() {
             return None;
         } else if !self.may_change_subject() {
             return Some((self.denial.cut?, String::new()));
@@ -173,6 +173,14 @@ impl<'a> Halves<'a> {
             _ => false,
         };
         has_object_it || words.iter().take(4).any(|it| it.is(LEANING))
+    }
+
+    /// In "The trouble isn't that oak is weak. It's strong." the "it" is the oak.
+    fn answers_inner_subject(&self) -> bool {
+        let opens_thing = |it: &Token| it.is([QUESTION_WORDS, DETERMINERS]);
+        self.denial.is_copula
+            && self.denied.first().is_some_and(|it| it.is("that"))
+            && !self.asserted.first().is_some_and(opens_thing)
     }
 
     /// "The best work doesn't win. The best-known work wins."

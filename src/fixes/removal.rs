@@ -5,7 +5,8 @@ use super::articles::mended_article;
 use crate::language::grammar::{is_adjective, is_function_word};
 use crate::language::lexicon::endings::GERMAN as GERMAN_ENDINGS;
 use crate::language::lexicon::fixes::DEGREE_WORDS;
-use crate::language::lexicon::grammar::{CONJUNCTIONS, INDEFINITE_ARTICLES};
+use crate::language::lexicon::grammar::{CLOSED, CONJUNCTIONS, INDEFINITE_ARTICLES, QUANTIFIERS};
+use crate::language::lexicon::words::PLURALS;
 use crate::language::{Language, Token};
 use crate::rules::Tier;
 use crate::text::{Edit, Span};
@@ -33,7 +34,21 @@ pub fn edits(site: &Site) -> Option<Vec<Edit>> {
     let gap = if text[span].starts_with([' ', ',']) { start } else { span.start };
     let is_first_after_article = before.last().is_some_and(|it| it.span.end <= span.start);
     let article = mended_article(site, gap, next).filter(|_| is_first_after_article);
-    Some(article.into_iter().chain([Edit::delete(span)]).collect())
+    Some(article.into_iter().chain([deletion(site, span, &after)]).collect())
+}
+
+/// In "And here's the catch: In May it warps" the "In" loses the capital that it had after the colon.
+fn deletion(site: &Site, span: Span, after: &[Token]) -> Edit {
+    let next = after.iter().find(|it| it.span.start == span.end && it.is_capitalized());
+    let is_ordinary = |it: &&Token| {
+        it.is([CLOSED, QUANTIFIERS, PLURALS]) && !it.is("I") && it.text != "May" && it.text != "Sie"
+    };
+    match next.filter(is_ordinary) {
+        Some(next) if site.text()[span].contains(':') => {
+            Edit::replace(Span::new(span.start, next.span.end), next.text.to_lowercase())
+        }
+        _ => Edit::delete(span),
+    }
 }
 
 /// In "a dynamic and HIT shop" and "cheap, quiet, and HIT lamps" the "and" may have to go or move. In

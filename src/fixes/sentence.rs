@@ -86,11 +86,14 @@ fn neighbours<'a>(site: &Site<'a>, sentence: Span) -> (Option<&'a str>, Option<&
     (previous, next)
 }
 
-/// "It's free.", "Try it.", "Takes a minute."
+/// "It's free.", "Try it.", "Takes a minute.", "See you there."
 fn refers_back(site: &Site, text: &str) -> bool {
     let text = &text[..text.floor_char_boundary(LINE_REACH)];
     let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
     let words = sentences(text).first().map(|&it| tokens(text, it)).unwrap_or_default();
+    if words.iter().any(|it| it.is("there") || it.is("dort")) {
+        return true;
+    }
     let Some(first) = words.first().filter(|it| !it.is(FAREWELLS)) else { return false };
     let is_fragment = site.language == Language::English
         && !is_clause(&words)

@@ -49,6 +49,7 @@ fn filler_goes_and_its_sentence_stays_whole() {
     check_fix("Wait. Let me break this down. Glue is slow.", "Wait. Glue is slow.");
     check_fix("But here's the thing: glue is slow.", "But glue is slow.");
     check_fix("But here's the thing — glue is slow.", "But glue is slow.");
+    check_fix("And here's the catch: In May it warps.", "And in May it warps.");
     check_fix("Okay, here's the thing: glue is slow.", "Okay, glue is slow.");
     check_fix("Here's why that matters: glue is slow.", "Glue is slow.");
     check_fix("Here's the thing: iPads crack.", "iPads crack.");
@@ -101,6 +102,12 @@ fn a_dash_gets_the_mark_that_its_two_sides_need() {
         "It was made to last — like a barn raised in May.",
         "It was made to last, like a barn raised in May.",
     );
+    check_fix(
+        "It can be mended — just swap the old blade.",
+        "It can be mended – just swap the old blade.",
+    );
+    check_fix("I'll test it — drop it on the floor.", "I'll test it – drop it on the floor.");
+    check_fix("Here's my rule — boards self-level.", "Here's my rule: boards self-level.");
     check_fix("Before we cut a board — let's look.", "Before we cut a board, let's look.");
     check_fix("We began in 2011—4 years late.", "We began in 2011: 4 years late.");
 }
@@ -164,6 +171,7 @@ fn a_denial_gives_its_second_half_the_subject_that_it_has() {
         "Oak isn't to blame. It's the glue.",
         "It's not a good joint. It's a perfect one.",
         "The best saw doesn't win. The sharpest saw wins.",
+        "The trouble isn't that oak is weak. It's strong.",
         "You're not losing time. You're investing it.",
     ]);
 }
@@ -211,6 +219,7 @@ fn a_close_is_never_left_empty_or_dangling() {
         "It will last. Join the waitlist. It's free.",
         "It will last.\n\n**On-screen:**\nOak benches\nSign up\nMade by hand",
         "## Beat 1\n\n1. Buy the oak.\n2. Plane each board.",
+        "It will last. Sign up. See you there.",
         "It will last. Sign up. Takes a minute.",
     ]);
     check_fix(
