@@ -12,7 +12,7 @@ use crate::language::lexicon::denials::{
 use crate::language::lexicon::grammar::{
     CONJUNCTIONS, COPULAS, DEFINITE_ARTICLES, DETERMINERS, GERMAN_COPULAS, GERMAN_DETERMINERS,
     GERMAN_INDEFINITE_ARTICLES, GERMAN_POSSESSIVES, GERMAN_PREPOSITIONS, INDEFINITE_ARTICLES,
-    POSSESSIVES, PREPOSITIONS, QUESTION_WORDS, SUBJECTS,
+    POSSESSIVES, PREPOSITIONS, QUANTIFIERS, QUESTION_WORDS, SUBJECTS,
 };
 use crate::language::{Class, Token, tokens};
 use crate::rules::fold::Folded;
@@ -164,7 +164,7 @@ impl<'a> Halves<'a> {
         Some((subject.through(verb), if has_capital { capitalized(&new) } else { new }))
     }
 
-    /// "We ship it", "It's the opposite"
+    /// "We ship it", "It's the opposite", "It's four."
     fn leans_on_first_half(&self) -> bool {
         let words = self.asserted;
         let has_object_it = match words {
@@ -172,7 +172,9 @@ impl<'a> Halves<'a> {
             [first, second, ..] => second.is("it") && !first.is(QUESTION_WORDS),
             _ => false,
         };
-        has_object_it || words.iter().take(4).any(|it| it.is(LEANING))
+        let is_bare_count = words.first().is_some_and(|it| it.is(QUANTIFIERS))
+            && !words.get(1).is_some_and(Token::is_word);
+        has_object_it || is_bare_count || words.iter().take(4).any(|it| it.is(LEANING))
     }
 
     /// In "The trouble isn't that oak is weak. It's strong." the "it" is the oak.

@@ -172,6 +172,7 @@ fn a_denial_gives_its_second_half_the_subject_that_it_has() {
         "It's not a good joint. It's a perfect one.",
         "The best saw doesn't win. The sharpest saw wins.",
         "The trouble isn't that oak is weak. It's strong.",
+        "A chair is not one joint. It's twelve.",
         "You're not losing time. You're investing it.",
     ]);
 }
