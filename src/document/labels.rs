@@ -116,6 +116,7 @@ fn name_of_words(phrase: &str, is_heading: bool) -> Name {
         let is_filmed = lists::FILMED.contains(first)
             || is_heading
                 && words.len() == 2
+                && second.len() <= 2
                 && listed(first) == Some(Name::Direction)
                 && !lists::TAKE.contains(first);
         if is_counted && is_filmed {

@@ -84,6 +84,7 @@ fn one_sign_does_not_make_a_script() {
         ),
         ("# Backup script\n\n**Type:** shell\n\n**Action:** copy\n\nIt copies your files.", None),
         ("# Backup script\n\nIt copies your files.\n\n## Use\n\nRun it.", None),
+        ("## Image 2019\n\nWe moved.\n\n## Image 2020\n\nWe stayed.", None),
         ("**Ada:** I began in 1990.\n\n**Bo:** I began later.\n\n**Ada:** I know.", None),
         (
             "## 0:00–0:30 Glue\n\nWe glue.\n\n## 0:30–1:00 Clamp\n\nWe wait.",
