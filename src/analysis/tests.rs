@@ -58,12 +58,13 @@ fn only_a_whole_upright_sentence_needs_a_source() {
 }
 
 #[test]
-fn only_words_that_could_be_looked_up_need_a_source() {
+fn only_a_particular_speakers_words_need_a_source() {
     let needs_source = |body: &str| {
         listed(&analysis(&script(body))).iter().any(|it| it.starts_with("gate2/unsourced"))
     };
     for cited in [
         "Brandt says, \"Oak will never rest.\"",
+        "My teacher said, \"Oak will never rest.\"",
         "\"Will oak ever rest?\" Ada Brandt wrote.",
         "In Brandt's words: \"Oak will never rest.\"",
         "„Eiche ruht nie im Haus“, sagt Jonas.",
@@ -71,7 +72,6 @@ fn only_words_that_could_be_looked_up_need_a_source() {
         assert!(needs_source(cited), "{cited}");
     }
     for told in [
-        "My neighbour said, \"That shed will fall.\"",
         "A man came in. He said, \"That shed will fall.\"",
         "I said: \"Will the shed hold?\" Ada Brandt had left. She said no.",
         "Then Sam asks, \"Where is my plane?\"",

@@ -25,9 +25,9 @@ pub enum Speaker {
     Vague,
     /// A side of a conversation, in a story or a demo: "Sam asks", "ChatGPT says".
     InDialogue,
-    /// Someone of whose words there is no record: "my partner".
+    /// Someone whom the text does not name: "a man came in, and he said".
     Private,
-    /// A person or a work that could be looked up.
+    /// A particular person or work: "Ada Brandt", "my teacher".
     Cited,
 }
 
@@ -203,8 +203,8 @@ impl Clause<'_> {
             None if !near().any(|it| PERSONS.contains(it)) => Speaker::Vague,
             _ if CONVERSING_VERBS.contains(self.word(verb)) => Speaker::InDialogue,
             Some(name) => self.named_speaker(name),
-            None if is_pronoun && self.follows_full_name() => Speaker::Cited,
-            None => Speaker::Private,
+            None if is_pronoun && !self.follows_full_name() => Speaker::Private,
+            None => Speaker::Cited,
         }
     }
 

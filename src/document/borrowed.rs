@@ -13,7 +13,7 @@ pub struct AttributedQuote {
     pub span: Span,
     /// The prose inside them.
     pub words: String,
-    /// It is set in italics, or is a sentence or more of someone who can be looked up. Titles and dialogue need none.
+    /// It is set in italics, or is a sentence or more of someone in particular. Titles and dialogue need none.
     pub needs_source: bool,
     /// The name that it is given to, and where that stands.
     pub speaker: Option<(String, Span)>,

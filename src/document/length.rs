@@ -99,6 +99,14 @@ mod tests {
     use crate::document::{Document, ParseOptions};
 
     #[test]
+    fn a_pause_of_a_rough_length_is_no_beat() {
+        let text = "## Beat 1\n\nOne.\n\n[PAUSE 2-3 seconds while it dries]\n\nTwo.";
+        let document = Document::parse(text, ParseOptions::default());
+        assert_eq!((document.beats.len(), document.length.words), (1, 2));
+        assert!(document.length.pause_milliseconds >= 2000);
+    }
+
+    #[test]
     fn what_is_said_takes_its_time() {
         for (text, words, pause) in [
             ("Oak is slow.", 3, 0),

@@ -3,6 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::document::labels::{Name, bare, is_listed_name, is_listed_phrase, is_own_note, named};
+use crate::document::length::pause_in;
 use crate::document::prose::{BlockKind, MarkKind, Prose};
 use crate::document::timecode::Timecode;
 use crate::language::lexicon::labels::{AUDIO, NEVER_IN_LABELS, SPEAKING};
@@ -171,6 +172,8 @@ impl Leads<'_> {
             name @ (Name::Speech | Name::Shown) if is_short && !has_words_to_show => {
                 Some(self.label(line, end, name, true))
             }
+            // "[Pause 2-3 seconds]" starts no section at 0:02.
+            _ if inner.starts_with(char::is_alphabetic) && pause_in(inner).is_some() => None,
             _ if Timecode::find(inner)
                 .is_some_and(|it| it.start.is_some() && it.length.is_some()) =>
             {
