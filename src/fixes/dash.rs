@@ -28,7 +28,7 @@ enum Mark {
 
 pub fn fixes(site: &Site) -> Vec<Fix> {
     let (before, after) = site.neighbours();
-    if is_in_price(site) || is_bullet(site) {
+    if is_in_price(site.text(), site.hit) || is_bullet(site) {
         return Vec::from_iter(en_dash(site, false));
     } else if let Some(fix) = range(site, &before, &after) {
         return vec![fix];
@@ -71,8 +71,8 @@ fn en_dash(site: &Site, is_safe: bool) -> Option<Fix> {
 }
 
 /// In "4,— €" it stands for the cents.
-fn is_in_price(site: &Site) -> bool {
-    let lead = site.text()[..site.hit.start].strip_suffix([',', '.']);
+fn is_in_price(text: &str, dash: Span) -> bool {
+    let lead = text[..dash.start].strip_suffix([',', '.']);
     lead.is_some_and(|it| it.ends_with(|c: char| c.is_ascii_digit()))
 }
 
@@ -301,7 +301,7 @@ fn dashes_of_sentence(site: &Site) -> Vec<Span> {
     let dashes = within
         .take_while(|it| it.span.start < sentence.end)
         .filter(|it| it.rule.id == site.finding.rule.id);
-    dashes.map(|it| site.block.local(it.span)).collect()
+    dashes.map(|it| site.block.local(it.span)).filter(|&it| !is_in_price(site.text(), it)).collect()
 }
 
 /// Puts `mark` right after the word before the dash. A space or line break after the dash stays.

@@ -180,6 +180,7 @@ fn a_denial_gives_its_second_half_the_subject_that_it_has() {
 #[test]
 fn a_title_a_price_and_a_range_keep_their_sense() {
     check_fix("Das Brett kostet 9,— Euro.", "Das Brett kostet 9,– Euro.");
+    check_fix("We sell oak — it costs 9,— € here.", "We sell oak. It costs 9,— € here.");
     check_fix("A plank is $5—$10 here.", "A plank is $5–$10 here.");
     check_fix("We are open Monday—Friday.", "We are open Monday–Friday.");
     check_fix("We are open 9:30 — 17:00.", "We are open 9:30 – 17:00.");
