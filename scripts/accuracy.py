@@ -128,10 +128,15 @@ def voice(voicegate: Voicegate, options: argparse.Namespace) -> Iterable[Row]:
 
 def verify(voicegate: Voicegate, options: argparse.Namespace) -> Iterable[Row]:
     groups: dict[str, list[tuple[bool, str]]] = {part: [] for part in PARTS}
+    flags = ["--semantic"] if options.model else []
+    if options.model:
+        folder = json.dumps(str(options.model.resolve()), ensure_ascii=False)
+        voicegate.put(".config/voicegate/config.toml", f"meaning_model = {folder}\n")
     for file in options.pairs:
         for pair in map(json.loads, file.read_bytes().splitlines()):
             versions = [voicegate.put(f"{it}.md", pair[it] + "\n") for it in ("before", "after")]
-            outcome = pair["label"] == "kept", voicegate.ask("verify", *versions)["status"]
+            report = voicegate.ask("verify", *flags, *versions)
+            outcome = pair["label"] == "kept", report["status"]
             part = "two thirds" if zlib.crc32(pair["id"].encode()) % 3 else "every third"
             for group in ("all", part, file.stem):
                 groups.setdefault(group, []).append(outcome)
@@ -241,6 +246,7 @@ def arguments() -> argparse.Namespace:
         nargs="+",
         help='JSON lines with id, before, after and label ("kept" or not)',
     )
+    added.add_argument("--model", type=Path, help="the meaning model's folder, to use it too")
 
     added = command(scripts, "how scripts are read, by planting a flagged word at labelled places")
     added.add_argument(
