@@ -41,6 +41,9 @@ pub fn compare(alignment: &Alignment, surplus: &Surplus) -> Option<Vec<Differenc
     found.extend(traded_quotations(&moved, alignment));
     let retyped = pair(&mut left, |side, it| Some((it.subject, letters(&it.key), group(side, it))));
     found.extend(retyped.into_iter().map(changed));
+    // A word or two stand somewhere in any text, so one title in another's place is a change.
+    let retitled = pair(&mut left, |side, it| is_title(it).then(|| group(side, it)));
+    found.extend(retitled.into_iter().map(changed));
     found.extend(marked_otherwise(&mut left, alignment, surplus));
     let replaced = pair(&mut left, |side, it| Some((it.subject, group(side, it))));
     found.extend(replaced.into_iter().map(changed));
@@ -82,18 +85,22 @@ fn marked_otherwise(
             may_be && searches.next().is_some() && other.contains(&letters(&it.key))
         };
         for literal in left[side].extract_if(.., is_still_there) {
-            let is_quotation = literal.subject == Subject::Quotation;
-            if is_quotation && count_words(&literal.key) <= LONGEST_TITLE {
+            if is_title(literal) {
                 continue;
             }
             let words = excerpt(&literal.key, 60);
             let what = if side == BEFORE { "no longer" } else { "now" };
+            let is_quotation = literal.subject == Subject::Quotation;
             let kind = if is_quotation { "marked as a quotation" } else { "written in this way" };
             let difference = Difference::on(side, literal.subject, literal.span).certain_if(false);
             found.push(difference.saying(&format!("“{words}” is {what} {kind}.")));
         }
     }
     found
+}
+
+fn is_title(literal: &Literal) -> bool {
+    literal.subject == Subject::Quotation && count_words(&literal.key) <= LONGEST_TITLE
 }
 
 fn letters(text: &str) -> String {
