@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::line::{Form, Line};
+use super::line::{Form, Line, words};
 use super::outline::{Opening, Outline};
 use super::reading::{Reading, Role};
 use crate::document::cues::leads::LINE_LEVEL;
@@ -146,8 +146,4 @@ fn reads_as_narration(line: &Line) -> bool {
 
 fn source(line: &Line) -> Span {
     line.block.source(line.text.span)
-}
-
-fn words<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> usize {
-    lines.map(|line| line.text.words).sum()
 }

@@ -195,3 +195,7 @@ impl Scope<'_> {
         }
     }
 }
+
+pub fn words<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> usize {
+    lines.map(|line| line.text.words).sum()
+}

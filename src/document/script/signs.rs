@@ -1,6 +1,6 @@
 //! What in a document's layout says that it is a script.
 
-use super::line::{Claim, Form, Line};
+use super::line::{self, Claim, Form, Line};
 use super::model::{Feature, log_odds, lowers, raises, sways};
 use super::outline::{Opening, Outline, Section};
 use super::reading::{Reading, Role};
@@ -286,7 +286,7 @@ fn title_of<'a>(section: &Section<'a>) -> Option<&'a str> {
 }
 
 fn words<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> f32 {
-    lines.map(|line| line.text.words).sum::<usize>() as f32
+    line::words(lines) as f32
 }
 
 fn is_timed(beats: &[&Section], has_timed_hook: bool) -> bool {

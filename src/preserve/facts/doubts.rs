@@ -11,6 +11,7 @@ use crate::language::{FactKind, Language, Strength, TermKind};
 use crate::preserve::alignment::{AFTER, Alignment, BEFORE};
 use crate::preserve::spelling::Surplus;
 use crate::preserve::statement::Statement;
+use crate::preserve::turnover::Word;
 
 /// In a change of more tokens, some word is bound to look like any name.
 const MOST_TOKENS: usize = 400;
@@ -20,12 +21,6 @@ pub struct Doubts<'a> {
     /// The facts of each version that have no twin, in the order of their changes.
     unpaired: [Vec<Placed<'a>>; 2],
     surplus: &'a Surplus<'a>,
-}
-
-/// A word of one version that the other lacks in the same change.
-struct Stray<'a> {
-    statement: &'a Statement<'a>,
-    at: usize,
 }
 
 impl<'a> Doubts<'a> {
@@ -109,7 +104,8 @@ impl<'a> Doubts<'a> {
         })
     }
 
-    fn strays(&self, side: usize, change: usize) -> Vec<Stray<'a>> {
+    /// The words of one version that the other lacks in the same change.
+    fn strays(&self, side: usize, change: usize) -> Vec<Word<'a>> {
         let change = &self.alignment.changes[change];
         let [own, other] = [side, 1 - side].map(|it| self.alignment.statements(change, it));
         let mut tokens = own.clone().chain(other.clone()).flat_map(|it| it.tokens.iter());
@@ -117,14 +113,12 @@ impl<'a> Doubts<'a> {
             return Vec::new();
         }
         let kept: HashSet<&str> = other.flat_map(Statement::words).collect();
-        let all =
-            own.flat_map(|it| (0..it.tokens.len()).map(move |at| Stray { statement: it, at }));
-        all.filter(|Stray { statement, at }| {
-            statement.tokens.is(*at, TermKind::Word)
-                && statement.stems[*at].is_some()
-                && !kept.contains(statement.word(*at))
-        })
-        .collect()
+        let words = own.flat_map(|statement| {
+            let places =
+                (0..statement.tokens.len()).filter(|&at| statement.tokens.is(at, TermKind::Word));
+            places.filter_map(move |at| Some(Word { statement, at, stem: statement.stems[at]? }))
+        });
+        words.filter(|it| !kept.contains(it.statement.word(it.at))).collect()
     }
 
     /// Whether the token `at` of the sentence of `fact` has no twin either.

@@ -148,16 +148,16 @@ impl<'a> PlainWords<'a> {
 }
 
 /// The words of some sentences, alone and run together with the one or two after them.
-struct Spacings {
-    alone: HashSet<String>,
+struct Spacings<'a> {
+    alone: HashSet<&'a str>,
     joined: HashSet<String>,
 }
 
-impl Spacings {
-    fn of<'a>(statements: impl Iterator<Item = &'a Statement<'a>>) -> Spacings {
+impl<'a> Spacings<'a> {
+    fn of(statements: impl Iterator<Item = &'a Statement<'a>>) -> Spacings<'a> {
         let words: Vec<&str> = statements.flat_map(Statement::words).collect();
         Spacings {
-            alone: words.iter().map(|&it| it.to_owned()).collect(),
+            alone: words.iter().copied().collect(),
             joined: words.windows(2).chain(words.windows(3)).map(<[&str]>::concat).collect(),
         }
     }
@@ -170,7 +170,7 @@ impl Spacings {
         let own = at.min(2);
         let is_run_together = |length: usize| {
             let runs = near.windows(length).take(own + 1).skip((own + 1).saturating_sub(length));
-            runs.filter(|run| !run.contains(&"")).any(|run| self.alone.contains(&run.concat()))
+            runs.filter(|run| !run.contains(&"")).any(|run| self.alone.contains(&*run.concat()))
         };
         self.joined.contains(name.word()) || is_run_together(2) || is_run_together(3)
     }
