@@ -22,21 +22,16 @@ use super::commands::verify::{PIN_BASELINE, VERIFY};
 use super::diagnostics::diagnostic;
 use super::editor::Editor;
 use super::open_document::{OpenDocument, Snapshot, locked};
-use crate::analysis::suppression::ignore_here;
-use crate::document::{KIND_KEY, Kind};
-use crate::fixes::allowable_word;
-use crate::fixes::{fixes, set_value};
+use crate::document::Kind;
+use crate::operations::editing::{Action, IN_MY_VOICE, Offer, corrections, offers, read_as};
 use crate::operations::fix::fix_document;
-use crate::operations::rewrite::can_rewrite;
-use crate::rules::{Finding, Gate, RuleId};
-use crate::text::{Edit, Span, count, plain};
-use crate::voice::corrections::{self, Correction};
+use crate::rules::Finding;
+use crate::text::{Edit, Span, count};
 
 const QUICK_FIX: CodeActionKind = CodeActionKind::QUICKFIX;
 const REFACTOR: CodeActionKind = CodeActionKind::REFACTOR_REWRITE;
 const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.voicegate");
 const COMMAND: CodeActionKind = CodeActionKind::new("source.voicegate");
-const IN_MY_VOICE: &str = "Rewrite in my voice";
 const MOST_FINDINGS: usize = 12;
 
 pub fn kinds() -> Vec<CodeActionKind> {
@@ -78,7 +73,8 @@ pub fn at(
             actions.push(menu.command(QUICK_FIX, APPLY_REVIEW, title, &[json!(params.range)]));
         }
         if !is_automatic {
-            actions.extend(menu.corrections(selection));
+            let offers = corrections(&snapshot.analysis.document, selection);
+            actions.extend(offers.into_iter().map(|it| menu.action(it)));
         }
     }
     if wants(REFACTOR) && !selection.is_empty() && findings.iter().all(|it| it.span != selection) {
@@ -139,88 +135,27 @@ impl Menu<'_> {
         Some(self.command(QUICK_FIX, ACCEPT_PROPOSAL, ACCEPT, &[]))
     }
 
-    /// The ways to put right how the selected lines, or the whole file, are read.
-    fn corrections(&self, selection: Span) -> Vec<CodeAction> {
-        let document = &self.snapshot.analysis.document;
-        let of_lines = document.corrections(selection).into_iter();
-        let mut actions: Vec<CodeAction> = of_lines
-            .map(|(correction, edits)| self.edit(correction.title().to_owned(), &edits))
-            .collect();
-        if document.kind == Kind::Script && !document.is_declared {
-            actions.extend(self.read_as(Kind::Prose));
-        }
-        actions
-    }
-
-    fn read_as(&self, kind: Kind) -> Option<CodeAction> {
-        let (value, title) = match kind {
-            Kind::Script => ("script", "Read this file as a script"),
-            Kind::Prose | Kind::Persona => ("prose", "Read this file as prose"),
-        };
-        let edit = set_value(&self.snapshot.analysis.document, KIND_KEY, value)?;
-        Some(self.edit(title.to_owned(), &[edit]))
-    }
-
     fn for_finding(&self, finding: &Finding) -> Vec<CodeAction> {
-        let analysis = &self.snapshot.analysis;
-        let (rule, range) = (&finding.rule, self.snapshot.range(finding.span));
-        let (subject, is_pillar) = (self.subject(finding), rule.gate() == Some(Gate::Pillar));
-        let command =
-            |name, title: &str, further: &[Value]| self.command(QUICK_FIX, name, title, further);
-        let mut actions: Vec<CodeAction> = fixes(analysis, finding)
-            .into_iter()
-            .map(|fix| self.edit(fix.title, &fix.edits))
-            .collect();
-        let diagnostics = Some(vec![diagnostic(finding, range)]);
-        let for_it = |action| CodeAction { diagnostics: diagnostics.clone(), ..action };
-        // Neither answer is preferred, and to ignore the doubt would not settle it.
-        if rule.is(RuleId::AUDIT_UNREAD_TEXT) {
-            return actions.into_iter().map(for_it).collect();
-        }
-        if rule.is(RuleId::FRONTMATTER_MAYBE_SCRIPT) {
-            actions
-                .extend([Kind::Script, Kind::Prose].into_iter().filter_map(|it| self.read_as(it)));
-        }
-        if let Some(first) = actions.first_mut().filter(|_| !is_pillar) {
-            first.is_preferred = Some(true);
-        }
-        if analysis.document.kind != Kind::Persona && can_rewrite(analysis, finding) {
-            let title = if is_pillar { "Ask the judge which pillar fits" } else { IN_MY_VOICE };
-            actions.push(command(REWRITE, title, &[json!(range), json!({"rule": rule.id})]));
-        }
-        if is_pillar && !analysis.settings().names_pillars() {
-            actions.push(command(NO_PILLARS, "I do not use pillars", &[]));
-        }
-        if rule.gate() == Some(Gate::Depth) {
-            let force = [json!({"force": true})];
-            actions.push(command(AUDIT, "Judge the other gates anyway", &force));
-        } else if rule.group() == "audit" {
-            actions.push(command(AUDIT, "Run full voice-safety", &[]));
-        }
-        if Correction::of(&analysis.document, finding).is_some() {
-            let title = format!("{}: {subject}", corrections::TITLE);
-            actions.push(command(THAT_IS_ME, &title, &[json!(range), json!(rule.id)]));
-        }
-        let ignore = ignore_here(&analysis.document, finding);
-        let title = match rule.is(RuleId::GATE2_MISQUOTED_SOURCE) {
-            true => "The transcript is wrong here".to_owned(),
-            false => format!("Ignore {subject} here"),
-        };
-        actions.push(self.edit(title, &[ignore]));
-        if let Some(word) = allowable_word(analysis, finding) {
-            actions.push(command(ALLOW_WORD, &format!("Always allow “{word}”"), &[json!(word)]));
-        }
-        actions.into_iter().map(for_it).collect()
+        let diagnostics = Some(vec![diagnostic(finding, self.snapshot.range(finding.span))]);
+        let action = |offer| CodeAction { diagnostics: diagnostics.clone(), ..self.action(offer) };
+        offers(&self.snapshot.analysis, finding).into_iter().map(action).collect()
     }
 
-    /// What a title calls the finding: its words, or its rule where the words would not tell.
-    fn subject(&self, finding: &Finding) -> String {
-        let document = &self.snapshot.analysis.document;
-        let is_on_words = finding.span.start >= document.body_start
-            && !finding.span.is_empty()
-            && (finding.rule.is_tell() || !finding.rule.patterns.is_empty());
-        let name = if is_on_words { &document.text[finding.span] } else { &finding.rule.title };
-        format!("“{}”", plain::shortened(name, 40))
+    fn action(&self, Offer { title, action, is_preferred }: Offer) -> CodeAction {
+        let command = |name, further: &[Value]| self.command(QUICK_FIX, name, &title, further);
+        let range = |span| json!(self.snapshot.range(span));
+        let action = match action {
+            Action::Edit(edits) => self.edit(title, &edits),
+            Action::Rewrite { span, rule } => {
+                command(REWRITE, &[range(span), json!({"rule": rule})])
+            }
+            Action::Audit => command(AUDIT, &[]),
+            Action::AuditPastGate0 => command(AUDIT, &[json!({"force": true})]),
+            Action::NoPillars => command(NO_PILLARS, &[]),
+            Action::ThatIsMe { span, rule } => command(THAT_IS_ME, &[range(span), json!(rule)]),
+            Action::AllowWord(word) => command(ALLOW_WORD, &[json!(word)]),
+        };
+        CodeAction { is_preferred: is_preferred.then_some(true), ..action }
     }
 
     fn fix_all(&self) -> Option<CodeAction> {
@@ -242,8 +177,9 @@ impl Menu<'_> {
                 command(SPEECH, "Show the speech"),
             ]),
             Kind::Prose => {
-                let action = self.read_as(Kind::Script);
-                actions.extend(action.map(|it| CodeAction { kind: Some(COMMAND), ..it }));
+                let offer = read_as(&self.snapshot.analysis.document, Kind::Script);
+                actions
+                    .extend(offer.map(|it| CodeAction { kind: Some(COMMAND), ..self.action(it) }));
             }
             Kind::Persona => {}
         }

@@ -12,8 +12,6 @@ use crate::rules::{Finding, RuleId, Severity};
 use crate::settings::ConfigError;
 use crate::text::Span;
 
-/// How many findings of one document an editor gets.
-const MAX_SHOWN: usize = 1000;
 const SOURCE: &str = "voicegate";
 
 /// A [`Diagnostic`] that borrows its strings.
@@ -35,19 +33,10 @@ struct Params<'a> {
 }
 
 pub fn publish(uri: &Uri, snapshot: &Snapshot) {
-    let mut shown: Vec<&Finding> = snapshot.findings().collect();
-    let hidden = shown.len().saturating_sub(MAX_SHOWN);
-    let rest = (hidden > 0).then(|| {
-        shown.select_nth_unstable_by_key(MAX_SHOWN, |it| (it.severity, it.span));
-        shown.truncate(MAX_SHOWN);
-        let found = format!("{hidden} more findings are not shown; the limit is {MAX_SHOWN}.");
-        Finding::new(RuleId::CONFIG_TOO_MANY_FINDINGS, Span::at(0), &found)
-    });
-    shown.extend(&rest);
-    shown.sort_by_key(|finding| finding.span);
+    let (shown, rest) = snapshot.marked().shown();
     let mut positions = Positions::new(snapshot.text());
     let diagnostics: Vec<Borrowed> =
-        shown.iter().map(|it| borrowed(it, positions.range(it.span))).collect();
+        rest.iter().chain(shown).map(|it| borrowed(it, positions.range(it.span))).collect();
     send(uri, Some(snapshot.version), &diagnostics);
 }
 

@@ -17,7 +17,6 @@ mod open_document;
 mod pages;
 mod positions;
 mod protocol;
-mod quotes;
 mod scaffolding;
 mod server;
 mod transport;

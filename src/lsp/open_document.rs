@@ -12,10 +12,11 @@ use super::notes::Notes;
 use super::positions::{self, Positions};
 use crate::analysis::{Analysis, Analyzer, Setup};
 use crate::operations::audit::Outcome;
+use crate::operations::editing::Marked;
 use crate::operations::rewrite::Proposal;
 use crate::project::inputs::is_housekeeping;
 use crate::project::personas::check_neighbours;
-use crate::rules::{Finding, RuleId, Severity};
+use crate::rules::{Finding, RuleId};
 use crate::settings::ConfigError;
 use crate::text::{Edit, Span};
 use crate::voice::{self, NoMatch, VoiceMatch};
@@ -245,21 +246,12 @@ impl Snapshot {
         compared.as_ref().map_err(|why| *why)
     }
 
-    /// Findings and notes. A judge's note takes the place of its gate's hint.
-    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
-        let notes = || self.notes.iter();
-        let is_replaced = move |hint: &Finding| {
-            hint.severity == Severity::Hint
-                && notes().any(|note| {
-                    note.span.overlaps(hint.span) && note.rule.group() == hint.rule.group()
-                })
-        };
-        self.analysis.findings.iter().filter(move |finding| !is_replaced(finding)).chain(notes())
+    pub fn marked(&self) -> Marked<'_> {
+        Marked { analysis: &self.analysis, notes: &self.notes }
     }
 
-    /// Whether one of [`Snapshot::findings`] comes from a command.
-    pub fn is_note(&self, finding: &Finding) -> bool {
-        self.notes.as_ptr_range().contains(&std::ptr::from_ref(finding))
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.marked().findings()
     }
 
     pub fn offset(&self, position: Position) -> usize {

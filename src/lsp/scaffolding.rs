@@ -7,8 +7,8 @@ use tower_lsp_server::ls_types::{
 
 use super::open_document::Snapshot;
 use super::positions::Positions;
-use crate::document::{Basis, Scaffolding};
-use crate::text::{Span, lines, plain};
+use crate::document::Scaffolding;
+use crate::text::lines;
 
 /// Every theme has a look for comments, and the modifier lets a client choose a dimmer one.
 pub fn options() -> SemanticTokensOptions {
@@ -43,16 +43,4 @@ pub fn tokens(snapshot: &Snapshot) -> SemanticTokens {
         }
     }
     SemanticTokens { result_id: None, data }
-}
-
-/// The hover on dimmed text.
-pub fn explain(snapshot: &Snapshot, offset: usize) -> Option<(Span, String)> {
-    let Scaffolding { span, reason, basis } = snapshot.analysis.document.scaffolding_at(offset)?;
-    let basis = match basis {
-        Basis::Marked => "It is marked as scaffolding.",
-        Basis::Inferred | Basis::Doubtful => "That it is scaffolding is only inferred.",
-    };
-    let reason = plain::markdown(reason.explanation());
-    let advice = "If it is said aloud, choose the quick fix “This is spoken”.";
-    Some((span, format!("**Not checked.** {reason} {basis} {advice}")))
 }

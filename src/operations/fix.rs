@@ -6,7 +6,9 @@ use serde::Serialize;
 use crate::analysis::Analysis;
 use crate::fixes::{Change, Fixed, fix_safely};
 use crate::rules::Severity;
-use crate::text::{Edit, diff};
+use crate::text::{Edit, diff, plain};
+
+pub const NOTHING_TO_FIX: &str = "There is nothing that is safe to fix automatically.";
 
 #[derive(Serialize, JsonSchema)]
 pub struct FixedFile {
@@ -58,6 +60,25 @@ pub fn fix_document(analysis: &Analysis) -> Option<FixedDocument> {
     let after = after?;
     let edits = diff::changed_lines(&analysis.document.text, &after.document.text);
     Some(FixedDocument { changes, edits, remaining: remaining(&after) })
+}
+
+impl FixedDocument {
+    /// "Fixed “seamless”, “!” and 2 more."
+    pub fn summary(&self) -> String {
+        const MOST_NAMED: usize = 3;
+        let named = self.changes.iter().take(MOST_NAMED);
+        let mut parts: Vec<String> =
+            named.map(|it| format!("“{}”", plain::shortened(&it.text, 24))).collect();
+        if self.changes.len() > MOST_NAMED {
+            parts.push(format!("{} more", self.changes.len() - MOST_NAMED));
+        }
+        let last = parts.pop().unwrap_or_default();
+        if parts.is_empty() {
+            format!("Fixed {last}.")
+        } else {
+            format!("Fixed {} and {last}.", parts.join(", "))
+        }
+    }
 }
 
 fn remaining(analysis: &Analysis) -> usize {

@@ -4,6 +4,7 @@
 pub mod agents;
 pub mod audit;
 pub mod check;
+pub mod editing;
 pub mod fix;
 pub mod links;
 pub mod meaning;

@@ -6,7 +6,7 @@ use tower_lsp_server::ls_types::{MessageType, TextEdit};
 use super::handler::{Call, Command, OnDocument, typed};
 use crate::lsp::open_document::Snapshot;
 use crate::lsp::protocol::{Answer, More, Report};
-use crate::operations::fix::{FixedDocument, fix_document};
+use crate::operations::fix::{FixedDocument, NOTHING_TO_FIX, fix_document};
 use crate::text::{Edit, count, plain};
 
 pub const FIX_ALL: Command = Command::new("voicegate.fixAll", OnDocument(&typed(fix_all)));
@@ -14,8 +14,6 @@ pub const APPLY_EDITS: Command =
     Command::new("voicegate.applyEdits", OnDocument(&typed(apply_edits)))
         .taking("a version and a list of edits")
         .even_on_broken_settings();
-
-const MOST_NAMED: usize = 3;
 
 async fn fix_all(call: &Call) -> Result<Answer> {
     let mut applied = None;
@@ -25,28 +23,12 @@ async fn fix_all(call: &Call) -> Result<Answer> {
     };
     call.server.editor.apply(&call.document, build).await?;
     let Some(fixed) = applied else {
-        return Ok(call.done(true, "There is nothing that is safe to fix automatically."));
+        return Ok(call.done(true, NOTHING_TO_FIX));
     };
-    let (summary, page) = (summary(&fixed), page(&fixed));
+    let (summary, page) = (fixed.summary(), page(&fixed));
     let more = More::Page(Report { version: None, ..call.report("What was fixed", &page) });
     call.server.editor.show_with_more(MessageType::INFO, &summary, Some(more));
     Ok(Answer { report: Some(page), ..Answer::saying(summary) })
-}
-
-/// "Fixed “seamless”, “!” and 2 more."
-fn summary(fixed: &FixedDocument) -> String {
-    let named = fixed.changes.iter().take(MOST_NAMED);
-    let mut parts: Vec<String> =
-        named.map(|it| format!("“{}”", plain::shortened(&it.text, 24))).collect();
-    if fixed.changes.len() > MOST_NAMED {
-        parts.push(format!("{} more", fixed.changes.len() - MOST_NAMED));
-    }
-    let last = parts.pop().unwrap_or_default();
-    if parts.is_empty() {
-        format!("Fixed {last}.")
-    } else {
-        format!("Fixed {} and {last}.", parts.join(", "))
-    }
 }
 
 fn page(fixed: &FixedDocument) -> String {

@@ -55,7 +55,7 @@ pub fn page(document: &OpenDocument, snapshot: &Snapshot) -> String {
         audit.is_some() && it.rule.gate().is_some() && it.severity == Severity::Error
     };
     let is_note_of_run = |it: &&Finding| {
-        audit.as_ref().is_some_and(|_| snapshot.is_note(it) && it.rule.gate().is_some())
+        audit.as_ref().is_some_and(|_| snapshot.marked().is_note(it) && it.rule.gate().is_some())
     };
     let mut findings: Vec<&Finding> =
         snapshot.findings().filter(|it| !is_listed_above(it) && !is_note_of_run(it)).collect();

@@ -32,7 +32,7 @@ pub const SAVE_OVERVIEW: Command = Command::new("voicegate.saveOverview", OnFold
 
 pub fn of_draft(server: &Server, document: &OpenDocument, snapshot: &Snapshot) -> DraftStatus {
     // A persona's remark is an opinion, and fails nothing.
-    let is_opinion = |it: &Finding| snapshot.is_note(it) && it.rule.group() == "persona";
+    let is_opinion = |it: &Finding| snapshot.marked().is_note(it) && it.rule.group() == "persona";
     let findings: Vec<&Finding> = snapshot.findings().filter(|it| !is_opinion(it)).collect();
     let now = Circumstances {
         findings: &findings,
