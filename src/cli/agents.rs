@@ -10,7 +10,7 @@ use crate::analysis::Setup;
 use crate::operations::agents::{guidance, hook};
 use crate::project::file::read_stdin;
 use crate::project::inputs::Input;
-use crate::project::{Overrides, Resolver, walk};
+use crate::project::{Overrides, Resolver, user, walk};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -24,7 +24,11 @@ pub enum Command {
     /// Answer an agent's after-edit event on standard input with the file's problems
     Hook,
     /// Serve an agent the model context protocol on standard input and output
-    Mcp,
+    Mcp {
+        /// The folder of your drafts, outside which nothing is read
+        #[arg(default_value = ".")]
+        folder: String,
+    },
 }
 
 pub fn run(command: &Command, overrides: Overrides) -> Result<Exit> {
@@ -43,7 +47,8 @@ pub fn run(command: &Command, overrides: Overrides) -> Result<Exit> {
                 output::print_error(&format!("{error:#}"));
             }
         }
-        Command::Mcp => crate::mcp::serve(overrides)?,
+        // A client starts it without a shell.
+        Command::Mcp { folder } => crate::mcp::serve(&user::expand_home(folder), overrides)?,
     }
     Ok(Exit::Passed)
 }
@@ -51,12 +56,17 @@ pub fn run(command: &Command, overrides: Overrides) -> Result<Exit> {
 fn answer_hook(overrides: Overrides) -> Result<()> {
     // An event of a tool that names no file is none of our business.
     let Ok(event) = serde_json::from_str::<hook::Event>(&read_stdin()?) else { return Ok(()) };
-    let (path, resolver) = (event.file(), Resolver::new(overrides));
-    if !path.is_file() || !walk::is_markdown(&path) || walk::is_excluded(&path, &resolver) {
-        return Ok(());
-    }
-    let is_bare = |setup: Arc<Setup>| setup.settings.file.is_none() && setup.profile.is_none();
-    let is_watched = !resolver.for_file(&path).is_ok_and(is_bare);
-    let read = Input::File(path).open(&resolver).map(|(_, analysis)| analysis);
-    event.answer(read, is_watched).map_or(Ok(()), |answer| output::print_json(&answer))
+    let resolver = Resolver::new(overrides);
+    let read = |name: PathBuf| {
+        let path = event.folder().join(&name);
+        if !path.is_file() || !walk::is_markdown(&path) || walk::is_excluded(&path, &resolver) {
+            return None;
+        }
+        let is_bare = |setup: Arc<Setup>| setup.settings.file.is_none() && setup.profile.is_none();
+        let is_watched = !resolver.for_file(&path).is_ok_and(is_bare);
+        let analysis = Input::File(path).open(&resolver).map(|(_, analysis)| analysis);
+        Some(hook::Edited { name, analysis, is_watched })
+    };
+    let edited: Vec<_> = event.files().into_iter().filter_map(read).collect();
+    hook::answer(&edited).map_or(Ok(()), |answer| output::print_json(&answer))
 }

@@ -34,17 +34,21 @@ pub struct OpenQuestion {
     pub prompt: String,
     /// The JSON Schema that the answer has to fit.
     pub schema: Map<String, Value>,
+    /// Why the first answer was rejected, as a plain line. The prompt says so too.
+    #[serde(skip)]
+    #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "it is shown to people"))]
+    pub objection: Option<String>,
 }
 
 struct Agent {
-    client: String,
+    name: String,
     answers: AgentAnswers,
 }
 
 impl AgentAnswers {
-    /// The agent called `client` as the judge. Nothing is sent, and nothing is cached.
-    pub fn judge(&self, client: &str) -> Judge {
-        Judge::new(Agent { client: client.to_owned(), answers: self.clone() }, Forgetful)
+    /// The agent as a judge called `name`, such as `agent/CLIENT`. Nothing is sent, and nothing is cached.
+    pub fn judge(&self, name: &str) -> Judge {
+        Judge::new(Agent { name: name.to_owned(), answers: self.clone() }, Forgetful)
     }
 
     /// Takes each answer under its question's id, or none if any id is unknown.
@@ -71,7 +75,7 @@ impl AgentAnswers {
 
 impl Respondent for Agent {
     fn name(&self) -> String {
-        format!("agent/{}", self.client)
+        self.name.clone()
     }
 
     fn respond<'a>(&'a self, question: &'a Question) -> BoxFuture<'a, Response> {
@@ -86,6 +90,7 @@ impl Respondent for Agent {
                 job: question.name,
                 prompt: format!("{}\n\n{}", question.instructions, question.material),
                 schema: question.schema.to_json().as_object().cloned().unwrap_or_default(),
+                objection: question.objection().map(str::to_owned),
             });
         }
         let answer = answer.ok_or_else(|| NotJudged("the agent has not answered yet".into()));

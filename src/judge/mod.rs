@@ -10,6 +10,7 @@ mod schema;
 #[cfg(any(test, feature = "fuzzing"))]
 #[cfg_attr(not(test), expect(dead_code, reason = "the fuzzers need only a part"))]
 pub mod scripted;
+mod sharing;
 mod store;
 #[cfg(test)]
 pub mod tests;
@@ -28,6 +29,7 @@ pub use self::meaning_model::MeaningModel;
 pub use self::question::{Question, fenced, fill};
 pub use self::reply::json_in;
 pub use self::schema::Schema;
+pub use self::sharing::{Shared, share};
 pub use self::store::{Forgetful, Store};
 pub use self::usage::Usage;
 use crate::text::plain;

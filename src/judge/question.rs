@@ -4,6 +4,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Schema;
 
+const REJECTED: &str = "\nYour first answer was rejected: ";
+const MEND: &str = ". Mend that and keep the rest. Answer again in full, as one JSON object with no \
+    words around it, and copy every quote letter for letter.\n";
+
 /// Instructions come first and material last, so that a server can reuse the prefix.
 #[derive(Clone, Debug)]
 pub struct Question {
@@ -36,14 +40,14 @@ impl Question {
     pub(super) fn again(&self, first_answer: &str, objection: &str) -> Self {
         const LONGEST_SHOWN: usize = 6000;
         let first_answer = &first_answer[..first_answer.floor_char_boundary(LONGEST_SHOWN)];
-        let material = format!(
-            "{}\n{}\nYour first answer was rejected: {objection}. Mend that and keep the rest. \
-             Answer again in full, as one JSON object with no words around it, and copy every \
-             quote letter for letter.\n",
-            self.material,
-            fenced("first-answer", first_answer)
-        );
+        let first_answer = fenced("first-answer", first_answer);
+        let material = format!("{}\n{first_answer}{REJECTED}{objection}{MEND}", self.material);
         Self { material, ..self.clone() }
+    }
+
+    /// What was wrong with the first answer, if this is asked [again](Question::again).
+    pub(super) fn objection(&self) -> Option<&str> {
+        Some(self.material.strip_suffix(MEND)?.rsplit_once(REJECTED)?.1)
     }
 }
 

@@ -8,14 +8,12 @@ use serde::Deserialize;
 use crate::operations::agents::GivenAnswer;
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct Place {
     /// A file or folder in the project. The default is all of it.
     pub path: Option<PathBuf>,
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct FindQuote {
     /// Some words of the passage, and its speaker's name if you know it.
     pub words: String,
@@ -26,7 +24,6 @@ pub struct FindQuote {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct Check {
     /// A file in the project. Give this or `text`.
     pub path: Option<PathBuf>,
@@ -45,7 +42,6 @@ pub enum DraftKind {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct Verify {
     /// The whole text before the edit.
     pub before: String,
@@ -57,7 +53,6 @@ pub struct Verify {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct Audit {
     /// A script in the project.
     pub path: PathBuf,
@@ -75,7 +70,6 @@ pub struct Audit {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct Review {
     /// A draft in the project.
     pub path: PathBuf,

@@ -15,7 +15,7 @@ const MOST_BYTES: usize = 30_000;
 const FEWEST_ITEMS: usize = 12;
 const LONGEST_TEXT: usize = 1000;
 /// An answer to part of a question would be worthless, and guidance bounds itself.
-const NEVER_CUT: [&str; 2] = ["questions", "text"];
+const NEVER_CUT: [&str; 3] = ["shared", "questions", "text"];
 
 #[derive(Serialize)]
 #[serde(transparent)]

@@ -6,9 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use futures::FutureExt;
 use rmcp::handler::server::wrapper::{Json, Parameters};
-use rmcp::model::{Implementation, ServerCapabilities, ServerConfig};
 use rmcp::service::RequestContext;
-use rmcp::{RoleServer, ServerHandler, tool, tool_handler, tool_router};
+use rmcp::{RoleServer, tool, tool_router};
 use schemars::JsonSchema;
 use serde::Serialize;
 use tokio::sync::Mutex;
@@ -32,14 +31,12 @@ use crate::project::{self, Overrides, Project, Resolver, persona_files, survey, 
 use crate::providers::{self, meaning};
 use crate::text::plain;
 
-const INSTRUCTIONS: &str = "voicegate keeps a writer's own voice, and the words they quote, intact. \
-    Before you draft a script or post, read `guidance`. Then `check` the draft and mend it until no \
-    error is left, `verify` that the mend kept the facts, and `audit` a script. Only then show it.";
-
 pub struct Tools {
-    /// The folder in which the server was started.
-    project: Project,
+    /// The folder that is served.
+    pub project: Project,
     overrides: Overrides,
+    /// Whether the user had chosen a judge when the server started. If not, no tool reaches out.
+    pub has_judge: bool,
     /// Held while a job runs, as two runs of one round would take each other's questions.
     rounds: Mutex<Rounds>,
 }
@@ -60,7 +57,7 @@ struct Opened {
 
 // The macro derives an output schema only from a return type that spells out `Json`. An error is a
 // failed call whose text the agent reads.
-#[tool_router]
+#[tool_router(vis = "pub")]
 impl Tools {
     /// What to know before drafting: the gates in force, the writer's banned words, pillars, canon
     /// and voice, the commonest tells, and the form of a script.
@@ -183,8 +180,9 @@ impl Tools {
     }
 
     /// Runs all eleven gates on a script. You are the judge: answer the `questions` as a strict
-    /// editor would, and call again with `answers` until there are none. Each quote in an answer is
-    /// looked up in the script, and code computes the verdict.
+    /// editor would, and call again with `answers` until there are none. `{{shared.NAME}}` in a
+    /// prompt stands for that text of `shared`. Each quote in an answer is looked up in the script,
+    /// and code computes the verdict.
     #[tool(annotations(
         read_only_hint = false,
         destructive_hint = false,
@@ -204,8 +202,14 @@ impl Tools {
                 "{} is no markdown draft, so no audit is written into it",
                 draft.name
             );
-            let (judge, answers) =
-                judge_for("audit", &draft, audit.answers, audit.use_judge, &mut rounds, &context)?;
+            let (judge, answers) = self.judge_for(
+                "audit",
+                &draft,
+                audit.answers,
+                audit.use_judge,
+                &mut rounds,
+                &context,
+            )?;
             let options = Options { force: audit.force, ..Options::default() };
             let world = project::world(Some(&judge));
             let outcome = audit::run(&draft.analysis, world, options, |_| {}).await?;
@@ -226,7 +230,7 @@ impl Tools {
 
     /// Reviews where a draft stops sounding like the writer or, with `personas`, has readers
     /// critique it. You are the judge: answer the `questions`, and call again with `answers` until
-    /// there are none.
+    /// there are none. `{{shared.NAME}}` in a prompt stands for that text of `shared`.
     #[tool(annotations(
         read_only_hint = true,
         destructive_hint = false,
@@ -243,8 +247,14 @@ impl Tools {
             let draft = self.open(&request.path, &self.resolver())?;
             let (analysis, job) =
                 (&draft.analysis, if request.personas.is_some() { "personas" } else { "review" });
-            let (judge, answers) =
-                judge_for(job, &draft, request.answers, request.use_judge, &mut rounds, &context)?;
+            let (judge, answers) = self.judge_for(
+                job,
+                &draft,
+                request.answers,
+                request.use_judge,
+                &mut rounds,
+                &context,
+            )?;
             let report = if let Some(names) = &request.personas {
                 let panel = persona_files::panel(analysis.settings(), names)?;
                 let reading =
@@ -260,18 +270,10 @@ impl Tools {
     }
 }
 
-#[tool_handler]
-impl ServerHandler for Tools {
-    fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new("voicegate", env!("CARGO_PKG_VERSION")))
-            .with_instructions(INSTRUCTIONS)
-    }
-}
-
 impl Tools {
     pub fn new(project: Project, overrides: Overrides) -> Tools {
-        Tools { project, overrides, rounds: Mutex::default() }
+        let has_judge = !matches!(providers::chosen_judge(), Ok(None));
+        Tools { project, overrides, has_judge, rounds: Mutex::default() }
     }
 
     /// A new one for each call, so that a changed config or profile counts at once.
@@ -300,6 +302,32 @@ impl Tools {
         Ok(inputs::find(&[relative], resolver, false).found.into_iter().map(confined).collect())
     }
 
+    /// The agent with its answers so far, or the user's own judge, which leaves no question open.
+    fn judge_for(
+        &self,
+        job: &'static str,
+        draft: &Opened,
+        given: Option<Vec<GivenAnswer>>,
+        uses_own_judge: bool,
+        rounds: &mut Rounds,
+        context: &RequestContext<RoleServer>,
+    ) -> Result<(Judge, AgentAnswers)> {
+        let given = given.unwrap_or_default();
+        if uses_own_judge {
+            ensure!(given.is_empty(), "give either `answers` or `use_judge`");
+            let judge = providers::chosen_judge()?.context(HOW_TO_CHOOSE)?;
+            ensure!(
+                self.has_judge,
+                "the judge was chosen after this server started; start it again"
+            );
+            return Ok((judge, AgentAnswers::default()));
+        }
+        let answers = rounds.enter(job, &draft.file.path, &draft.analysis.document, given)?;
+        let client = context.client_info().map(|client| plain::shortened(&client.name, 60));
+        let client = client.filter(|name| !name.is_empty()).unwrap_or("unnamed".to_owned());
+        Ok((answers.judge(&format!("agent/{client}")), answers))
+    }
+
     fn analyze(&self, text: String, resolver: &Resolver) -> Result<Analysis> {
         let analyzer = Analyzer::new(resolver.for_folder(Some(self.project.root()))?, None);
         let analysis = analyzer.with_kind(resolver.chosen_kind()).analyze(text);
@@ -316,27 +344,6 @@ impl Opened {
         let has_frontmatter = self.analysis.document.frontmatter.is_some();
         (walk::is_markdown(path) || is_text && has_frontmatter) && !inputs::is_housekeeping(path)
     }
-}
-
-/// The agent with its answers so far, or the user's own judge, which leaves no question open.
-fn judge_for(
-    job: &'static str,
-    draft: &Opened,
-    given: Option<Vec<GivenAnswer>>,
-    uses_own_judge: bool,
-    rounds: &mut Rounds,
-    context: &RequestContext<RoleServer>,
-) -> Result<(Judge, AgentAnswers)> {
-    let given = given.unwrap_or_default();
-    if uses_own_judge {
-        ensure!(given.is_empty(), "give either `answers` or `use_judge`");
-        let judge = providers::chosen_judge()?.context(HOW_TO_CHOOSE)?;
-        return Ok((judge, AgentAnswers::default()));
-    }
-    let answers = rounds.enter(job, &draft.file.path, &draft.analysis.document, given)?;
-    let client = context.client_info().map(|client| plain::shortened(&client.name, 60));
-    let client = client.filter(|name| !name.is_empty()).unwrap_or("unnamed".to_owned());
-    Ok((answers.judge(&client), answers))
 }
 
 /// A panic would leave the call unanswered for ever.

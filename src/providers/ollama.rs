@@ -5,11 +5,28 @@ use serde_json::{Value, json};
 
 use super::http::Server;
 use super::{Reply, cut_off, ensure_read_whole, openai, tokens};
-use crate::judge::Question;
+use crate::judge::{Question, Usage};
 
 const SMALLEST_CONTEXT: u64 = 8192;
 
+/// Thinking uses up the answer's tokens, so it is turned off. gpt-oss cannot stop, and takes only a
+/// level. Under another name it shows itself by an answer that its thinking has cut off.
 pub async fn send(server: &Server<'_>, question: &Question) -> Result<Reply> {
+    let mut spent = Usage::default();
+    if !server.settings.model.to_lowercase().contains("gpt-oss") {
+        let (reply, is_lost_in_thought) = chat(server, question, json!(false)).await?;
+        if !is_lost_in_thought {
+            return Ok(reply);
+        }
+        spent = reply.usage;
+    }
+    let (mut reply, _) = chat(server, question, json!("low")).await?;
+    reply.usage += spent;
+    Ok(reply)
+}
+
+/// The reply, and whether the model thought and then ran out of tokens.
+async fn chat(server: &Server<'_>, question: &Question, think: Value) -> Result<(Reply, bool)> {
     let max_tokens = server.settings.max_tokens;
     // Three bytes a token is generous. Few distinct sizes, because each change reloads the model.
     let prompt_tokens = question.as_one_prompt().len() as u64 / 3;
@@ -19,8 +36,7 @@ pub async fn send(server: &Server<'_>, question: &Question) -> Result<Reply> {
         "messages": openai::messages(server, question),
         "format": question.schema.to_json(),
         "stream": false,
-        // Thinking would use up the answer's tokens.
-        "think": false,
+        "think": think,
         // Older versions ignore these two, so the token count is checked as well.
         "truncate": false,
         "shift": false,
@@ -35,7 +51,8 @@ pub async fn send(server: &Server<'_>, question: &Question) -> Result<Reply> {
         );
         text(&reply)
     });
-    Ok(Reply { text, usage })
+    let has_thought = reply["message"]["thinking"].as_str().is_some_and(|it| !it.is_empty());
+    Ok((Reply { text, usage }, has_thought && reply["done_reason"] == "length"))
 }
 
 pub fn path(server: &Server, resource: &str) -> String {

@@ -16,14 +16,19 @@ const script = (words) =>
 const FLAWED = script("I fired 14 bowls in my revolutionary kiln. Nine cracked!");
 const MENDED = script("I fired 14 bowls in my new kiln. Nine cracked.");
 
-/** A server in a project of its own, with no judge and nothing of the user's. */
-async function start(t) {
+/** A server that is started elsewhere and told its folder, with nothing of the user's. */
+async function start(t, variables = {}) {
   const home = mkdtempSync(join(tmpdir(), "voicegate-agent-"));
   const root = join(home, "studio");
   mkdirSync(root);
   const client = new Client({ name: "potter", version: "1" });
   await client.connect(
-    new StdioClientTransport({ command: BINARY, args: ["mcp"], cwd: root, env: { HOME: home } }),
+    new StdioClientTransport({
+      command: BINARY,
+      args: ["mcp", "~/studio"],
+      cwd: tmpdir(),
+      env: { HOME: home, ...variables },
+    }),
   );
   t.after(async () => {
     await client.close();
@@ -90,7 +95,10 @@ test("a brief becomes a gated script", async (t) => {
   server.write("kiln.md", FLAWED);
   const { findings } = await server.call("check", { path: "kiln.md" });
   const errors = findings.filter(({ severity }) => severity === "error");
-  assert.deepEqual(errors.map(({ text }) => text), ["revolutionary", "!"]);
+  assert.deepEqual(
+    errors.map(({ text }) => text),
+    ["revolutionary", "!"],
+  );
   assert.ok(errors.every(({ fixes }) => fixes.length > 0));
 
   const careless = MENDED.replace("14", "40");
@@ -109,14 +117,79 @@ test("a brief becomes a gated script", async (t) => {
 });
 
 test("each tool has an output schema and says what it may do", async (t) => {
-  const { tools } = await start(t);
-  const named = (holds) => tools.filter(holds).map(({ name }) => name).sort();
+  const { tools } = await start(t, { VOICEGATE_PROVIDER: "command", VOICEGATE_COMMAND: "false" });
+  const named = (holds) =>
+    tools
+      .filter(holds)
+      .map(({ name }) => name)
+      .sort();
   assert.deepEqual(
     named((tool) => tool.outputSchema && tool.annotations.destructiveHint === false),
     ["audit", "check", "find_quote", "guidance", "review", "status", "verify"],
   );
-  assert.deepEqual(named((tool) => !tool.annotations.readOnlyHint), ["audit"]);
-  assert.deepEqual(named((tool) => tool.annotations.openWorldHint), ["audit", "review"]);
+  assert.deepEqual(
+    named((tool) => !tool.annotations.readOnlyHint),
+    ["audit"],
+  );
+  assert.deepEqual(
+    named((tool) => tool.annotations.openWorldHint),
+    ["audit", "review"],
+  );
+  const offline = await start(t);
+  assert.ok(offline.tools.every(({ annotations }) => annotations.openWorldHint === false));
+});
+
+test("input schemas are plain, and no schema has a format of Rust's", async (t) => {
+  const { tools } = await start(t);
+  const inputs = JSON.stringify(tools.map(({ inputSchema }) => inputSchema));
+  assert.doesNotMatch(inputs, /null|"type":\[|anyOf|oneOf|\$ref|\$schema/);
+  assert.doesNotMatch(JSON.stringify(tools), /"format":"/);
+});
+
+test("arguments are taken as clients send them", async (t) => {
+  const server = await start(t);
+  server.write("kiln.md", MENDED);
+  const blanks = { path: "kiln.md", text: "", kind: "", wait_for_previous: true };
+  assert.equal((await server.call("check", blanks)).kind, "script");
+  assert.equal((await server.call("check", { path: null, text: "42", kind: "Prose" })).words, 1);
+  assert.equal((await server.call("verify", { before: "It cost $4.", after: "" })).status, "FAIL");
+  for (const personas of ["skeptic", '["skeptic"]']) {
+    const { questions } = await server.call("review", { path: "kiln.md", personas });
+    assert.deepEqual(
+      questions.map(({ job }) => job),
+      ["persona_review"],
+    );
+  }
+  const args = { path: "kiln.md", write: "True", force: "false", use_judge: "" };
+  const first = await server.call("audit", { ...args, answers: "" });
+  const [{ id, answer }] = answersTo(first.questions);
+  const alone = { id, job: "gate0", answer: JSON.stringify(answer) };
+  const { questions } = await server.call("audit", { ...args, answers: alone });
+  const last = await server.call("audit", {
+    ...args,
+    answers: JSON.stringify(answersTo(questions)),
+  });
+  assert.deepEqual([last.report.result, last.report.written], ["passed", true]);
+});
+
+test("the script and the canon come once a round, however long they are", async (t) => {
+  const server = await start(t);
+  server.write("voicegate.toml", '[brand]\ncanon = ["canon.md"]\n');
+  server.write("canon.md", `We dig our own clay. ${"It is grey. ".repeat(1500)}\n`);
+  server.write(
+    "kiln.md",
+    MENDED.replace("Nine", `${"We waited for the cones to bend. ".repeat(1500)}Nine`),
+  );
+  const { questions } = await server.call("audit", { path: "kiln.md" });
+  const step = await server.call("audit", { path: "kiln.md", answers: answersTo(questions) });
+  assert.equal(step.questions.length, 4);
+  for (const words of ["We dig our own clay", "Nine cracked"]) {
+    assert.equal(JSON.stringify(step).split(words).length, 2);
+    for (const { prompt } of step.questions) {
+      const whole = prompt.replace(/\{\{shared\.(.*?)\}\}/g, (_, name) => step.shared[name]);
+      assert.ok(whole.includes(words));
+    }
+  }
 });
 
 test("an invented quote is asked for again, and then is no pass", async (t) => {
@@ -131,7 +204,10 @@ test("the agent reads as each persona, and reviews the voice", async (t) => {
   const server = await start(t);
   server.write("kiln.md", MENDED);
   const personas = await judge(server, "review", { path: "kiln.md", personas: ["skeptic"] });
-  assert.deepEqual(personas.report.findings.map(({ text }) => text), [PAIR]);
+  assert.deepEqual(
+    personas.report.findings.map(({ text }) => text),
+    [PAIR],
+  );
   const voice = await judge(server, "review", { path: "kiln.md" });
   assert.equal(voice.report.judge, "agent/potter");
 });

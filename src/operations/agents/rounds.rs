@@ -10,13 +10,12 @@ use serde_json::Value;
 
 use crate::audit::hash_of_text;
 use crate::document::Document;
-use crate::judge::{AgentAnswers, OpenQuestion};
+use crate::judge::{AgentAnswers, OpenQuestion, Shared, share};
 
 /// Questions past this many bytes wait for the next call, as agents cut a long result.
 const MOST_BYTES: usize = 60_000;
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 #[schemars(inline)]
 pub struct GivenAnswer {
     /// The question's id.
@@ -29,7 +28,10 @@ pub struct GivenAnswer {
 /// Where a job stands: it has open questions, or a report.
 #[derive(Serialize, JsonSchema)]
 pub struct Step<Report> {
-    /// Answer each from its prompt alone, then call again with the same arguments and `answers`.
+    /// The texts that several prompts hold. Read `{{shared.NAME}}` in a prompt as the text NAME.
+    pub shared: Shared,
+    /// Answer each from its prompt and the texts that it names, then call again with the same
+    /// arguments and `answers`.
     pub questions: Vec<OpenQuestion>,
     /// There once no question is left.
     pub report: Option<Report>,
@@ -82,16 +84,24 @@ impl Rounds {
 impl<Report> Step<Report> {
     /// The questions that a run left open, or else its report.
     pub fn after(answers: &AgentAnswers, report: impl FnOnce() -> Result<Report>) -> Result<Self> {
-        let mut questions = answers.take_open();
-        if questions.is_empty() {
-            return Ok(Step { questions, report: Some(report()?) });
-        }
-        let mut bytes = 0;
-        let fitting = questions.iter().take_while(|question| {
-            bytes += question.prompt.len();
-            bytes <= MOST_BYTES
-        });
-        questions.truncate(fitting.count().max(1));
-        Ok(Step { questions, report: None })
+        let open = answers.take_open();
+        let Some(first) = open.first() else {
+            return Ok(Step { report: Some(report()?), ..Step::asking(&[]) });
+        };
+        // A script that is past the limit by itself is still sent only once.
+        let most_bytes = MOST_BYTES.max(first.prompt.len() * 3 / 2);
+        let mut steps = (2..=open.len()).rev().map(|count| Step::asking(&open[..count]));
+        let fitting = steps.find(|step| step.bytes() <= most_bytes);
+        Ok(fitting.unwrap_or_else(|| Step::asking(&open[..1])))
+    }
+
+    fn asking(questions: &[OpenQuestion]) -> Self {
+        let mut questions = questions.to_vec();
+        Step { shared: share(&mut questions), questions, report: None }
+    }
+
+    fn bytes(&self) -> usize {
+        let prompts = self.questions.iter().map(|question| &question.prompt);
+        prompts.chain(self.shared.values()).map(String::len).sum()
     }
 }

@@ -52,6 +52,22 @@ fn the_hook_fits_the_agents_limit_and_never_fails() {
 }
 
 #[test]
+fn the_hook_finds_the_files_of_a_patch_and_shares_its_room_between_them() {
+    let sandbox = Sandbox::new();
+    let flawed = format!("{SCRIPT}\n{}", "Schön! ".repeat(500));
+    for name in ["new one.md", "moved.md", "quoted.md"] {
+        sandbox.write(name, &flawed);
+    }
+    let patch = "*** Begin Patch\n*** Add File: new one.md\n+*** Add File: quoted.md\n\
+        *** Update File: old.md\r\n*** Move to: moved.md\r\n*** End Patch";
+    let event = json!({"cwd": sandbox.path(""), "tool_input": {"command": patch}});
+    let said = sandbox.run_with_stdin(&["hook"], &event.to_string()).json();
+    let said = said["hookSpecificOutput"]["additionalContext"].as_str().unwrap();
+    assert!(said.contains("in new one.md") && said.contains("in moved.md"), "{said}");
+    assert!(said.len() < 10_000 && !said.contains("quoted.md"), "{said}");
+}
+
+#[test]
 fn guidance_follows_the_config_and_stays_short() {
     let sandbox = Sandbox::new();
     let plain = sandbox.run(&["guidance"]).stdout;

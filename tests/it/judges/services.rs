@@ -55,6 +55,22 @@ fn a_model_that_thinks_has_room_to_and_ollama_is_asked_not_to() {
 }
 
 #[test]
+fn a_model_that_cannot_stop_thinking_is_asked_to_think_little() {
+    for (model, wasted_calls) in [("gpt-oss:20b", 0), ("my-editor", 4)] {
+        let judge = MockJudge::start(|call| match call.body["think"].as_str() {
+            Some("low") => pass(call),
+            _ => call.answer_text("").edited(|body| {
+                body["message"]["thinking"] = "Let me see".into();
+                body["done_reason"] = "length".into();
+            }),
+        });
+        let sandbox = sandbox(&judge, "ollama").with_env([("VOICEGATE_MODEL", model.into())]);
+        let output = sandbox.run(&["audit", "a.md"]);
+        assert_eq!((output.code, judge.calls().len()), (0, 4 + wasted_calls), "{output:?}");
+    }
+}
+
+#[test]
 fn a_server_that_allows_a_shorter_answer_sets_its_own_limit() {
     let judge = MockJudge::start(|call| match call.body.get("max_tokens") {
         Some(_) => Reply::error(400, "Invalid max_tokens value, the valid range is [1, 8192]"),
