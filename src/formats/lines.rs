@@ -29,7 +29,8 @@ pub fn numbered(text: &str, start: usize) -> impl Iterator<Item = Line<'_>> {
     })
 }
 
-/// Like [`numbered`], less the comments that a reader has put on lines of their own.
+/// Like [`numbered`], less the comments that a reader has put on lines of their own. Each cell of a
+/// table is a paragraph.
 pub fn body(text: &str, start: usize) -> Vec<Line<'_>> {
     let mut lines: Vec<Line> = numbered(text, start).collect();
     let mut at = 0;
@@ -46,10 +47,19 @@ pub fn body(text: &str, start: usize) -> Vec<Line<'_>> {
         lines[at..].iter_mut().take(length).for_each(|it| it.text = "");
         at += length.max(1);
     }
-    lines
+    lines.into_iter().flat_map(Line::cells).collect()
 }
 
 impl<'a> Line<'a> {
+    /// Each with an empty line after it. A line that is no row stays as it is.
+    fn cells(self) -> Vec<Line<'a>> {
+        let Some(row) = self.text.strip_prefix("| ").and_then(|it| it.strip_suffix(" |")) else {
+            return vec![self];
+        };
+        let texts = row.split(" | ").flat_map(|cell| [cell.trim(), ""]);
+        texts.map(|text| Line { text, ..self }).collect()
+    }
+
     /// Its level and its words.
     pub fn heading(&self) -> Option<(usize, &'a str)> {
         let words = self.text.trim_start_matches('#');
@@ -70,13 +80,15 @@ pub fn plain(markdown: &str) -> String {
     if !has_markup && !markdown.starts_with(['>', '#', '-']) {
         return spaced(markdown);
     }
-    let (mut words, mut is_in_image) = (String::new(), false);
+    let (mut words, mut unseen) = (String::new(), 0);
     let markdown = COMMENT.replace_all(markdown.trim(), "");
-    for event in Parser::new_ext(&markdown, Options::ENABLE_WIKILINKS) {
+    for event in
+        Parser::new_ext(&markdown, Options::ENABLE_WIKILINKS | Options::ENABLE_STRIKETHROUGH)
+    {
         match event {
-            Event::Start(Tag::Image { .. }) => is_in_image = true,
-            Event::End(TagEnd::Image) => is_in_image = false,
-            Event::Text(text) | Event::Code(text) if !is_in_image => words += &text,
+            Event::Start(Tag::Image { .. } | Tag::Strikethrough) => unseen += 1,
+            Event::End(TagEnd::Image | TagEnd::Strikethrough) => unseen -= 1,
+            Event::Text(text) | Event::Code(text) if unseen == 0 => words += &text,
             Event::Html(html) => words += &super::html::text(&html),
             Event::InlineHtml(tag) if tag.starts_with("<br") => words.push(' '),
             Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::Paragraph | TagEnd::Item) => {

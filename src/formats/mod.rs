@@ -1,11 +1,14 @@
 //! Files as other programs save them in, markdown or passages out. Each format has one reader,
-//! which serves samples and sources alike.
+//! which serves drafts, samples and sources alike.
 
+pub mod encoding;
+mod files;
 mod highlights;
 pub mod html;
 mod json;
 mod kindle;
 mod lines;
+mod markdown;
 pub mod posts;
 mod speakers;
 mod subtitles;
@@ -20,6 +23,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+pub use self::files::{Limit, draft, is_lock_file, is_markdown, may_be_source, source};
 use crate::document::frontmatter::{Frontmatter, Node};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,14 +41,13 @@ impl Format {
     /// Extensions mislead, so a reader of text looks at what it is given too.
     pub fn of(path: &Path) -> Option<Format> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
-            "txt" | "text" | "md" | "markdown" | "mdown" | "mkd" | "mdx" | "qmd" => {
-                Some(Format::Text)
-            }
+            "txt" | "text" => Some(Format::Text),
             "srt" | "vtt" | "sbv" => Some(Format::Subtitles),
             "docx" => Some(Format::Word),
             "html" | "htm" => Some(Format::Html),
             "csv" | "tsv" => Some(Format::Table),
             "json" => Some(Format::Json),
+            _ if is_markdown(path) => Some(Format::Text),
             _ => None,
         }
     }
@@ -103,7 +106,7 @@ pub fn works(text: &str, format: Format) -> Result<Vec<Work>> {
         Format::Table => highlights::in_table(text)?,
         Format::Json => json::works(text)?,
         Format::Word => without_lines(in_text(text)?),
-        Format::Html => without_lines(in_text(&html::markdown(text))?),
+        Format::Html => without_lines(in_text(&html::article(text))?),
     };
     for work in &mut works {
         work.passages.retain(|it| it.text.contains(char::is_alphanumeric));

@@ -92,7 +92,7 @@ fn posts(rows: &[StringRecord], width: usize) -> Result<Posts> {
 /// In a post, each line is a paragraph.
 fn paragraphs(post: &str, column: &str) -> String {
     if html::has_blocks(post) {
-        return html::markdown(post);
+        return html::article(post);
     }
     let lines = crate::text::lines(post).map(|it| post[it].trim());
     // LinkedIn puts quote marks round each line.
@@ -128,7 +128,7 @@ mod tests {
         assert_eq!(posts(text).unwrap().texts, ["He said \"sell it\", and \"now\"."]);
         let text =
             "Title,Content\nT,<p>We sold out.</p><blockquote><p>Not mine.</p></blockquote>\n";
-        assert_eq!(posts(text).unwrap().texts, ["We sold out.\n\n> Not mine.\n\n"]);
+        assert_eq!(posts(text).unwrap().texts, ["We sold out.\n\n> Not mine.\n"]);
     }
 
     #[test]

@@ -147,13 +147,6 @@ fn an_article_is_its_paragraphs() {
 }
 
 #[test]
-fn html_loses_what_its_site_added() {
-    let page = "<title>Blog</title><nav><p>Home</nav><h2>Rye</h2><p>It <em>keeps</em> &amp; keeps.<script>a<b</script></p>\
-        <ul><li><p>Salt</p></li></ul><div class='subscription-widget-wrap'><div>Subscribe</div>now</div><p hidden>Draft</p>";
-    assert_eq!(html::markdown(page), "## Rye\n\nIt keeps \\& keeps.\n\n- Salt\n\n");
-}
-
-#[test]
 fn of_kindle_clippings_only_highlights_count() {
     let clipping = |facts: &str, text: &str| {
         format!(

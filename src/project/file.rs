@@ -9,10 +9,10 @@ use encoding_rs::Encoding;
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_128;
 
-pub use super::encoding::decode;
-use super::encoding::encode;
 use super::ending::uninterrupted;
-use crate::text::MAX_FILE_BYTES;
+use crate::formats::Limit;
+pub use crate::formats::encoding::decode;
+use crate::formats::encoding::encode;
 
 /// A file as it was read. A byte order mark stays in the text, so it is written back.
 pub struct TextFile {
@@ -38,7 +38,7 @@ impl TextFile {
     }
 
     fn from_reader(path: &Path, source: impl Read) -> Result<TextFile> {
-        let bytes = read_bounded(source)?;
+        let bytes = read_bounded(source, Limit::TEXT)?;
         let hash = xxh3_128(&bytes);
         let (text, encoding) = decode(bytes)?;
         Ok(TextFile { path: path.to_owned(), text, encoding, hash })
@@ -59,7 +59,7 @@ impl TextFile {
         let replace = || -> Result<()> {
             let bytes = self.encoded(text)?;
             write_if(&self.path, &bytes, |target| {
-                let now = read_bounded(fs::File::open(target)?)?;
+                let now = read_bytes(target, Limit::TEXT)?;
                 // A hard link to it may have been given the same edit.
                 let is_expected = xxh3_128(&now) == self.hash || now == bytes;
                 ensure!(is_expected, "it changed on disk meanwhile, so it was left as it is");
@@ -76,16 +76,12 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
 }
 
-/// A Word document as markdown.
-pub fn read_word(path: &Path) -> Result<String> {
-    /// Pictures make up most of a large one.
-    const MOST_BYTES: u64 = 200 * 1024 * 1024;
-    let read = || {
-        ensure!(path.is_file(), "it is not a regular file");
-        ensure!(path.metadata()?.len() <= MOST_BYTES, "it is larger than the limit of 200 MB");
-        crate::formats::word::markdown(&fs::read(path)?)
-    };
-    read().with_context(|| format!("cannot read {}", path.display()))
+/// All of a file, unless it is past the limit.
+pub fn read_bytes(path: &Path, limit: Limit) -> Result<Vec<u8>> {
+    ensure!(!path.is_dir(), "it is a folder, not a file");
+    let file = fs::File::open(path)?;
+    limit.admit(usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX))?;
+    read_bounded(file, limit)
 }
 
 pub fn read_stdin() -> Result<String> {
@@ -181,10 +177,10 @@ fn copy_owner_and_attributes(from: &Path, metadata: &fs::Metadata, to: &fs::File
     }
 }
 
-fn read_bounded(source: impl Read) -> Result<Vec<u8>> {
+fn read_bounded(source: impl Read, limit: Limit) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(16 * 1024);
-    source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() <= MAX_FILE_BYTES, "it is larger than the limit of 10 MB");
+    source.take(limit.bytes() as u64 + 1).read_to_end(&mut bytes)?;
+    limit.admit(bytes.len())?;
     Ok(bytes)
 }
 

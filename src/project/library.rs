@@ -5,30 +5,25 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
-use super::file::{decode, read_word};
+use super::file::read_bytes;
 use super::watch::{Stamp, Watch, locked, stamp};
 use super::{Project, UserConfig, panics};
 use crate::analysis::Claim;
 use crate::analysis::reflection::Reflection;
-use crate::document::frontmatter::Fences;
-use crate::document::sources::EXCERPT_KEY;
-use crate::formats::{self, Format};
+use crate::formats::{self, Limit};
 use crate::settings::Settings;
 use crate::sources::{Library, SourceFile, Verdict};
 use crate::text::plain;
 use crate::voice::profile::is_profile_file;
 
 const MEGABYTE: u64 = 1024 * 1024;
-const MOST_FILE_MEGABYTES: u64 = 50;
 const MOST_MEGABYTES: u64 = 250;
 /// Typing in an excerpt makes a new one with each letter.
 const MOST_VERDICTS: usize = 4096;
 /// A look-up in this much text takes about as long as the rest of a keystroke.
 const QUICK_BYTES: usize = 200_000;
-/// A writer takes these for sources, so they are not passed over as a picture is.
-const UNREADABLE: [&str; 8] = ["pdf", "epub", "mobi", "azw3", "doc", "odt", "rtf", "pages"];
 
 /// It reads nothing until it is asked, and then answers from memory.
 #[derive(Debug)]
@@ -188,7 +183,7 @@ impl Sources {
                 Ok(file) if seen.insert(file.path.clone()) => {
                     self.watch.file(&file.path);
                     let size =
-                        stamp(&file.path).map_or(0, |it| it.1).min(MOST_FILE_MEGABYTES * MEGABYTE);
+                        stamp(&file.path).map_or(0, |it| it.1).min(Limit::SOURCE.bytes() as u64);
                     if bytes + size > MOST_MEGABYTES * MEGABYTE {
                         failures.push(anyhow!(
                             "{} is past the library's limit of {MOST_MEGABYTES} MB",
@@ -231,13 +226,8 @@ fn in_project(project: &Project, path: &Path) -> Result<Listed> {
 }
 
 fn may_be_source(path: &Path) -> bool {
-    let is_lock = path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"~$"));
     let is_writers_own = is_profile_file(path) || Reflection::is_named_as_one(path);
-    (Format::of(path).is_some() || is_unreadable(path)) && !is_lock && !is_writers_own
-}
-
-fn is_unreadable(path: &Path) -> bool {
-    path.extension().is_some_and(|own| UNREADABLE.iter().any(|it| own.eq_ignore_ascii_case(it)))
+    formats::may_be_source(path) && !is_writers_own
 }
 
 /// Each file's index, or none for a script. One is made again only when its file has changed.
@@ -278,22 +268,7 @@ fn indexed(files: &[Listed]) -> Vec<Result<Option<Arc<SourceFile>>>> {
 }
 
 fn read(Listed { name, path }: &Listed) -> Result<Option<Arc<SourceFile>>> {
-    if is_unreadable(path) {
-        bail!("its format is not read, so save it as text or .docx");
-    }
-    let format = Format::of(path).unwrap_or(Format::Text);
-    let text = if format == Format::Word {
-        read_word(path)?
-    } else {
-        let is_small = path.metadata()?.len() <= MOST_FILE_MEGABYTES * MEGABYTE;
-        ensure!(is_small, "it is larger than the limit of {MOST_FILE_MEGABYTES} MB");
-        decode(std::fs::read(path)?)?.0
-    };
-    // A script would vouch for its own quotes.
-    let yaml = Fences::find(&text).map_or("", |it| &text[it.yaml]);
-    if yaml.contains(EXCERPT_KEY) {
-        return Ok(None);
-    }
-    let works = formats::works(&text, format)?;
+    let bytes = read_bytes(path, Limit::of_source(path))?;
+    let Some(works) = formats::source(path, bytes)? else { return Ok(None) };
     Ok(Some(Arc::new(SourceFile::new(plain::printable_line(name), path.clone(), works))))
 }

@@ -1,4 +1,4 @@
-//! The disk: files and their encodings, discovery, stored profiles and personas.
+//! The disk: files, discovery, stored profiles and personas.
 
 pub mod allow;
 #[cfg(feature = "derive-background")]
@@ -7,7 +7,6 @@ pub mod backing;
 pub mod baseline;
 mod boundary;
 mod discovery;
-mod encoding;
 pub mod ending;
 pub mod file;
 pub mod inputs;

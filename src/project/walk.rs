@@ -10,10 +10,9 @@ use super::{Project, Resolver};
 use crate::audit::RESULTS_KEY;
 use crate::document::frontmatter::Fences;
 use crate::document::sources::EXCERPT_KEY;
+pub use crate::formats::is_markdown;
 use crate::settings::Settings;
 use crate::voice::profile::is_profile_file;
-
-pub const MARKDOWN: [&str; 6] = ["md", "markdown", "mdown", "mkd", "mdx", "qmd"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Found {
@@ -22,10 +21,6 @@ pub enum Found {
     Skipped(String),
     /// A folder that could not be listed, with the cause.
     Unreadable(String),
-}
-
-pub fn is_markdown(path: &Path) -> bool {
-    path.extension().is_some_and(|own| MARKDOWN.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }
 
 /// Whether the config's `exclude` holds a file, it is part of a profile, which names wordings in

@@ -1,6 +1,7 @@
 //! Turns samples into the files of a profile.
 
 pub mod interview;
+mod samples;
 
 use std::path::{Path, PathBuf};
 
@@ -8,25 +9,15 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub use self::samples::{Samples, why_no_sample};
 use crate::language::Language;
 use crate::text::count;
 use crate::voice::profile::{FINGERPRINT_FILE, PROFILE_FILE};
-use crate::voice::{Fingerprint, Sample, portrait};
+use crate::voice::{Fingerprint, portrait};
 
 const PRIVACY: &str = "The profile is private: it quotes your samples and counts your words. Keep both files out of shared repositories.";
 
 const MOST_CAUSES: usize = 10;
-
-#[derive(Default)]
-pub struct Samples {
-    pub read: Vec<Sample>,
-    /// Why each file that should have been a sample could not be read.
-    pub failures: Vec<anyhow::Error>,
-    /// A sentence for each file that is no sample.
-    pub skipped: Vec<String>,
-    /// A sentence on how each export was read.
-    pub remarks: Vec<String>,
-}
 
 pub struct Built {
     pub files: [PathBuf; 2],
