@@ -9,10 +9,12 @@ use super::{Exit, Format, block_on, find_inputs};
 use crate::analysis::{GateStanding, Verdict};
 use crate::audit::Status;
 use crate::document::Kind;
+use crate::formats::is_word;
 use crate::judge::Judge;
 use crate::operations::audit::{self, Audited, AuditedFile, Options};
 use crate::operations::check::FilesReport;
-use crate::project::inputs::Input;
+use crate::project::file::WORD_IS_NEVER_WRITTEN;
+use crate::project::inputs::{self, Input};
 use crate::project::{self, Overrides, Resolver};
 use crate::providers;
 use crate::rules::Gate;
@@ -45,7 +47,8 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let resolver = Resolver::new(overrides);
     let judge = providers::chosen_judge()?;
     let (mut report, mut exit) = (FilesReport::default(), Exit::Passed);
-    for input in find_inputs(&args.paths, &resolver, false) {
+    let found = find_inputs(&args.paths, &resolver, false);
+    for input in inputs::to_read(&found, &mut report.not_read) {
         match input.attempt(|it| audit(it, args, &resolver, judge.as_ref(), &mut report)) {
             Ok(file_exit) => exit = exit.max(file_exit),
             Err(error) => report.add_error(input.name(), &error),
@@ -53,6 +56,8 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     }
     if args.format == Format::Json {
         output::print_json(&report)?;
+    } else if let Some(not_read) = report.not_read.sentence() {
+        output::print_note(&not_read);
     }
     ensure!(!report.files.is_empty() || !report.errors.is_empty(), "there is no script to audit");
     Ok(if report.errors.is_empty() { exit } else { Exit::Unable })
@@ -72,6 +77,10 @@ fn audit(
         return Ok(Exit::Passed);
     }
     ensure!(file.is_some() || !args.write, "--write needs a file, not standard input");
+    ensure!(
+        !(args.write && analysis.path().is_some_and(is_word)),
+        "{name} cannot hold an audit, as {WORD_IS_NEVER_WRITTEN}; run it without --write"
+    );
     let options = Options { force: args.force, fresh: args.fresh, redraft: args.redraft };
     let world = project::world(judge);
     let spinner = Spinner::start();
@@ -123,13 +132,15 @@ fn render(name: &str, audited: &Audited, redraft: Option<&str>, is_to_write: boo
     lines.push(String::new());
     if let (Some(Ok(proposal)), Some(diff)) = (&outcome.redraft, redraft) {
         let (diff, status) = (output::colored_diff(diff), proposal.status().name());
-        let command = format!("voicegate rewrite --rule gate0 --write {name}");
-        lines.push(format!("{diff}{status}: `{command}` takes this redraft."));
+        let how = if latest.path().is_some_and(is_word) {
+            "make this change in Word".to_owned()
+        } else {
+            format!("`voicegate rewrite --rule gate0 --write {name}` takes this redraft")
+        };
+        lines.push(format!("{diff}{status}: {how}."));
         lines.extend(proposal.warnings.iter().map(|warning| format!("  {warning}")));
     }
-    snippets::render(name, &latest.document.text, &report.standing.findings())
-        + &lines.join("\n")
-        + "\n"
+    snippets::render(name, latest, &report.standing.findings()) + &lines.join("\n") + "\n"
 }
 
 fn row(standing: &GateStanding) -> String {

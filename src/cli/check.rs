@@ -47,14 +47,13 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let lists_fixes = matches!(args.format, CheckFormat::Json | CheckFormat::Sarif);
     let show = |file: &FileReport, analysis: &Analysis| match args.format {
         CheckFormat::Text => {
-            snippets::render(&file.path, &analysis.document.text, &analysis.findings)
-                + &report::voice_match(file)
+            snippets::render(&file.path, analysis, &analysis.findings) + &report::voice_match(file)
         }
         CheckFormat::Concise => concise::render(file, analysis),
         CheckFormat::Json | CheckFormat::Sarif | CheckFormat::Github => String::new(),
     };
     // An analysis is too large to keep, so each is shown at once.
-    let FilesReport { version, files, errors } =
+    let FilesReport { version, files, errors, not_read } =
         inputs::each(&args.files.collect(&resolver), |input| {
             let (_, mut analysis) = input.open(&resolver)?;
             if args.require_audit {
@@ -64,7 +63,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
             Ok((show(&report, &analysis), report))
         });
     let (shown, files): (Vec<String>, _) = files.into_iter().unzip();
-    let checked = FilesReport { version, files, errors };
+    let checked = FilesReport { version, files, errors, not_read };
     report::print_errors(&checked.errors);
     match args.format {
         CheckFormat::Text => {

@@ -5,9 +5,10 @@ use anyhow::{Result, ensure};
 use super::inputs::Input;
 use super::output::progress::Spinner;
 use super::{Exit, Format, block_on, cache_use, output, required_judge};
+use crate::formats::is_word;
 use crate::operations::rewrite::Refusal;
 use crate::operations::rewrite::draft::{DraftReport, Form, draft};
-use crate::project::file::write_atomically;
+use crate::project::file::{WORD_IS_NEVER_WRITTEN, write_atomically};
 use crate::project::{Overrides, Resolver};
 
 #[derive(clap::Args)]
@@ -30,6 +31,7 @@ pub struct Args {
 pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let ensure_new = || {
         args.output.iter().try_for_each(|path| {
+            ensure!(!is_word(path), "{WORD_IS_NEVER_WRITTEN}, so name a markdown file");
             ensure!(
                 !path.exists(),
                 "{} exists already, and a draft replaces nothing",

@@ -177,7 +177,7 @@ pub fn run() -> ExitCode {
 /// The files that `check`, `fix` and `status` work on.
 #[derive(clap::Args)]
 struct Files {
-    /// Files, or folders to search for markdown; `-` is standard input [default: .]
+    /// Files, or folders to search for markdown and .docx; `-` is standard input [default: .]
     paths: Vec<PathBuf>,
     /// Skip named files too if the config excludes them
     #[arg(long)]

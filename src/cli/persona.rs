@@ -109,9 +109,7 @@ fn reviewed(file: &Path, choice: &Choice, resolver: &Resolver) -> Result<(Analys
 fn report(file: &Path, choice: &Choice, resolver: &Resolver, format: Format) -> Result<Exit> {
     let (analysis, review) = reviewed(file, choice, resolver)?;
     let (path, notes) = (file.to_string_lossy(), review.notes(&analysis));
-    let text = snippets::render(&path, &analysis.document.text, &notes)
-        + &review.summary().join("\n")
-        + "\n";
+    let text = snippets::render(&path, &analysis, &notes) + &review.summary().join("\n") + "\n";
     show(format, &text, review.report(&path, &analysis))?;
     Ok(if !review.is_complete() {
         Exit::Unable

@@ -19,7 +19,7 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct BuildArgs {
-    /// Files or folders: markdown, text, .srt, .vtt, .docx, or CSV with one post a row. With none,
+    /// Files or folders: markdown, text, .srt, .vtt, .docx, HTML, or CSV with one post a row. With none,
     /// you are asked a few questions instead
     #[arg(value_name = "SAMPLE")]
     samples: Vec<PathBuf>,

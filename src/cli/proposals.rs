@@ -5,10 +5,13 @@ use std::io::{IsTerminal, stdin};
 use anyhow::{Result, ensure};
 
 use super::{Format, output};
+use crate::analysis::Analysis;
+use crate::formats::is_word;
 use crate::language::lexicon::profile::YES;
+use crate::operations::paragraphs::Paragraphs;
 use crate::operations::rewrite::{Proposal, Rewritten, with_taken};
 use crate::preserve::Status;
-use crate::project::file::TextFile;
+use crate::project::file::{TextFile, WORD_IS_NEVER_WRITTEN};
 use crate::text::{LineIndex, count};
 
 #[derive(clap::Args)]
@@ -29,14 +32,25 @@ pub enum OnReview {
     Leave,
 }
 
-impl Writing {
-    pub fn ensure_possible(&self, file: Option<&TextFile>) -> Result<()> {
-        ensure!(file.is_some() || !self.write, "--write needs a file, not standard input");
-        Ok(())
-    }
+/// What a command does with the changes to one draft.
+pub struct Plan<'a> {
+    writing: &'a Writing,
+    /// None if they are only shown.
+    target: Option<&'a TextFile>,
+    is_word: bool,
+}
 
+impl Writing {
+    pub fn plan<'a>(&'a self, file: Option<&'a TextFile>) -> Result<Plan<'a>> {
+        ensure!(file.is_some() || !self.write, "--write needs a file, not standard input");
+        let is_word = file.is_some_and(|it| is_word(&it.path));
+        Ok(Plan { writing: self, target: file.filter(|_| self.write && !is_word), is_word })
+    }
+}
+
+impl Plan<'_> {
     pub fn on_review(&self, format: Format) -> OnReview {
-        if !self.write || self.accept_review {
+        if self.target.is_none() || self.writing.accept_review {
             OnReview::Take
         } else if format == Format::Text && stdin().is_terminal() {
             OnReview::Ask
@@ -46,10 +60,16 @@ impl Writing {
     }
 
     /// Whether the file was written.
-    pub fn save(&self, file: Option<&TextFile>, old: &str, new: &str) -> Result<bool> {
-        let Some(file) = file.filter(|_| self.write && new != old) else { return Ok(false) };
+    pub fn save(&self, old: &str, new: &str) -> Result<bool> {
+        let Some(file) = self.target.filter(|_| new != old) else { return Ok(false) };
         file.replace(new)?;
         Ok(true)
+    }
+
+    /// For the end, when the changes have been shown.
+    pub fn ensure_followed(&self) -> Result<()> {
+        ensure!(!(self.is_word && self.writing.write), WORD_IS_NEVER_WRITTEN);
+        Ok(())
     }
 
     /// `of` is the number of passages that there were to rewrite.
@@ -64,7 +84,8 @@ impl Writing {
         };
         let done = match taken {
             0 => "Nothing was changed.".to_owned(),
-            _ if self.write => format!("Rewrote {share}."),
+            _ if self.target.is_some() => format!("Rewrote {share}."),
+            _ if self.is_word => format!("Would rewrite {share}. Make the changes in Word."),
             _ => format!("Would rewrite {share}. --write does it."),
         };
         if left == 0 {
@@ -82,9 +103,10 @@ pub fn choose(
     on_review: OnReview,
     format: Format,
     name: &str,
-    old: &str,
+    draft: &Analysis,
 ) -> Result<()> {
-    let index = LineIndex::new(old);
+    let old = &draft.document.text;
+    let (index, paragraphs) = (LineIndex::new(old), Paragraphs::of(draft));
     for at in 0..results.len() {
         let status = results[at].result.as_ref().ok().map(Proposal::status);
         let is_doubted = status == Some(Status::Review);
@@ -93,8 +115,12 @@ pub fn choose(
         if format == Format::Text {
             let diff = output::diff(name, &before, &with_taken(old, results));
             output::print(&output::colored_diff(&diff))?;
-            let line = index.locate(results[at].span.start).line;
-            output::print_note(&format!("{name}:{line}: {}", notes(&results[at])));
+            let start = results[at].span.start;
+            let place = match paragraphs.at(start) {
+                Some(paragraph) => format!("{name}, {paragraph}"),
+                None => format!("{name}:{}", index.locate(start).line),
+            };
+            output::print_note(&format!("{place}: {}", notes(&results[at])));
         }
         if is_doubted && on_review == OnReview::Ask {
             results[at].is_taken = is_confirmed()?;

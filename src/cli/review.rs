@@ -37,7 +37,7 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let resolver = Resolver::new(Overrides { tier: args.tier, ..overrides });
     let input = Input::named(&args.file);
     let (file, analysis) = input.open(&resolver)?;
-    args.writing.ensure_possible(file.as_ref())?;
+    let plan = args.writing.plan(file.as_ref())?;
     let judge = providers::chosen_judge()?;
     name_reflection(&analysis, judge.is_some());
     let spinner = Spinner::start();
@@ -50,17 +50,18 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
         output::print(&for_a_terminal(&review.markdown(old, &|_| None)))?;
     }
     if args.writing.write {
-        let on_review = args.writing.on_review(args.format);
-        proposals::choose(&mut review.rewrites, on_review, args.format, &input.name(), old)?;
-        args.writing.save(file.as_ref(), old, &with_taken(old, &review.rewrites))?;
+        let on_review = plan.on_review(args.format);
+        proposals::choose(&mut review.rewrites, on_review, args.format, &input.name(), &analysis)?;
+        plan.save(old, &with_taken(old, &review.rewrites))?;
     }
     match args.format {
         Format::Json => output::print_json(&review.report(old))?,
         Format::Text if args.writing.write => {
-            output::print_note(&args.writing.summary(&review.rewrites, review.rewrites.len()));
+            output::print_note(&plan.summary(&review.rewrites, review.rewrites.len()));
         }
         Format::Text => {}
     }
+    plan.ensure_followed()?;
     Ok(match review.verdict {
         Some(ReviewVerdict::Rewrite) => Exit::Failed,
         _ if review.not_judged.is_some() => Exit::Unable,

@@ -53,23 +53,24 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let input = Input::named(&args.file);
     let (file, analysis) =
         input.open(&Resolver::new(Overrides { tier: args.tier, ..overrides }))?;
-    args.writing.ensure_possible(file.as_ref())?;
+    let plan = args.writing.plan(file.as_ref())?;
     let (mut rewrites, judge) = propose(args, &analysis)?;
 
     let (name, old) = (input.name(), &analysis.document.text);
-    let on_review = if args.strict { OnReview::Leave } else { args.writing.on_review(args.format) };
-    proposals::choose(&mut rewrites.results, on_review, args.format, &name, old)?;
+    let on_review = if args.strict { OnReview::Leave } else { plan.on_review(args.format) };
+    proposals::choose(&mut rewrites.results, on_review, args.format, &name, &analysis)?;
     let new = with_taken(old, &rewrites.results);
-    let is_written = args.writing.save(file.as_ref(), old, &new)?;
+    let is_written = plan.save(old, &new)?;
     if args.format == Format::Json {
         let diff = output::diff(&name, old, &new);
-        output::print_json(&rewrites.report(name, old, diff, is_written, &judge))?;
+        output::print_json(&rewrites.report(name, &analysis, diff, is_written, &judge))?;
     } else if rewrites.results.is_empty() {
         output::print_note(NOTHING_FLAGGED);
     } else {
         let passages = rewrites.results.len() + rewrites.left_over;
-        output::print_note(&args.writing.summary(&rewrites.results, passages));
+        output::print_note(&plan.summary(&rewrites.results, passages));
     }
+    plan.ensure_followed()?;
     let exit = |it: &Rewritten| match &it.result {
         Ok(proposal) if args.strict && proposal.status() != Status::Pass => Exit::Failed,
         Ok(_) => Exit::Passed,

@@ -5,6 +5,8 @@ use anyhow::{Result, ensure};
 use super::inputs::Input;
 use super::output::progress::Spinner;
 use super::{Exit, Format, block_on, name_missing_model, output};
+use crate::analysis::Analysis;
+use crate::formats::is_word;
 use crate::judge::{HOW_TO_CHOOSE, NotJudged};
 use crate::operations::verify::{Meaning, Verification, verify};
 use crate::preserve::{Comparison, Status};
@@ -45,15 +47,16 @@ pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let (_, after) = inputs[1].open(&Resolver::new(overrides))?;
     let earlier = match &inputs[0] {
         Input::Stdin => read_stdin()?,
-        _ => TextFile::read(&args.before)?.text,
+        _ => TextFile::read_draft(&args.before)?.text,
     };
     let mut verification = verify(earlier, &after, &args.allow)?;
+    verification.was_word = is_word(&args.before);
     if args.semantic {
         block_on(review_meaning(&mut verification, args.representation))?;
     }
     match args.format {
         Format::Json => output::print_json(&verification.report())?,
-        Format::Text => show(&verification, &inputs[1].name(), &after.document.text)?,
+        Format::Text => show(&verification, &inputs[1].name(), &after)?,
     }
     Ok(match verification.status() {
         _ if verification.not_judged().is_some() => Exit::Unable,
@@ -86,8 +89,8 @@ async fn review_meaning(verification: &mut Verification<'_>, covers_representati
     verification.leave_unjudged(NotJudged(cause));
 }
 
-fn show(verification: &Verification, name: &str, text: &str) -> Result<()> {
-    let marked = |found: &Comparison| output::snippets::render(name, text, &found.findings());
+fn show(verification: &Verification, name: &str, after: &Analysis) -> Result<()> {
+    let marked = |found: &Comparison| output::snippets::render(name, after, &found.findings());
     let found = &verification.comparison;
     let mut lines = format!("{}{} (executed).\n", marked(found), found.summary());
     let Some(Meaning { found, cleared, reviewers, .. }) = &verification.meaning else {

@@ -40,7 +40,7 @@ pub use block::Block;
 pub use borrowed::AttributedQuote;
 pub use correction::Correction;
 pub use cued::CuedProse;
-pub use cues::Channel;
+pub use cues::{Channel, Reason};
 pub use draft::Draft;
 use frontmatter::{Fences, Frontmatter, Node};
 pub use kind::{EDUCATIONAL_FORMATS, KIND_KEY, Kind};

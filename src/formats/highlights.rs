@@ -105,7 +105,7 @@ pub fn place(kind: &str, value: &str) -> Option<Place> {
 }
 
 pub fn in_table(text: &str) -> Result<Vec<Work>> {
-    let (rows, _) = table::rows(text)?;
+    let (rows, _) = table::rows(text);
     let column = |row: usize, is_named: &dyn Fn(&str) -> bool| {
         rows[row].iter().position(|it| is_named(&letters(it)))
     };

@@ -23,7 +23,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-pub use self::files::{Limit, draft, is_lock_file, is_markdown, may_be_source, source};
+pub use self::files::{Limit, draft, is_lock_file, is_markdown, is_word, may_be_source, source};
 use crate::document::frontmatter::{Frontmatter, Node};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -30,7 +30,7 @@ pub struct Posts {
 
 /// `name` is the file's.
 pub fn read(text: &str, name: &str) -> Result<Export> {
-    let (rows, width) = table::rows(text)?;
+    let (rows, width) = table::rows(text);
     // A title above the table fills one cell.
     let filled = |row: &StringRecord| row.iter().filter(|it| !it.is_empty()).count();
     let start = rows.iter().position(|row| filled(row) >= width.min(2)).unwrap_or(0);

@@ -14,6 +14,15 @@ pub struct Place {
 }
 
 #[derive(Deserialize, JsonSchema)]
+pub struct Status {
+    /// A file or folder in the project. The default is all of it.
+    pub path: Option<PathBuf>,
+    /// Add the posts and other prose, by voice profile.
+    #[serde(default)]
+    pub posts: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
 pub struct FindQuote {
     /// Some words of the passage, and its speaker's name if you know it.
     pub words: String,

@@ -170,11 +170,12 @@ impl Tools {
     ))]
     async fn status(
         &self,
-        Parameters(place): Parameters<arguments::Place>,
+        Parameters(wanted): Parameters<arguments::Status>,
     ) -> Result<Json<Shortened<Pool>>, String> {
         called(async {
             let resolver = self.resolver();
-            Ok(survey::status(&self.inputs(&place.path.unwrap_or_default(), &resolver)?, &resolver))
+            let inputs = self.inputs(&wanted.path.unwrap_or_default(), &resolver)?;
+            Ok(survey::status(&inputs, &resolver, wanted.posts))
         })
         .await
     }

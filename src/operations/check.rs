@@ -6,6 +6,8 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
+use super::not_read::NotRead;
+use super::paragraphs::{Paragraph, Paragraphs};
 use crate::analysis::{Analysis, Timing};
 use crate::document::Kind;
 use crate::fixes::{FINDINGS_PER_THREAD, fixes};
@@ -19,6 +21,9 @@ pub struct FilesReport<File = FileReport> {
     pub version: u32,
     pub files: Vec<File>,
     pub errors: Vec<FileError>,
+    /// How many files of the folders were passed over for their format.
+    #[schemars(with = "usize")]
+    pub not_read: NotRead,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -55,6 +60,9 @@ pub struct FindingReport {
     pub text: String,
     pub start: LineColumn,
     pub end: LineColumn,
+    /// Only in a Word file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub paragraph: Option<Paragraph>,
     /// The best comes first.
     pub fixes: Vec<FixReport>,
 }
@@ -76,7 +84,12 @@ pub struct EditReport {
 
 impl<File> Default for FilesReport<File> {
     fn default() -> Self {
-        FilesReport { version: 1, files: Vec::new(), errors: Vec::new() }
+        FilesReport {
+            version: 1,
+            files: Vec::new(),
+            errors: Vec::new(),
+            not_read: NotRead::default(),
+        }
     }
 }
 
@@ -95,11 +108,14 @@ impl FileError {
 impl FileReport {
     pub fn new(path: String, analysis: &Analysis, with_fixes: bool) -> FileReport {
         let document = &analysis.document;
-        let index = LineIndex::new(&document.text);
+        let (index, paragraphs) = (LineIndex::new(&document.text), Paragraphs::of(analysis));
         let finding = |finding: &Finding| {
             let offered = if with_fixes { fixes(analysis, finding) } else { Vec::new() };
             let fixes = offered.into_iter().map(|fix| FixReport::new(fix, &index)).collect();
-            FindingReport { fixes, ..FindingReport::new(finding, &document.text, &index) }
+            FindingReport {
+                fixes,
+                ..FindingReport::new(finding, &document.text, &index, &paragraphs)
+            }
         };
         let findings =
             analysis.findings.par_iter().with_min_len(FINDINGS_PER_THREAD).map(finding).collect();
@@ -119,7 +135,12 @@ impl FileReport {
 
 impl FindingReport {
     /// Without fixes.
-    pub fn new(finding: &Finding, text: &str, index: &LineIndex) -> FindingReport {
+    pub fn new(
+        finding: &Finding,
+        text: &str,
+        index: &LineIndex,
+        paragraphs: &Paragraphs,
+    ) -> FindingReport {
         FindingReport {
             rule: finding.rule.clone(),
             severity: finding.severity,
@@ -127,6 +148,7 @@ impl FindingReport {
             text: text[finding.span].to_owned(),
             start: index.locate(finding.span.start),
             end: index.locate(finding.span.end),
+            paragraph: paragraphs.at(finding.span.start),
             fixes: Vec::new(),
         }
     }

@@ -8,6 +8,8 @@ pub mod editing;
 pub mod fix;
 pub mod links;
 pub mod meaning;
+pub mod not_read;
+pub mod paragraphs;
 pub mod persona;
 pub mod pin;
 pub mod profile;

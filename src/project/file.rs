@@ -10,9 +10,12 @@ use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::ending::uninterrupted;
-use crate::formats::Limit;
 pub use crate::formats::encoding::decode;
 use crate::formats::encoding::encode;
+use crate::formats::{self, Limit, is_word};
+
+/// Why a change is only shown.
+pub const WORD_IS_NEVER_WRITTEN: &str = "a Word file is never written";
 
 /// A file as it was read. A byte order mark stays in the text, so it is written back.
 pub struct TextFile {
@@ -29,6 +32,17 @@ impl TextFile {
             TextFile::from_reader(path, fs::File::open(path)?)
         };
         read().with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    /// Like [`TextFile::read`], but a Word file is the markdown that it amounts to.
+    pub fn read_draft(path: &Path) -> Result<TextFile> {
+        if !is_word(path) {
+            return TextFile::read(path);
+        }
+        let text = read_bytes(path, Limit::of_draft(path)).and_then(|it| formats::draft(path, it));
+        let text = text.with_context(|| format!("cannot read {}", path.display()))?;
+        let hash = xxh3_128(text.as_bytes());
+        Ok(TextFile { path: path.to_owned(), text, encoding: encoding_rs::UTF_8, hash })
     }
 
     /// Standard input, under the path `-`.
@@ -115,6 +129,7 @@ fn write_if(path: &Path, bytes: &[u8], last_check: impl Fn(&Path) -> Result<()>)
 
 fn write_whole(path: &Path, bytes: &[u8], last_check: impl Fn(&Path) -> Result<()>) -> Result<()> {
     let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    ensure!(!is_word(path) && !is_word(&target), WORD_IS_NEVER_WRITTEN);
     let mut builder = tempfile::Builder::new();
     // The temporary file would otherwise be private. The umask applies to this mode.
     #[cfg(unix)]

@@ -1,5 +1,6 @@
 //! Turns the paths that a user names into the files to read.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
@@ -7,6 +8,7 @@ use rayon::prelude::*;
 
 use crate::analysis::{Analysis, Analyzer};
 use crate::operations::check::{FileError, FilesReport};
+use crate::operations::not_read::NotRead;
 use crate::project::Resolver;
 use crate::project::file::TextFile;
 use crate::project::panics::contained;
@@ -19,6 +21,8 @@ pub enum Input {
     File(PathBuf),
     /// A folder that could not be walked.
     Unreadable(String),
+    /// A file of a folder that is only counted.
+    PassedOver(PathBuf),
 }
 
 #[derive(Default)]
@@ -28,11 +32,16 @@ pub struct Inputs {
     pub skipped: Vec<String>,
 }
 
-/// Named files whatever their extension, and the markdown in folders. No path means this folder.
+/// Named files whatever their extension, and the files in folders. No path means this folder.
 pub fn find(paths: &[PathBuf], resolver: &Resolver, force_exclude: bool) -> Inputs {
     let mut inputs = Inputs::default();
+    let named: HashSet<&Path> = paths.iter().map(|it| it.strip_prefix(".").unwrap_or(it)).collect();
+    let is_named = |path: &Path| named.contains(path.strip_prefix(".").unwrap_or(path));
     for found in walk::drafts(paths, resolver, force_exclude) {
         match found {
+            Found::File(path) if !walk::is_draft(&path) && !is_named(&path) => {
+                inputs.found.push(Input::PassedOver(path));
+            }
             Found::File(path) => inputs.found.push(Input::named(&path)),
             Found::Unreadable(cause) => inputs.found.push(Input::Unreadable(cause)),
             Found::Skipped(why) => inputs.skipped.push(why),
@@ -60,7 +69,7 @@ pub fn is_housekeeping(path: &Path) -> bool {
 
 /// Reads a file and analyses it under the settings that apply to it.
 pub fn open(path: &Path, resolver: &Resolver) -> Result<(TextFile, Analysis)> {
-    let file = TextFile::read(path)?;
+    let file = TextFile::read_draft(path)?;
     let setup = resolver.for_file(path)?;
     let path = Resolver::absolute(path);
     let mut analysis = Analyzer::new(setup, Some(&path))
@@ -75,8 +84,9 @@ pub fn each<File: Send>(
     inputs: &[Input],
     work: impl Fn(&Input) -> Result<File> + Sync,
 ) -> FilesReport<File> {
-    let results: Vec<Result<File>> = inputs.par_iter().map(|it| it.attempt(&work)).collect();
     let mut report = FilesReport::default();
+    let inputs = to_read(inputs, &mut report.not_read);
+    let results: Vec<Result<File>> = inputs.par_iter().map(|it| it.attempt(&work)).collect();
     for (input, result) in inputs.iter().zip(results) {
         match result {
             Ok(file) => report.files.push(file),
@@ -84,6 +94,18 @@ pub fn each<File: Send>(
         }
     }
     report
+}
+
+/// Leaves out those that are passed over, and counts them.
+pub fn to_read<'a>(inputs: &'a [Input], not_read: &mut NotRead) -> Vec<&'a Input> {
+    let mut wanted = Vec::new();
+    for input in inputs {
+        match input {
+            Input::PassedOver(path) => not_read.add(path),
+            _ => wanted.push(input),
+        }
+    }
+    wanted
 }
 
 impl Input {
@@ -96,7 +118,7 @@ impl Input {
     pub fn name(&self) -> String {
         match self {
             Input::Stdin => "-".to_owned(),
-            Input::File(path) => path.to_string_lossy().into_owned(),
+            Input::File(path) | Input::PassedOver(path) => path.to_string_lossy().into_owned(),
             Input::Unreadable(cause) => cause.clone(),
         }
     }
@@ -110,7 +132,7 @@ impl Input {
     /// The text as it is stored, and its analysis.
     pub fn read(&self, resolver: &Resolver) -> Result<(TextFile, Analysis)> {
         let (file, analysis) = match self {
-            Input::File(path) => open(path, resolver)?,
+            Input::File(path) | Input::PassedOver(path) => open(path, resolver)?,
             Input::Stdin => {
                 let file = TextFile::stdin()?;
                 let analyzer = Analyzer::new(resolver.for_file(Path::new("-"))?, None);

@@ -1,22 +1,23 @@
-//! The status of the scripts in some files.
+//! The status of the scripts, and on request the posts, in some files.
 
 use super::Resolver;
 use super::inputs::{self, Input};
 use crate::operations::check::FilesReport;
-use crate::operations::status::{self, Pool, Surveyed};
+use crate::operations::status::{self, Pool, Surveyed, Wanted};
 
-pub fn status(inputs: &[Input], resolver: &Resolver) -> Pool {
-    status::status(survey(inputs, resolver, false))
+pub fn status(inputs: &[Input], resolver: &Resolver, posts: bool) -> Pool {
+    status::status(survey(inputs, resolver, Wanted { posts, page: false }), posts)
 }
 
-pub fn status_with_page(inputs: &[Input], resolver: &Resolver) -> (Pool, String) {
-    status::status_with_page(survey(inputs, resolver, true))
+pub fn status_with_page(inputs: &[Input], resolver: &Resolver, posts: bool) -> (Pool, String) {
+    status::status_with_page(survey(inputs, resolver, Wanted { posts, page: true }), posts)
 }
 
-fn survey(inputs: &[Input], resolver: &Resolver, for_page: bool) -> FilesReport<Surveyed> {
+fn survey(inputs: &[Input], resolver: &Resolver, wanted: Wanted) -> FilesReport<Surveyed> {
     inputs::each(inputs, |input| {
         let (_, analysis) = input.open(resolver)?;
         let file = analysis.path().and_then(|path| dunce::canonicalize(path).ok());
-        Ok(Surveyed::of(input.name(), file, &analysis, for_page))
+        let posts = wanted.posts && !analysis.path().is_some_and(inputs::is_housekeeping);
+        Ok(Surveyed::of(input.name(), file, &analysis, Wanted { posts, ..wanted }))
     })
 }

@@ -11,7 +11,8 @@ use crate::audit::RESULTS_KEY;
 use crate::document::frontmatter::Fences;
 use crate::document::sources::EXCERPT_KEY;
 pub use crate::formats::is_markdown;
-use crate::settings::Settings;
+use crate::formats::{Format, is_lock_file, is_word};
+use crate::settings::{FILE_NAME, Settings};
 use crate::voice::profile::is_profile_file;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +22,11 @@ pub enum Found {
     Skipped(String),
     /// A folder that could not be listed, with the cause.
     Unreadable(String),
+}
+
+/// Whether a file is read when its folder is named.
+pub fn is_draft(path: &Path) -> bool {
+    is_markdown(path) || is_word(path)
 }
 
 /// Whether the config's `exclude` holds a file, it is part of a profile, which names wordings in
@@ -37,20 +43,21 @@ pub fn is_excluded(path: &Path, resolver: &Resolver) -> bool {
 
 fn has_script_keys(path: &Path) -> bool {
     let keys = ["pillar_primary", "voicegate:", EXCERPT_KEY, RESULTS_KEY];
-    read_text(path).is_ok_and(|text| {
-        Fences::find(&text).is_some_and(|it| keys.iter().any(|key| text[it.yaml].contains(key)))
-    })
+    Format::of(path) == Some(Format::Text)
+        && read_text(path).is_ok_and(|text| {
+            Fences::find(&text).is_some_and(|it| keys.iter().any(|key| text[it.yaml].contains(key)))
+        })
 }
 
-/// Named files whatever their extension, and the markdown in named folders, each once. No path
+/// Named files whatever their extension, and the files in named folders, each once. No path
 /// means this folder. The config's `exclude` holds for named files only with `force_exclude`.
 pub fn drafts(paths: &[PathBuf], resolver: &Resolver, force_exclude: bool) -> Vec<Found> {
-    let is_excluded = |path: &Path| is_excluded(path, resolver);
+    let is_excluded = |path: &Path| is_lock_file(path) || is_excluded(path, resolver);
     let here = [PathBuf::from(".")];
     let mut found = Vec::new();
     for path in if paths.is_empty() { &here } else { paths } {
         if path.is_dir() {
-            found.extend(files(path, |it| is_markdown(it) && !is_excluded(it)));
+            found.extend(files(path, |it| !it.ends_with(FILE_NAME) && !is_excluded(it)));
         } else if !(force_exclude && is_excluded(path)) {
             found.push(Found::File(path.clone()));
         }
@@ -116,7 +123,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let root = dunce::canonicalize(folder.path()).unwrap().join("show");
         fs::create_dir_all(root.join("old")).unwrap();
-        for name in ["a.MDX", "b.qmd", "c.txt", "old/d.md", "Voice_Profile.md", "../diary.md"] {
+        for name in
+            ["a.MDX", "b.qmd", "c.txt", "~$e.docx", "old/d.md", "Voice_Profile.md", "../diary.md"]
+        {
             fs::write(root.join(name), "Words.").unwrap();
         }
         fs::write(root.join("voicegate.toml"), "exclude = ['old']").unwrap();
@@ -127,8 +136,8 @@ mod tests {
         let file = |name| Found::File(root.join(name));
 
         let found = drafts(std::slice::from_ref(&root), &resolver, false);
-        assert_eq!(found[..2], [file("a.MDX"), file("b.qmd")]);
-        assert!(matches!(&found[2..], [Found::Skipped(why)] if why.contains("x.md")), "{found:?}");
+        assert_eq!(found[..3], [file("a.MDX"), file("b.qmd"), file("c.txt")]);
+        assert!(matches!(&found[3..], [Found::Skipped(why)] if why.contains("x.md")), "{found:?}");
 
         let named = ["c.txt", "old/d.md"].map(|name| root.join(name));
         assert_eq!(drafts(&named, &resolver, false), [file("c.txt"), file("old/d.md")]);

@@ -59,13 +59,13 @@ pub struct Fingerprint {
 
 impl Fingerprint {
     pub fn of(samples: &[Sample]) -> Result<Fingerprint> {
-        let texts: Vec<Vec<Paragraph>> =
+        let texts: Vec<&[Paragraph]> =
             samples.iter().map(Sample::main_text).filter(|it| !it.is_empty()).collect();
         ensure!(
             !texts.is_empty(),
             "the samples hold no prose of your own; name files that you wrote, or folders of them"
         );
-        let all = || texts.iter().flatten();
+        let all = || texts.iter().copied().flatten();
         let tally = Tally::of(all());
         let share = |count: Count| tally[count] as f32 / tally[Count::Sentences].max(1) as f32;
         let sentences = all().flat_map(Paragraph::sentences);
@@ -209,10 +209,10 @@ pub(super) fn sentence_form(sentence: &str) -> &'static str {
 
 fn style(samples: &[Sample], language: Language) -> Option<Style> {
     let texts = samples.iter().map(|sample| (sample.text_in(language), sample));
-    let is_substantial = |(text, sample): &(Vec<Paragraph>, &Sample)| {
-        word_count(text) >= if sample.document.language == language { 1 } else { FEWEST_WORDS }
+    let is_substantial = |(text, sample): &(&[Paragraph], &Sample)| {
+        word_count(text) >= if sample.language == language { 1 } else { FEWEST_WORDS }
     };
-    let texts: Vec<Vec<Paragraph>> = texts.filter(is_substantial).map(|it| it.0).collect();
+    let texts: Vec<&[Paragraph]> = texts.filter(is_substantial).map(|it| it.0).collect();
     let words: usize = texts.iter().map(|text| word_count(text)).sum();
     (words >= FEWEST_WORDS).then(|| Style::learn(&texts, language))
 }
@@ -221,7 +221,7 @@ fn tells(samples: &[Sample]) -> BTreeMap<String, Counts> {
     let scanners =
         [false, true].map(|is_script| Scanner::new(Rule::is_tell, Arc::default(), is_script));
     let mut wordings: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for document in samples.iter().map(|sample| &sample.document) {
+    for document in samples.iter().map(Sample::document) {
         let scanner = &scanners[usize::from(document.kind == Kind::Script)];
         for block in &document.blocks {
             for hit in scanner.scan(block).into_iter().filter(|it| !is_signature(block, it)) {

@@ -145,26 +145,50 @@ impl Measured {
     }
 }
 
+/// Several texts, measured.
+struct Sum {
+    direction: Vector,
+    tallies: Vec<Tally>,
+}
+
+impl Sum {
+    fn new(language: Language) -> Sum {
+        Sum { direction: Vector::zero(Background::feature_count_of(language)), tallies: Vec::new() }
+    }
+
+    fn add(&mut self, text: &Measured) {
+        self.direction.add(&text.vector, text.reliability());
+        self.tallies.push(text.tally.clone());
+    }
+
+    fn model(self, pooled: &Tally, background: &Background) -> (Vector, Habits) {
+        let tallies: Vec<&Tally> = self.tallies.iter().collect();
+        (self.direction.unit(), habits::learn(&tallies, pooled, &background.habits))
+    }
+}
+
 impl Style {
-    pub fn learn(samples: &[Vec<Paragraph>], language: Language) -> Style {
+    pub fn learn(samples: &[&[Paragraph]], language: Language) -> Style {
         let background = Background::of(language);
         let words: usize = samples.iter().map(|sample| word_count(sample)).sum();
-        let pooled = Tally::of(samples.iter().flatten());
-        let measured: Vec<Measured> =
-            evened(samples, words).iter().map(|text| Measured::new(text, background)).collect();
-        let model = |texts: &[&Measured]| {
-            let mut direction = Vector::zero(Background::feature_count_of(language));
-            texts.iter().for_each(|text| direction.add(&text.vector, text.reliability()));
-            let tallies: Vec<&Tally> = texts.iter().map(|text| &text.tally).collect();
-            (direction.unit(), habits::learn(&tallies, &pooled, &background.habits))
-        };
-        let (direction, habits) = model(&measured.iter().collect::<Vec<_>>());
-
-        let few: Vec<&Measured> =
-            measured.iter().step_by(measured.len().div_ceil(CALIBRATION_SAMPLES)).collect();
+        let pooled = Tally::of(samples.iter().copied().flatten());
+        let texts = evened(samples, words);
+        let step = texts.len().div_ceil(CALIBRATION_SAMPLES);
+        // A vector is far larger than a short text, so only those that calibration reads are kept.
+        let (mut all, mut few) = (Sum::new(language), Vec::new());
+        for (at, text) in texts.iter().enumerate() {
+            let measured = Measured::new(&text.concat(), background);
+            all.add(&measured);
+            if at % step == 0 {
+                few.push(measured);
+            }
+        }
+        let (direction, habits) = all.model(&pooled, background);
         let own: Vec<f32> = (0..few.len())
             .map(|index| {
-                let (direction, habits) = model(&strangers_to(index, &few));
+                let mut others = Sum::new(language);
+                strangers_to(index, &few).into_iter().for_each(|it| others.add(it));
+                let (direction, habits) = others.model(&pooled, background);
                 few[index].similarity(&direction, &habits, background)
             })
             .collect();
@@ -292,21 +316,23 @@ fn add_wording(
 }
 
 /// The samples as texts that can be measured: very short ones joined, and a few long ones divided.
-fn evened(samples: &[Vec<Paragraph>], words: usize) -> Vec<Vec<Paragraph>> {
+fn evened<'a>(samples: &[&'a [Paragraph]], words: usize) -> Vec<Vec<&'a [Paragraph]>> {
     let longest = if samples.len() < FEWEST_PIECES { words / FEWEST_PIECES } else { words };
-    let mut texts: Vec<Vec<Paragraph>> = Vec::new();
+    let mut texts: Vec<Vec<&[Paragraph]>> = Vec::new();
+    let is_short =
+        |text: &[&[Paragraph]]| text.iter().map(|it| word_count(it)).sum::<usize>() < FEWEST_WORDS;
     for piece in samples.iter().flat_map(|sample| pieces(sample, longest.max(2 * FEWEST_WORDS))) {
-        match texts.last_mut().filter(|last| word_count(last) < FEWEST_WORDS) {
-            Some(last) => last.extend_from_slice(piece),
-            None => texts.push(piece.to_vec()),
+        match texts.last_mut().filter(|last| is_short(last)) {
+            Some(last) => last.push(piece),
+            None => texts.push(vec![piece]),
         }
     }
     texts
 }
 
 /// The other samples but the nearest. That one often shares a topic, as a new draft would not.
-fn strangers_to<'a>(index: usize, texts: &[&'a Measured]) -> Vec<&'a Measured> {
-    let mut others = texts.to_vec();
+fn strangers_to(index: usize, texts: &[Measured]) -> Vec<&Measured> {
+    let mut others: Vec<&Measured> = texts.iter().collect();
     let own = others.remove(index);
     let closeness = others.iter().map(|other| other.vector.dot(&own.vector)).enumerate();
     if let Some((nearest, _)) =

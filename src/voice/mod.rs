@@ -22,7 +22,8 @@ mod tests;
 mod vector;
 mod writing;
 
-use std::path::PathBuf;
+use std::path::Path;
+use std::sync::Arc;
 
 pub use fingerprint::Fingerprint;
 pub use habits::HabitRange;
@@ -32,41 +33,58 @@ pub use profile::{Profile, compare};
 pub use tally::Count;
 
 use self::writing::{Medium, Paragraph};
-use crate::document::Document;
+use crate::document::{Document, Kind, ParseOptions};
 use crate::language::Language;
 
-/// One text by the writer.
+/// One text by the writer. An export has tens of thousands, so their documents are not kept.
 pub struct Sample {
-    pub path: PathBuf,
-    pub document: Document,
-    /// It was taken down from speech, so its layout is not the writer's.
-    pub is_transcript: bool,
+    pub path: Arc<Path>,
+    /// That of most of it.
+    language: Language,
+    text: Box<str>,
+    kind: Option<Kind>,
+    /// Its own prose in English and in German.
+    prose: [Box<[Paragraph]>; 2],
 }
 
 /// A transcript with fewer sentence ends than one in this many words has no punctuation.
 const WORDS_A_STOP: usize = 60;
 
 impl Sample {
+    /// `text` is markdown. With no `kind`, its layout decides.
+    pub fn new(path: Arc<Path>, text: String, kind: Option<Kind>) -> Sample {
+        let document = Document::parse(text, ParseOptions { kind, ..ParseOptions::default() });
+        let prose = [Language::English, Language::German]
+            .map(|it| writing::paragraphs(&document, it).into());
+        Sample { path, language: document.language, text: document.text.into(), kind, prose }
+    }
+
+    /// It was taken down from speech, so its layout is not the writer's.
+    pub fn mark_as_transcript(&mut self) {
+        for text in &mut self.prose {
+            let words = text.iter().flat_map(|it| it.text.split(' '));
+            let stops = words.filter(|it| it.ends_with(['.', '!', '?']));
+            let is_bare = stops.count() * WORDS_A_STOP < writing::word_count(text);
+            let medium = if is_bare { Medium::BareCaptions } else { Medium::Speech };
+            text.iter_mut().for_each(|it| it.medium = medium);
+        }
+    }
+
+    /// Parses it again.
+    pub fn document(&self) -> Document {
+        Document::parse(&*self.text, ParseOptions { kind: self.kind, ..ParseOptions::default() })
+    }
+
     pub fn has_prose(&self) -> bool {
         !self.main_text().is_empty()
     }
 
     /// Its own prose in its main language.
-    fn main_text(&self) -> Vec<Paragraph> {
-        self.text_in(self.document.language)
+    fn main_text(&self) -> &[Paragraph] {
+        self.text_in(self.language)
     }
 
-    fn text_in(&self, language: Language) -> Vec<Paragraph> {
-        let mut text = writing::paragraphs(&self.document, language);
-        if self.is_transcript {
-            let stops = text
-                .iter()
-                .flat_map(|it| it.text.split(' '))
-                .filter(|it| it.ends_with(['.', '!', '?']));
-            let is_bare = stops.count() * WORDS_A_STOP < writing::word_count(&text);
-            let medium = if is_bare { Medium::BareCaptions } else { Medium::Speech };
-            text.iter_mut().for_each(|it| it.medium = medium);
-        }
-        text
+    fn text_in(&self, language: Language) -> &[Paragraph] {
+        &self.prose[usize::from(language == Language::German)]
     }
 }

@@ -29,23 +29,17 @@ const QUOTE_CHARACTERS: usize = 240;
 /// A sentence that can stand as evidence.
 struct Quote<'a> {
     text: &'a str,
-    source: String,
+    sample: &'a Sample,
 }
 
 pub fn portrait(fingerprint: &Fingerprint, samples: &[Sample]) -> String {
-    let texts: Vec<Vec<Paragraph>> = samples.iter().map(Sample::main_text).collect();
     let (mut all, mut firsts, mut lasts) = (Vec::new(), Vec::new(), Vec::new());
-    for (text, sample) in texts.iter().zip(samples) {
-        let name = sample.path.file_name().unwrap_or_default().to_string_lossy();
+    for sample in samples {
+        let text = sample.main_text();
         // Only what stands in the file as it is: no markup was taken out of it.
-        let source = sample
-            .document
-            .text
-            .split_whitespace()
-            .take(QUOTED_WORDS)
-            .collect::<Vec<_>>()
-            .join(" ");
-        let quote = |text| Quote { text, source: excerpt(&name, 60) };
+        let source =
+            sample.text.split_whitespace().take(QUOTED_WORDS).collect::<Vec<_>>().join(" ");
+        let quote = |text| Quote { text, sample };
         let sentences = text.iter().flat_map(Paragraph::sentences).take(400);
         let whole = sentences.filter(|it| {
             it.len() <= QUOTE_CHARACTERS && !it.contains([GAP, '{', '=']) && source.contains(it)
@@ -67,7 +61,7 @@ pub fn portrait(fingerprint: &Fingerprint, samples: &[Sample]) -> String {
     );
     let mut text = format!("## Measured markers\n\n{}\n", fingerprint.advice().unwrap_or(basis));
     for (heading, markers) in [
-        ("Sentences and habits", habit_markers(fingerprint, &texts, &all)),
+        ("Sentences and habits", habit_markers(fingerprint, samples, &all)),
         ("Openers and closers", ends.into_iter().flatten().collect()),
         ("Your words that a tell would flag", tell_markers(fingerprint, &all)),
     ] {
@@ -81,38 +75,43 @@ pub fn portrait(fingerprint: &Fingerprint, samples: &[Sample]) -> String {
 /// A run of whole paragraphs from each of a few samples. A model takes a voice from these far better
 /// than from figures.
 pub fn passages(samples: &[Sample]) -> Option<String> {
-    let mut runs: Vec<(Vec<Paragraph>, &Sample)> = Vec::new();
+    let mut runs: Vec<(&[Paragraph], &Sample)> = Vec::new();
     for sample in samples {
         let text = sample.main_text();
         let is_quotable = |it: &Paragraph| it.is_running_text() && !it.text.contains(GAP);
-        let shortened = |run: &[Paragraph]| {
-            let mut words = 0;
-            let fits = |it: &&Paragraph| {
-                words += it.words;
-                words <= PASSAGE_WORDS
-            };
-            run.iter().take_while(fits).cloned().collect::<Vec<_>>()
-        };
         let stretches = text.split(|it| !is_quotable(it));
         let starts =
             stretches.flat_map(|run| (0..run.len()).map(move |start| &run[start..])).take(50);
-        let longest = starts.map(shortened).min_by_key(|it| Reverse(worth(it)));
+        let longest = starts.map(passage_from).min_by_key(|it| Reverse(worth(it)));
         runs.extend(longest.filter(|it| !it.is_empty()).map(|it| (it, sample)));
     }
-    runs.sort_by_key(|it| Reverse(worth(&it.0)));
+    runs.sort_by_key(|it| Reverse(worth(it.0)));
     let chosen = [Language::English, Language::German].into_iter().flat_map(|language| {
-        runs.iter().filter(move |it| it.1.document.language == language).take(PASSAGES)
+        runs.iter().filter(move |it| it.1.language == language).take(PASSAGES)
     });
     let quoted = chosen.map(|(run, sample)| {
-        let name = sample.path.file_name().unwrap_or_default().to_string_lossy();
         let lines: Vec<String> =
             run.iter().map(|it| format!("> {}\n", plain::markdown(&it.text))).collect();
-        format!("\nFrom {}:\n\n{}", plain::markdown(&excerpt(&name, 60)), lines.join(">\n"))
+        format!("\nFrom {}:\n\n{}", plain::markdown(&name(sample)), lines.join(">\n"))
     });
     let quoted: String = quoted.collect();
     let introduction =
         "Your judge reads these when it writes for you. Replace or delete them as you like.";
     (!quoted.is_empty()).then(|| format!("{PASSAGES_HEADING}\n\n{introduction}\n{quoted}"))
+}
+
+/// As many of the first paragraphs as fit a passage.
+fn passage_from(run: &[Paragraph]) -> &[Paragraph] {
+    let mut words = 0;
+    let fits = |it: &&Paragraph| {
+        words += it.words;
+        words <= PASSAGE_WORDS
+    };
+    &run[..run.iter().take_while(fits).count()]
+}
+
+fn name(sample: &Sample) -> String {
+    excerpt(&sample.path.file_name().unwrap_or_default().to_string_lossy(), 60)
 }
 
 /// How much a run shows of its writer, in coarse steps. A paragraph that quotes shows someone else.
@@ -123,15 +122,11 @@ fn worth(run: &[Paragraph]) -> usize {
 
 fn marker(claim: &str, quote: &Quote) -> String {
     let text = excerpt(quote.text, QUOTE_CHARACTERS);
-    format!("- {}: “{text}” ({})\n", capitalized(claim), quote.source)
+    format!("- {}: “{text}” ({})\n", capitalized(claim), name(quote.sample))
 }
 
-fn habit_markers(
-    fingerprint: &Fingerprint,
-    texts: &[Vec<Paragraph>],
-    quotes: &[Quote],
-) -> Vec<String> {
-    let pooled = Tally::of(texts.iter().flatten());
+fn habit_markers(fingerprint: &Fingerprint, samples: &[Sample], quotes: &[Quote]) -> Vec<String> {
+    let pooled = Tally::of(samples.iter().flat_map(Sample::main_text));
     let main = fingerprint.styles.iter().max_by_key(|(_, style)| style.words);
     let distinct = |index: usize| {
         main.map_or(0.0, |(&language, style)| {
@@ -141,8 +136,13 @@ fn habit_markers(
     let mut ranked: Vec<(usize, &Habit)> = HABITS.iter().enumerate().skip(1).collect();
     ranked.sort_by(|a, b| distinct(b.0).total_cmp(&distinct(a.0)));
 
-    let mut unused: Vec<(&Quote, Tally)> =
-        quotes.iter().map(|it| (it, Tally::of_sentence(it.text))).collect();
+    // Whether a sentence shows each habit never, once or more often.
+    let uses = |sentence: &str| {
+        let tally = Tally::of_sentence(sentence);
+        std::array::from_fn(|habit| tally[HABITS[habit].count].min(2) as u8)
+    };
+    let mut unused: Vec<(&Quote, [u8; HABITS.len()])> =
+        quotes.iter().map(|it| (it, uses(it.text))).collect();
     let typical = HABITS[0].figure(&pooled).and_then(|length| {
         let nearest = quotes
             .iter()
@@ -155,12 +155,12 @@ fn habit_markers(
             && pooled[habit.count] >= 2
             && habit.figure(&pooled) >= Some(2.5)
     });
-    let others = shown.filter_map(|(_, habit)| {
-        let strength = |(quote, tally): &(&Quote, Tally)| {
-            (tally[habit.count].min(2), Reverse(count_words(quote.text).abs_diff(12)))
+    let others = shown.filter_map(|(at, habit)| {
+        let strength = |(quote, uses): &(&Quote, [u8; HABITS.len()])| {
+            (uses[at], Reverse(count_words(quote.text).abs_diff(12)))
         };
         let best = (0..unused.len()).max_by_key(|&index| strength(&unused[index]))?;
-        let quote = (unused[best].1[habit.count] > 0).then(|| unused.remove(best).0)?;
+        let quote = (unused[best].1[at] > 0).then(|| unused.remove(best).0)?;
         Some(marker(&habit.of_the_writer(habit.figure(&pooled)?), quote))
     });
     typical.into_iter().chain(others.take(MOST_HABITS)).collect()

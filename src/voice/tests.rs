@@ -13,11 +13,8 @@ use crate::settings::Settings;
 use crate::text::apply_edits;
 
 fn fingerprint(texts: &[&str]) -> Fingerprint {
-    let sample = |text: &&str| Sample {
-        path: "post.md".into(),
-        document: Document::parse(*text, ParseOptions::default()),
-        is_transcript: false,
-    };
+    let sample =
+        |text: &&str| Sample::new(std::path::Path::new("post.md").into(), text.to_string(), None);
     Fingerprint::of(&texts.iter().map(sample).collect::<Vec<_>>()).unwrap()
 }
 

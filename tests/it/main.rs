@@ -21,3 +21,4 @@ mod snapshots;
 mod soak;
 mod support;
 mod voice;
+mod word;

@@ -9,8 +9,9 @@ pub fn render(file: &FileReport, analysis: &Analysis) -> String {
     let path = plain::printable_line(&file.path);
     let mut text = String::new();
     for (report, finding) in file.findings.iter().zip(&analysis.findings) {
+        let paragraph = report.paragraph.as_ref().map_or(String::new(), |it| format!(" ({it})"));
         text += &format!(
-            "{path}:{}:{}: {}: {} [{}]\n",
+            "{path}:{}:{}: {}: {}{paragraph} [{}]\n",
             report.start.line,
             report.start.column,
             styled(severity_style(finding.severity), finding.severity.name()),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::document::Kind;
-use crate::operations::check::{FileError, FileReport, FilesReport};
+use crate::operations::check::{FileError, FileReport, FilesReport, FindingReport};
 use crate::rules::Severity;
 use crate::text::{count, plain};
 use crate::voice::NoMatch;
@@ -33,9 +33,13 @@ pub fn summary(report: &FilesReport) -> String {
         0 => String::new(),
         number => format!(" Not checked: {}.", count(number, "file")),
     };
+    let passed_over = report
+        .not_read
+        .sentence()
+        .map_or(String::new(), |it| format!("{it} In a folder, only markdown and .docx are.\n"));
     if report.files.is_empty() {
-        let said = if unread.is_empty() { "There is no markdown file to check." } else { &unread };
-        return format!("{}\n", said.trim_start());
+        let said = if unread.is_empty() { "There is no draft to check." } else { &unread };
+        return format!("{passed_over}{}\n", said.trim_start());
     }
     let nouns = [
         (Severity::Error, "error"),
@@ -56,7 +60,15 @@ pub fn summary(report: &FilesReport) -> String {
         format!("Found {}", found.join(", "))
     };
     let files = count(report.files.len(), "file");
-    format!("{found} in {files} ({}).{unread}\n", readings(&report.files))
+    format!("{passed_over}{found} in {files} ({}).{unread}\n", readings(&report.files))
+}
+
+/// A finding's message, for a format whose own places are lines.
+pub fn with_paragraph(finding: &FindingReport) -> String {
+    match &finding.paragraph {
+        Some(paragraph) => format!("In {paragraph}: {}", finding.message),
+        None => finding.message.to_string(),
+    }
 }
 
 /// Only scripts get the gates, so a script that was read as prose has to show.

@@ -6,6 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use url::Url;
 
+use super::report::with_paragraph;
 use crate::operations::check::{FileReport, FilesReport, FindingReport, FixReport};
 use crate::operations::links::strict_uri;
 use crate::rules::{Rule, Severity};
@@ -27,6 +28,8 @@ pub fn log(report: &FilesReport) -> Value {
         .iter()
         .map(|it| json!({"level": "error", "message": message(&it.message)}))
         .collect();
+    let not_read = report.not_read.sentence();
+    notices.extend(not_read.map(|it| json!({"level": "note", "message": message(&it)})));
     if found.len() > MOST_RESULTS {
         let left_out =
             format!("Only the {MOST_RESULTS} gravest of {} findings are listed.", found.len());
@@ -76,6 +79,23 @@ fn result(file: &FileReport, finding: &FindingReport) -> Value {
             "artifactChanges": [{"artifactLocation": artifact, "replacements": replacements.collect::<Value>()}],
         })
     };
+    // A Word file has no lines, and an edit by lines would damage it.
+    let (location, fixes) = match &finding.paragraph {
+        Some(paragraph) => {
+            let named = json!({"name": paragraph.to_string(), "kind": "element"});
+            (
+                json!({"physicalLocation": {"artifactLocation": artifact}, "logicalLocations": [named]}),
+                &[][..],
+            )
+        }
+        None => {
+            let region = region(finding.start, finding.end);
+            (
+                json!({"physicalLocation": {"artifactLocation": artifact, "region": region}}),
+                &finding.fixes[..],
+            )
+        }
+    };
     json!({
         "ruleId": finding.rule.id,
         "level": match finding.severity {
@@ -83,9 +103,9 @@ fn result(file: &FileReport, finding: &FindingReport) -> Value {
             Severity::Warning => "warning",
             Severity::Info | Severity::Hint => "note",
         },
-        "message": message(&finding.message),
-        "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": region(finding.start, finding.end)}}],
-        "fixes": finding.fixes.iter().map(fix).collect::<Value>(),
+        "message": message(&with_paragraph(finding)),
+        "locations": [location],
+        "fixes": fixes.iter().map(fix).collect::<Value>(),
     })
 }
 

@@ -3,6 +3,8 @@
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::terminal::with_own_colors;
+use crate::analysis::Analysis;
+use crate::operations::paragraphs::Paragraphs;
 use crate::rules::{Finding, Severity};
 use crate::text::{LineIndex, Span, plain};
 
@@ -10,10 +12,11 @@ use crate::text::{LineIndex, Span, plain};
 const MARGIN: usize = 40;
 const LONGEST_SPAN: usize = 400;
 
-pub fn render(path: &str, text: &str, findings: &[Finding]) -> String {
+pub fn render(path: &str, draft: &Analysis, findings: &[Finding]) -> String {
     if findings.is_empty() {
         return String::new();
     }
+    let (text, paragraphs) = (draft.document.text.as_str(), Paragraphs::of(draft));
     let (index, path) = (LineIndex::new(text), &plain::printable_line(path));
     let is_plain = anstream::AutoStream::choice(&std::io::stdout()) == anstream::ColorChoice::Never;
     let renderer = if is_plain { Renderer::plain() } else { Renderer::styled() }.term_width(200);
@@ -31,18 +34,20 @@ pub fn render(path: &str, text: &str, findings: &[Finding]) -> String {
         let words = text[span].replace("\r\n", "\n").replace('\r', "\n");
         let [lead, words, trail] = [lead, words, trail].map(|it| plain::printable(&it));
         let source = format!("{lead}{words}{trail}");
-        let place = index.locate(start);
+        let (place, paragraph) = (index.locate(start), paragraphs.at(start));
+        let number = paragraph.as_ref().map_or(place.line, |it| it.number);
         let marked = AnnotationKind::Primary.span(lead.len()..source.len() - trail.len());
-        let snippet = Snippet::source(source).path(path).line_start(place.line).annotation(marked);
+        let snippet = Snippet::source(source).path(path).line_start(number).annotation(marked);
         let (found, rest) = finding.message_parts();
         let [found, rest, id] = [found, rest, &finding.rule.id].map(plain::printable);
         let group = level.primary_title(found).id(id).element(snippet);
         let group = group.elements((!rest.is_empty()).then(|| Level::HELP.no_name().message(rest)));
         // The renderer counts the column from where the line was cut.
-        let origin = |column: usize| format!("{path}:{}:{column}", place.line);
+        let origin = |column: usize| format!("{path}:{number}:{column}");
+        let named = paragraph.map_or_else(|| origin(place.column), |it| format!("{path}, {it}"));
         let shown_column = lead.chars().count() + 1;
         let rendered = with_own_colors(&renderer.render(&[group]));
-        rendered.replacen(&origin(shown_column), &origin(place.column), 1) + "\n\n"
+        rendered.replacen(&origin(shown_column), &named, 1) + "\n\n"
     };
     findings.iter().map(render).collect()
 }

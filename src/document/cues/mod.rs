@@ -9,7 +9,7 @@ use self::directions::{
     credited_name, is_byline, is_transition, labelled_inside, stage_directions, trailing_byline,
 };
 use self::leads::{LINE_LEVEL, Label, Lead, Leads, Title};
-use self::reason::Reason;
+pub use self::reason::Reason;
 use self::wording::{Address, Lazy, Wording};
 use crate::document::correction::Correction;
 use crate::document::labels::Name;

@@ -13,7 +13,7 @@ use crate::lsp::protocol::{Answer, Report};
 use crate::lsp::server::Server;
 use crate::lsp::uris;
 use crate::operations::status::Pool;
-use crate::operations::status::overview::{Overview, item_line};
+use crate::operations::status::overview::{Overview, Table, item_line};
 use crate::operations::status::{Circumstances, DraftStatus};
 use crate::project::Resolver;
 use crate::project::file::write_atomically;
@@ -26,9 +26,10 @@ pub const STATUS: Command = Command::new(
     "voicegate.status",
     AsQuery(|server, document, snapshot| json!(of_draft(server, document, snapshot))),
 );
-pub const OVERVIEW: Command = Command::new("voicegate.overview", OnFolder(&typed(show)));
+pub const OVERVIEW: Command =
+    Command::new("voicegate.overview", OnFolder(&typed(show))).taking("true, to add the posts");
 pub const SAVE_OVERVIEW: Command = Command::new("voicegate.saveOverview", OnFolder(&typed(save)))
-    .taking("the URI of the file to write");
+    .taking("the URI of the file to write, and true to add the posts");
 
 pub fn of_draft(server: &Server, document: &OpenDocument, snapshot: &Snapshot) -> DraftStatus {
     // A persona's remark is an opinion, and fails nothing.
@@ -43,19 +44,27 @@ pub fn of_draft(server: &Server, document: &OpenDocument, snapshot: &Snapshot) -
     DraftStatus::of(&snapshot.analysis, &now)
 }
 
-async fn show(FolderCall { server, path: folder }: &FolderCall) -> Result<Answer> {
+async fn show(
+    FolderCall { server, path: folder }: &FolderCall,
+    posts: Option<bool>,
+) -> Result<Answer> {
     let (inputs, resolver) = files_in(server, folder)?;
-    let pool = status(&inputs, &resolver);
+    let pool = status(&inputs, &resolver, posts == Some(true));
     let overview = Overview::of(&pool);
     let markdown = markdown(&overview, &pool);
     let uri = uris::of_file(folder).context("This folder has no URI.")?;
-    let renew = Some(OVERVIEW.id.to_owned());
+    // A renewal has no arguments, and would lose the posts.
+    let renew = pool.clients.is_none().then(|| OVERVIEW.id.to_owned());
     let report = Report { renew, ..Report::new(uri, "Scripts", markdown.clone()) };
     pages::show(&server.editor, report).await;
     Ok(Answer { report: Some(markdown), ..Answer::saying(overview.summary) })
 }
 
-async fn save(FolderCall { server, path: folder }: &FolderCall, file: Uri) -> Result<Answer> {
+async fn save(
+    FolderCall { server, path: folder }: &FolderCall,
+    file: Uri,
+    posts: Option<bool>,
+) -> Result<Answer> {
     let file = on_disk(&file)?;
     // A slip in the name must not replace a draft.
     ensure!(
@@ -63,16 +72,21 @@ async fn save(FolderCall { server, path: folder }: &FolderCall, file: Uri) -> Re
         "The file's name has to end in .html."
     );
     let (inputs, resolver) = files_in(server, folder)?;
-    let (pool, page) = status_with_page(&inputs, &resolver);
+    let (pool, page) = status_with_page(&inputs, &resolver, posts == Some(true));
     write_atomically(&file, &page)?;
     let name = file.file_name().unwrap_or_default().display();
-    let mut summary = format!("Saved {} to {name}", count(pool.scripts.len(), "script"));
+    let mut drafts = count(pool.scripts.len(), "script");
+    if let Some(clients) = &pool.clients {
+        drafts += &format!(" and {}", count(clients.iter().map(|it| it.posts.len()).sum(), "post"));
+    }
+    let mut summary = format!("Saved {drafts} to {name}");
     match pool.errors.len() {
         0 => summary += ".",
         unread => {
             summary += &format!(", without {} that could not be read.", count(unread, "file"))
         }
     }
+    summary.extend(pool.caution().map(|it| format!(" {it}")));
     server.editor.show(MessageType::INFO, &summary);
     Ok(Answer::saying(summary))
 }
@@ -86,18 +100,17 @@ fn files_in(server: &Server, folder: &Path) -> Result<(Vec<Input>, Resolver)> {
 
 fn markdown(overview: &Overview, pool: &Pool) -> String {
     let mut page = format!("# Your scripts\n\n{}\n", overview.summary);
-    if !overview.rows.is_empty() {
-        let rule = "---|".repeat(overview.headings.len());
-        page +=
-            &format!("\n| Script | File | {} |\n|---|---|{rule}\n", overview.headings.join(" | "));
-    }
-    for (row, cells) in &overview.rows {
-        let cells: Vec<String> = cells.iter().map(|cell| plain::markdown(cell)).collect();
-        let (title, file) = (link(&row.title, &row.path), plain::markdown(&file_name(&row.path)));
-        page += &format!("| {title} | {file} | {} |\n", cells.join(" | "));
+    for Table { title, headings, rows } in &overview.tables {
+        page.extend(title.iter().map(|it| format!("\n## {}\n", plain::markdown(it))));
+        page += &format!("\n| {} |\n|{}\n", headings.join(" | "), "---|".repeat(headings.len()));
+        for row in rows {
+            let cells: Vec<String> = row.cells.iter().map(|cell| plain::markdown(cell)).collect();
+            let (title, file) = (link(row.title, row.path), plain::markdown(&file_name(row.path)));
+            page += &format!("| {title} | {file} | {} |\n", cells.join(" | "));
+        }
     }
     for section in &overview.sections {
-        page += &format!("\n## {}\n\n", section.heading);
+        page += &format!("\n## {}\n\n", plain::markdown(&section.heading));
         for (item, paths) in &section.items {
             let named = |path: &str| link(&file_name(path), path);
             page += &format!("- {}\n", item_line(&plain::markdown(item), paths, named));

@@ -10,6 +10,7 @@ use crate::analysis::{Analysis, GateStanding, Verdict};
 use crate::audit::Status;
 use crate::judge::{Store, Usage};
 use crate::operations::check::FindingReport;
+use crate::operations::paragraphs::{Paragraph, Paragraphs};
 use crate::text::{LineColumn, LineIndex, Span, apply_edits, diff};
 
 pub struct Audited {
@@ -62,6 +63,9 @@ struct Evidence {
     shows: String,
     start: LineColumn,
     end: LineColumn,
+    /// Only in a Word file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    paragraph: Option<Paragraph>,
 }
 
 impl Audited {
@@ -100,13 +104,14 @@ impl Audited {
     pub fn file_report(&self, path: &str, is_strict: bool) -> AuditedFile {
         let (report, document) = (&self.report, &self.latest.document);
         let (text, index) = (&document.text, LineIndex::new(&document.text));
+        let paragraphs = Paragraphs::of(&self.latest);
         let offered = self.outcome.redraft.as_ref().and_then(|it| it.as_ref().ok()?.edit(document));
         let mut gates: Vec<AuditedGate> = report
             .standing
             .gates
             .iter()
             .zip(&report.remarks)
-            .map(|(gate, remarks)| AuditedGate::new(gate, remarks, text, &index))
+            .map(|(gate, remarks)| AuditedGate::new(gate, remarks, text, &index, &paragraphs))
             .collect();
         AuditedFile {
             path: path.to_owned(),
@@ -123,7 +128,7 @@ impl Audited {
                 .standing
                 .findings()
                 .iter()
-                .map(|it| FindingReport::new(it, text, &index))
+                .map(|it| FindingReport::new(it, text, &index, &paragraphs))
                 .collect(),
         }
     }
@@ -135,6 +140,7 @@ impl AuditedGate {
         remarks: &Remarks,
         text: &str,
         index: &LineIndex,
+        paragraphs: &Paragraphs,
     ) -> AuditedGate {
         let accepted = standing.objections.iter().filter(|it| it.is_accepted);
         let evidence = |(span, shows): &(Span, String)| Evidence {
@@ -142,6 +148,7 @@ impl AuditedGate {
             shows: shows.clone(),
             start: index.locate(span.start),
             end: index.locate(span.end),
+            paragraph: paragraphs.at(span.start),
         };
         AuditedGate {
             gate: standing.gate.number(),
@@ -149,7 +156,9 @@ impl AuditedGate {
             key: standing.gate.key(),
             status: standing.recorded,
             cause: remarks.cause.clone(),
-            accepted: accepted.map(|it| FindingReport::new(&it.finding, text, index)).collect(),
+            accepted: accepted
+                .map(|it| FindingReport::new(&it.finding, text, index, paragraphs))
+                .collect(),
             evidence: remarks.evidence.iter().map(evidence).collect(),
         }
     }

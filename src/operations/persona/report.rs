@@ -11,6 +11,7 @@ use crate::document::Document;
 use crate::judge::{NotJudged, Usage};
 use crate::operations::check::FindingReport;
 use crate::operations::links::{LineLink, line_label};
+use crate::operations::paragraphs::Paragraphs;
 use crate::rules::{Finding, RuleId, Severity};
 use crate::text::{LineIndex, count, plain};
 
@@ -37,6 +38,7 @@ struct PersonaFindings {
 impl Review {
     pub fn report(&self, path: &str, analysis: &Analysis) -> PersonaReport {
         let (text, index) = (&analysis.document.text, LineIndex::new(&analysis.document.text));
+        let paragraphs = Paragraphs::of(analysis);
         let persona = |critique: &Critique| PersonaFindings {
             name: critique.persona.clone(),
             findings: critique.remarks.iter().map(|(_, remark)| remark.clone()).collect(),
@@ -51,7 +53,7 @@ impl Review {
             findings: self
                 .notes(analysis)
                 .iter()
-                .map(|it| FindingReport::new(it, text, &index))
+                .map(|it| FindingReport::new(it, text, &index, &paragraphs))
                 .collect(),
         }
     }

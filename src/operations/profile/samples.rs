@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use crate::document::{Document, Kind, ParseOptions};
+use crate::document::Kind;
 use crate::formats::posts::{self, Export, Posts};
 use crate::formats::{self, Format, html, transcript};
 use crate::text::count;
@@ -66,8 +67,8 @@ impl Samples {
 
     fn read_file(&mut self, path: &Path, bytes: Vec<u8>) -> Result<()> {
         let format = Format::of(path).unwrap_or(Format::Text);
-        let text = formats::draft(path, bytes)?;
-        let text = text.trim_start_matches('\u{feff}');
+        let whole = formats::draft(path, bytes)?;
+        let text = whole.trim_start_matches('\u{feff}');
         // In markdown, times mark the beats of a script.
         let may_be_timed =
             matches!(format, Format::Text | Format::Subtitles) && !formats::is_markdown(path);
@@ -79,7 +80,9 @@ impl Samples {
             Format::Html => self.add_texts(path, format, vec![html::article(text)]),
             Format::Table => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
-                match posts::read(text, &name)? {
+                let export = posts::read(text, &name)?;
+                drop(whole);
+                match export {
                     Export::Posts(posts) => self.add_posts(path, posts),
                     Export::Other(reason) => self.skip(path, reason),
                 }
@@ -100,13 +103,17 @@ impl Samples {
         let is_transcript = format == Format::Subtitles;
         let kind = (is_transcript || format == Format::Table).then_some(Kind::Prose);
         let (known, mut copies) = (self.read.len(), 0);
+        let shared_path: Arc<Path> = path.into();
+        self.read.reserve(texts.len());
         for text in texts {
             if !self.hashes.insert(xxhash_rust::xxh3::xxh3_128(text.as_bytes())) {
                 copies += 1;
                 continue;
             }
-            let document = Document::parse(text, ParseOptions { kind, ..ParseOptions::default() });
-            let sample = Sample { path: path.to_owned(), document, is_transcript };
+            let mut sample = Sample::new(shared_path.clone(), text, kind);
+            if is_transcript {
+                sample.mark_as_transcript();
+            }
             if sample.has_prose() {
                 self.read.push(sample);
             }

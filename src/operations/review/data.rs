@@ -98,7 +98,7 @@ impl Review {
     /// `text` is the text that was reviewed.
     pub fn report(&self, text: &str) -> ReviewReport {
         let (index, assessment) = (LineIndex::new(text), &self.assessment);
-        let quote = |span: Span| Quote::new(text[span].to_owned(), span, &index);
+        let quote = |span: Span| Quote::new(text[span].to_owned(), span, &index, &self.paragraphs);
         let scores = Dimension::ALL.map(|dimension| {
             let score = assessment.scores.iter().find(|it| it.dimension == dimension);
             ScoreEntry {
@@ -153,7 +153,7 @@ impl Review {
                 warning: self.density.warns(),
             },
             clusters: clusters.collect(),
-            rewrites: self.rewrites.iter().map(|it| it.entry(&index)).collect(),
+            rewrites: self.rewrites.iter().map(|it| it.entry(&index, &self.paragraphs)).collect(),
             judge: self.judge.clone(),
             usage: self.usage,
         }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Dimension;
-use crate::document::Draft;
+use crate::document::{Document, Draft};
 use crate::judge::{Judge, NotJudged, Question, Schema, fenced, fill};
 use crate::text::plain;
 use crate::voice::Sample;
@@ -46,8 +46,9 @@ struct Drafted {
 }
 
 pub async fn describe(samples: &[Sample], judge: &Judge) -> Result<Vec<Marker>, NotJudged> {
-    let drafts: Vec<Draft> =
-        samples.iter().take(MOST_SAMPLES).map(|it| Draft::new(&it.document)).collect();
+    let documents: Vec<Document> =
+        samples.iter().take(MOST_SAMPLES).map(Sample::document).collect();
+    let drafts: Vec<Draft> = documents.iter().map(Draft::new).collect();
     let share = MOST_BYTES / drafts.len().max(1);
     let dimensions = || Dimension::ALL.into_iter().filter(|it| it.is_voice());
     let question = Question {

@@ -19,6 +19,7 @@ use super::pin::Pin;
 use super::rewrite::{Proposal, Rewritten, rewrite_each};
 use crate::analysis::Analysis;
 use crate::judge::{CacheUse, HOW_TO_CHOOSE, Judge, NotJudged, Usage};
+use crate::operations::paragraphs::Paragraphs;
 use crate::rules::{Finding, Gate, RuleId, Severity};
 use crate::text::{Span, SpanSet};
 use crate::voice::signals::{Cluster, Density, clusters};
@@ -52,6 +53,7 @@ pub struct Review {
     judge: Option<String>,
     usage: Usage,
     notes: Vec<(Pin, Finding)>,
+    paragraphs: Paragraphs,
 }
 
 #[derive(Clone, Debug)]
@@ -122,6 +124,7 @@ pub async fn assess(
         not_judged,
         rewrites: Vec::new(),
         rewrites_left_over: 0,
+        paragraphs: Paragraphs::of(analysis),
         flagged,
         profile_folder: analysis.setup.profile_name(),
         has_profile: !super::rewrite::profile_notes(&analysis.setup).is_empty(),

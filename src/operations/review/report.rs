@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{Review, ReviewVerdict};
 use crate::operations::links::{LineLink, line_label};
+use crate::operations::paragraphs::Paragraphs;
 use crate::operations::rewrite::Rewritten;
+use crate::text::words::capitalized;
 use crate::text::{LineIndex, Span, plain};
 use crate::voice::signals::DENSITY_LIMIT;
 
@@ -36,7 +38,7 @@ impl Review {
 
     /// The report, without the sections that have nothing to say. `text` is the text that was reviewed.
     pub fn markdown(&self, text: &str, link: LineLink) -> String {
-        let page = Page { text, index: LineIndex::new(text), link };
+        let page = Page { text, index: LineIndex::new(text), link, paragraphs: &self.paragraphs };
         let verdict = self.verdict.map_or("none", |it| it.name());
         let cost =
             self.judge.as_ref().map(|it| format!("{}: {}.\n", plain::markdown(it), self.usage));
@@ -199,11 +201,15 @@ struct Page<'a> {
     text: &'a str,
     index: LineIndex<'a>,
     link: LineLink<'a>,
+    paragraphs: &'a Paragraphs,
 }
 
 impl Page<'_> {
     fn line(&self, span: Span) -> String {
-        line_label(self.index.locate(span.start), self.link)
+        match self.paragraphs.at(span.start) {
+            Some(paragraph) => plain::markdown(&capitalized(&paragraph.to_string())),
+            None => line_label(self.index.locate(span.start), self.link),
+        }
     }
 
     fn quote(&self, span: Span) -> String {

@@ -11,6 +11,7 @@ use crate::document::Document;
 use crate::fixes::set_value;
 use crate::judge::NotJudged;
 use crate::language::WordChanges;
+use crate::operations::paragraphs::{Paragraph, Paragraphs};
 use crate::operations::pin::Pin;
 use crate::operations::verify::Repair;
 use crate::preserve::Status;
@@ -154,6 +155,9 @@ pub struct RewriteEntry {
     status: Option<Status>,
     start: LineColumn,
     end: LineColumn,
+    /// Only in a Word file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    paragraph: Option<Paragraph>,
     before: Option<String>,
     after: Option<String>,
     correction: Option<String>,
@@ -174,7 +178,7 @@ impl Rewritten {
         Rewritten { rule, span, result, is_taken: false }
     }
 
-    pub fn entry(&self, index: &LineIndex) -> RewriteEntry {
+    pub fn entry(&self, index: &LineIndex, paragraphs: &Paragraphs) -> RewriteEntry {
         let proposal = self.result.as_ref().ok();
         let span = proposal.map_or(self.span, |it| it.span);
         let (status, was_repaired) = match &self.result {
@@ -191,6 +195,7 @@ impl Rewritten {
             status,
             start: index.locate(span.start),
             end: index.locate(span.end),
+            paragraph: paragraphs.at(span.start),
             before: proposal.map(|it| it.before.clone()),
             after: proposal.map(|it| it.after.clone()),
             correction: proposal.map(|it| it.title.clone()),

@@ -10,6 +10,7 @@ use super::{Proposal, Refusal, RewriteEntry, Rewritten, Target, rewrite, rewrite
 use crate::analysis::Analysis;
 use crate::judge::{Judge, Usage};
 use crate::operations::audit::recall;
+use crate::operations::paragraphs::Paragraphs;
 use crate::rules::{Finding, Gate, RuleId, Severity, catalog};
 use crate::text::{Edit, LineIndex, Span, apply_edits, count, lines};
 
@@ -75,23 +76,23 @@ impl Rewrites {
         Rewrites { results: vec![Rewritten::new(None, span, result)], left_over: 0 }
     }
 
-    /// `old` is the text as it was, and `diff` the way from there to [`with_taken`].
+    /// `old` is the draft as it was, and `diff` the way from there to [`with_taken`].
     pub fn report(
         &self,
         path: String,
-        old: &str,
+        old: &Analysis,
         diff: String,
         written: bool,
         judge: &Judge,
     ) -> RewritesReport {
-        let index = LineIndex::new(old);
+        let (index, paragraphs) = (LineIndex::new(&old.document.text), Paragraphs::of(old));
         let voice = self.results.iter().find_map(|it| it.result.as_ref().ok()?.voice.as_ref());
         RewritesReport {
             version: 1,
             path,
             written,
             diff,
-            rewrites: self.results.iter().map(|it| it.entry(&index)).collect(),
+            rewrites: self.results.iter().map(|it| it.entry(&index, &paragraphs)).collect(),
             left_over: self.left_over,
             voice_match: voice.map(VoiceShift::matches),
             judge: judge.name(),

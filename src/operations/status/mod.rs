@@ -4,6 +4,7 @@ mod draft;
 mod echoes;
 pub mod overview;
 mod page;
+mod posts;
 mod public;
 #[cfg(test)]
 mod tests;
@@ -17,12 +18,14 @@ use serde::Serialize;
 pub use self::draft::{Circumstances, DraftStatus};
 pub use self::echoes::Echo;
 use self::echoes::Wordings;
-use self::public::{PublicPool, PublicScript};
+use self::posts::{Client, Post};
+use self::public::{PublicPool, PublicText};
 use super::check::{FileError, FilesReport};
+use super::not_read::NotRead;
 use crate::analysis::{Analysis, AuditState, Standing, Timing, Verdict, clock, script_keys};
 use crate::audit::{Status, is_drafter};
 use crate::document::frontmatter::Node;
-use crate::document::{BlockKind, Kind};
+use crate::document::{BlockKind, Document, Kind};
 use crate::rules::Gate;
 use crate::text::excerpt;
 use crate::voice::Likeness;
@@ -31,8 +34,14 @@ use crate::voice::Likeness;
 pub struct Pool {
     version: u32,
     pub scripts: Vec<Row>,
-    /// How many of the files that were read are no scripts.
+    /// The posts by their voice profile, if they were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clients: Option<Vec<Client>>,
+    /// How many of the files that were read have no row.
     pub other_files: usize,
+    /// How many files of the folders were passed over for their format.
+    #[schemars(with = "usize")]
+    pub not_read: NotRead,
     pub errors: Vec<FileError>,
     /// Every pillar, those with no script too. It is empty if no script has one.
     pub pillars: Vec<Coverage>,
@@ -96,10 +105,19 @@ pub struct Coverage {
     pub as_second: usize,
 }
 
+/// What is wanted beyond the scripts' rows.
+#[derive(Clone, Copy)]
+pub struct Wanted {
+    pub posts: bool,
+    pub page: bool,
+}
+
 /// What is kept of one file, as its analysis is too large to hold on to.
 pub struct Surveyed {
+    file: Option<PathBuf>,
     script: Option<Script>,
-    /// The files that stand behind it, and so are no scripts.
+    post: Option<Post>,
+    /// The files that stand behind it, and so are no drafts.
     backing: Vec<PathBuf>,
 }
 
@@ -107,8 +125,7 @@ struct Script {
     row: Row,
     wordings: Wordings,
     pillars: Vec<String>,
-    file: Option<PathBuf>,
-    public: Option<PublicScript>,
+    public: Option<PublicText>,
 }
 
 impl Surveyed {
@@ -117,49 +134,86 @@ impl Surveyed {
         name: String,
         file: Option<PathBuf>,
         analysis: &Analysis,
-        for_page: bool,
+        wanted: Wanted,
     ) -> Surveyed {
-        let is_script = analysis.document.kind == Kind::Script && !analysis.is_backing();
-        let script = is_script.then(|| Script {
-            row: Row::of(name, analysis),
-            wordings: Wordings::of(&analysis.document),
-            pillars: analysis.settings().brand.pillars.clone(),
-            file,
-            public: for_page.then(|| PublicScript::of(analysis)),
-        });
-        Surveyed { script, backing: analysis.backing_files() }
+        let mut surveyed =
+            Surveyed { file, script: None, post: None, backing: analysis.backing_files() };
+        match analysis.document.kind {
+            _ if analysis.is_backing() => {}
+            Kind::Script => {
+                surveyed.script = Some(Script {
+                    row: Row::of(name, analysis),
+                    wordings: Wordings::of(&analysis.document),
+                    pillars: analysis.settings().brand.pillars.clone(),
+                    public: wanted.page.then(|| PublicText::of_script(analysis)),
+                });
+            }
+            Kind::Prose if wanted.posts && !posts::is_named_as_notes(Path::new(&name)) => {
+                surveyed.post = Some(Post::of(name, analysis, wanted.page));
+            }
+            Kind::Prose | Kind::Persona => {}
+        }
+        surveyed
     }
 }
 
-pub fn status(read: FilesReport<Surveyed>) -> Pool {
-    pooled(read).0
+pub fn status(read: FilesReport<Surveyed>, lists_posts: bool) -> Pool {
+    pooled(read, lists_posts).0
 }
 
-/// The pool, and one page that shows a client each script that was surveyed for it.
-pub fn status_with_page(read: FilesReport<Surveyed>) -> (Pool, String) {
-    let (pool, scripts) = pooled(read);
-    let page = page::page(&PublicPool::of(&pool, scripts.into_iter().flatten().collect()));
+/// The pool, and one page that shows a client each draft that was surveyed for it.
+pub fn status_with_page(read: FilesReport<Surveyed>, lists_posts: bool) -> (Pool, String) {
+    let (pool, scripts, posts) = pooled(read, lists_posts);
+    let page = page::page(&PublicPool::of(&pool, scripts, posts));
     (pool, page)
 }
 
-fn pooled(read: FilesReport<Surveyed>) -> (Pool, Vec<Option<PublicScript>>) {
+/// With what the page shows of the scripts, and of each client's posts.
+fn pooled(
+    read: FilesReport<Surveyed>,
+    lists_posts: bool,
+) -> (Pool, Vec<PublicText>, Vec<Vec<PublicText>>) {
     let files = read.files.len();
     let backing: HashSet<PathBuf> = read.files.iter().flat_map(|it| it.backing.clone()).collect();
-    let is_backing = |it: &Script| it.file.as_ref().is_some_and(|file| backing.contains(file));
-    let scripts = read.files.into_iter().filter_map(|it| it.script).filter(|it| !is_backing(it));
-    let (scripts, wordings, pillars, public): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
-        scripts.map(|it| (it.row, it.wordings, it.pillars, it.public)).collect();
+    let is_backing = |it: &Surveyed| it.file.as_ref().is_some_and(|file| backing.contains(file));
+    let drafts = read.files.into_iter().filter(|it| !is_backing(it));
+    let (scripts, posts): (Vec<_>, Vec<_>) = drafts.map(|it| (it.script, it.post)).collect();
+    let (scripts, wordings, pillars, public): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) = scripts
+        .into_iter()
+        .flatten()
+        .map(|it| (it.row, it.wordings, it.pillars, it.public))
+        .collect();
+    let posts: Vec<Post> = posts.into_iter().flatten().collect();
+    let other_files = files - scripts.len() - posts.len();
+    let (clients, public_posts) = posts::by_client(posts);
     let paths: Vec<&str> = scripts.iter().map(|row| row.path.as_str()).collect();
     let pool = Pool {
         version: 1,
-        other_files: files - scripts.len(),
+        clients: lists_posts.then_some(clients),
+        other_files,
+        not_read: read.not_read,
         errors: read.errors,
         pillars: coverage(&scripts, &pillars),
         repeated_quotes: echoes::quotes(&wordings, &paths),
         recurring_wordings: echoes::wordings(&wordings, &paths),
         scripts,
     };
-    (pool, public)
+    (pool, public.into_iter().flatten().collect(), public_posts)
+}
+
+impl Pool {
+    /// What to know before its page is sent.
+    pub fn caution(&self) -> Option<&'static str> {
+        let is_mixed = self.clients.as_ref().is_some_and(|it| it.len() > 1);
+        is_mixed.then_some("The page holds the posts of several voices. Make a client's page from their folder alone.")
+    }
+}
+
+fn title(document: &Document, path: &str) -> String {
+    let heading = document.blocks.iter().take(3).find(|it| it.kind == BlockKind::Heading(1));
+    let file_name = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
+    let title = document.value("title").and_then(Node::text).or(heading.map(|it| &*it.text));
+    excerpt(title.filter(|it| !it.trim().is_empty()).unwrap_or(&file_name), 100)
 }
 
 /// `names` has the pillars of each script's own project. Those of another name are counted apart.
@@ -189,15 +243,12 @@ impl Row {
                 .and_then(script_keys::pillar)
                 .filter(|it| (1..=pillars.len()).contains(it))
         };
-        let heading = document.blocks.iter().take(3).find(|it| it.kind == BlockKind::Heading(1));
-        let file_name = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy();
-        let title = document.value("title").and_then(Node::text).or(heading.map(|it| &*it.text));
         let standing = Standing::of(analysis);
         let mut unchecked_gates = standing.gates_with(Status::NotJudged);
         unchecked_gates.retain(|gate| !gate.is_judged());
         let first = pillar("pillar_primary");
         Row {
-            title: excerpt(title.filter(|it| !it.trim().is_empty()).unwrap_or(&file_name), 100),
+            title: title(document, &path),
             pillar: first,
             pillar_name: first.map(|it| pillars[it - 1].clone()).filter(|it| !it.is_empty()),
             second_pillar: pillar("pillar_secondary"),
@@ -209,9 +260,7 @@ impl Row {
             judge: standing.judge,
             is_reflection_missing: standing.lacks_reflection,
             profile: analysis.setup.profile_name(),
-            voice_match: analysis
-                .voice_match()
-                .map(|it| Voice { score: it.score, verdict: it.verdict }),
+            voice_match: Voice::of(analysis),
             path,
         }
     }
@@ -250,10 +299,16 @@ impl Row {
             judge => judge.clone().unwrap_or_default(),
         }
     }
+}
+
+impl Voice {
+    fn of(analysis: &Analysis) -> Option<Voice> {
+        analysis.voice_match().map(|it| Voice { score: it.score, verdict: it.verdict })
+    }
 
     /// "like you, 0.91 of 1", or nothing.
-    pub fn voice_cell(&self) -> String {
-        let Some(Voice { score, verdict }) = &self.voice_match else { return String::new() };
+    fn cell(voice: Option<&Voice>) -> String {
+        let Some(Voice { score, verdict }) = voice else { return String::new() };
         format!("{}, {score:.2} of 1", verdict.wording())
     }
 }

@@ -3,53 +3,110 @@
 
 use std::collections::BTreeSet;
 
-use super::{Coverage, Echo, Pool, Row};
+use super::posts::{Client, PostRow};
+use super::{Coverage, Echo, Pool, Row, Voice};
 use crate::text::{count, plain};
 
 pub struct Overview<'a> {
     /// "11 scripts, 3 with a failing gate."
     pub summary: String,
-    /// Of the columns after the title. One that no script fills is left out.
-    pub headings: Vec<&'static str>,
-    pub rows: Vec<(&'a Row, Vec<String>)>,
+    /// That of the scripts, and one for each client's posts. None is empty.
+    pub tables: Vec<Table<'a>>,
     /// Those that have something in them.
     pub sections: Vec<Section<'a>>,
 }
 
+pub struct Table<'a> {
+    /// The scripts' has none.
+    pub title: Option<String>,
+    /// A column that no row fills is left out.
+    pub headings: Vec<&'static str>,
+    pub rows: Vec<Line<'a>>,
+}
+
+pub struct Line<'a> {
+    pub title: &'a str,
+    pub path: &'a str,
+    pub is_failing: bool,
+    /// Those after the title and the file.
+    pub cells: Vec<String>,
+}
+
 pub struct Section<'a> {
-    pub heading: &'static str,
-    /// Each with the paths of the scripts that it is about.
+    pub heading: String,
+    /// Each with the paths of the drafts that it is about.
     pub items: Vec<(String, &'a [String])>,
 }
 
-type Cell = fn(&Row) -> String;
+type Column<Row> = (&'static str, fn(&Row) -> String);
 
-const COLUMNS: [(&str, Cell); 6] = [
+const SCRIPT_COLUMNS: [Column<Row>; 6] = [
     ("Pillar", Row::pillar_cell),
     ("Time to say", time_cell),
     ("Full run", Row::audit_cell),
     ("Judged by", Row::judge_cell),
-    ("Voice", Row::voice_cell),
+    ("Voice", |it| Voice::cell(it.voice_match.as_ref())),
     ("Failing gates", Row::gates_cell),
 ];
+const POST_COLUMNS: [Column<PostRow>; 4] = [
+    ("Words", |it| it.words.to_string()),
+    ("Errors", |it| it.errors.to_string()),
+    ("Warnings", |it| it.warnings.to_string()),
+    ("Voice", |it| Voice::cell(it.voice_match.as_ref())),
+];
+
+impl<'a> Table<'a> {
+    /// `describe` gives a row's title and path, and whether it fails.
+    fn of<Row>(
+        noun: &'static str,
+        rows: &'a [Row],
+        columns: &[Column<Row>],
+        describe: fn(&Row) -> (&str, &str, bool),
+    ) -> Table<'a> {
+        let is_filled = |(_, cell): &&Column<Row>| rows.iter().any(|it| !cell(it).is_empty());
+        let columns: Vec<&Column<Row>> = columns.iter().filter(is_filled).collect();
+        let line = |row| {
+            let (title, path, is_failing) = describe(row);
+            Line { title, path, is_failing, cells: columns.iter().map(|it| it.1(row)).collect() }
+        };
+        let headings = [noun, "File"].into_iter().chain(columns.iter().map(|it| it.0)).collect();
+        Table { title: None, headings, rows: rows.iter().map(line).collect() }
+    }
+}
 
 impl Overview<'_> {
     pub fn of(pool: &Pool) -> Overview<'_> {
-        let is_filled =
-            |(_, cell): &(&str, Cell)| pool.scripts.iter().any(|it| !cell(it).is_empty());
-        let (headings, cells): (Vec<&str>, Vec<Cell>) =
-            COLUMNS.into_iter().filter(is_filled).unzip();
-        let rows =
-            pool.scripts.iter().map(|row| (row, cells.iter().map(|cell| cell(row)).collect()));
+        let mut tables = vec![Table::of("Script", &pool.scripts, &SCRIPT_COLUMNS, |it| {
+            (&it.title, &it.path, it.is_failing())
+        })];
         let pillars = pool.pillars.iter().map(|it| (coverage(it), &[][..]));
         let mut sections = vec![
-            Section { heading: "Pillars, the themes that you keep to", items: pillars.collect() },
+            Section {
+                heading: "Pillars, the themes that you keep to".to_owned(),
+                items: pillars.collect(),
+            },
             echoes("Quotes used more than once", &pool.repeated_quotes),
             echoes("Wordings that come back", &pool.recurring_wordings),
         ];
+        for client in pool.clients.iter().flatten() {
+            let table = Table::of("Post", &client.posts, &POST_COLUMNS, |it| {
+                (&it.title, &it.path, it.errors > 0)
+            });
+            tables.push(Table { title: Some(format!("Posts {}", whose(client))), ..table });
+            let heading = format!("Wordings that come back in the posts {}", whose(client));
+            sections.push(echoes(&heading, &client.recurring_wordings));
+        }
+        tables.retain(|table| !table.rows.is_empty());
         sections.retain(|section| !section.items.is_empty());
-        Overview { summary: summary(pool), headings, rows: rows.collect(), sections }
+        Overview { summary: summary(pool), tables, sections }
     }
+}
+
+fn whose(client: &Client) -> String {
+    client
+        .profile
+        .as_ref()
+        .map_or("with no voice profile".to_owned(), |it| format!("in the voice of {it}"))
 }
 
 /// An item of a section as a line. `name` gives what stands for a script's path.
@@ -75,9 +132,9 @@ fn coverage(pillar: &Coverage) -> String {
     }
 }
 
-fn echoes<'a>(heading: &'static str, found: &'a [Echo]) -> Section<'a> {
+fn echoes<'a>(heading: &str, found: &'a [Echo]) -> Section<'a> {
     Section {
-        heading,
+        heading: heading.to_owned(),
         items: found.iter().map(|it| (format!("“{}”", it.text), &*it.paths)).collect(),
     }
 }
@@ -89,9 +146,18 @@ fn summary(pool: &Pool) -> String {
         0 => format!("{scripts}."),
         failing => format!("{scripts}, {failing} with a failing gate."),
     };
-    if pool.other_files > 0 {
-        summary += &format!(" Not read as scripts: {}.", count(pool.other_files, "file"));
+    if let Some(clients) = &pool.clients {
+        let posts = count(clients.iter().map(|it| it.posts.len()).sum(), "post");
+        let voices =
+            count(clients.iter().filter(|it| it.profile.is_some()).count(), "voice profile");
+        let scripts = if pool.scripts.is_empty() { String::new() } else { summary + " " };
+        summary = format!("{scripts}{posts}, under {voices}.");
     }
+    if pool.other_files > 0 {
+        let kinds = if pool.clients.is_some() { "scripts or posts" } else { "scripts" };
+        summary += &format!(" Not read as {kinds}: {}.", count(pool.other_files, "file"));
+    }
+    summary.extend(pool.not_read.sentence().map(|it| format!(" {it}")));
     let profiles: BTreeSet<&str> =
         pool.scripts.iter().filter_map(|it| it.profile.as_deref()).collect();
     if !profiles.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::public::{Part, Public, PublicPool, PublicRow, PublicScript, Time};
+use super::public::{Part, Public, PublicPool, PublicPost, PublicRow, PublicText, Time};
 use super::{Audit, time_cell};
 use crate::analysis::clock;
 use crate::document::Channel;
@@ -25,30 +25,76 @@ pub fn page(pool: &PublicPool) -> String {
     body += &echoes("Quotes used more than once", &pool.repeated_quotes, pool);
     body += &echoes("Wordings that come back", &pool.recurring_wordings, pool);
     body += "</div>";
+    let clients = pool.posts.as_deref().unwrap_or_default();
+    let is_open = pool.scripts.len() + clients.iter().flatten().count() <= MOST_OPEN;
     for (at, (row, script)) in pool.scripts.iter().enumerate() {
-        let open = if pool.scripts.len() <= MOST_OPEN { " open" } else { "" };
-        let facts = row.pillar.iter().map(Public::html).chain([time(row.time)]);
-        let (title, facts) = (script.title.html(), facts.collect::<Vec<_>>().join(" · "));
-        // A link to something inside a fold opens the fold.
-        let _ = write!(
-            body,
-            "<details class=\"card script\"{open}><summary><h3>{title}</h3><span class=\"quiet\">{facts}</span></summary>\
-             <div id=\"script-{at}\">{}<div class=\"marked\">{}</div></div></details>",
-            timeline(&script.beats),
-            marked_text(script)
-        );
+        let facts: Vec<String> =
+            row.pillar.iter().map(Public::html).chain([time(row.time)]).collect();
+        body += &card(&format!("script-{at}"), script, &facts.join(" · "), is_open);
     }
+    for (client, posts) in clients.iter().enumerate() {
+        let heading = if clients.len() > 1 {
+            format!("Posts in voice {}", client + 1)
+        } else {
+            "Posts".to_owned()
+        };
+        body += &posts_of(client, &heading, posts, is_open);
+    }
+    let drafts = if clients.is_empty() { "Scripts" } else { "Drafts" };
+    let note = if pool.scripts.is_empty() {
+        ""
+    } else {
+        " Times are estimates from the number of spoken words."
+    };
     format!(
         "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\
-         <title>Scripts at a glance</title><style>{}</style></head>\n<body><main>{body}</main>\
-         <footer>Made with voicegate. Times are estimates from the number of spoken words.</footer></body></html>\n",
+         <title>{drafts} at a glance</title><style>{}</style></head>\n<body><main>{body}</main>\
+         <footer>Made with voicegate.{note}</footer></body></html>\n",
         include_str!("page.css")
     )
 }
 
+fn card(id: &str, text: &PublicText, facts: &str, is_open: bool) -> String {
+    let (title, open) = (text.title.html(), if is_open { " open" } else { "" });
+    // A link to something inside a fold opens the fold.
+    format!(
+        "<details class=\"card script\"{open}><summary><h3>{title}</h3><span class=\"quiet\">{facts}</span></summary>\
+         <div id=\"{id}\">{}<div class=\"marked\">{}</div></div></details>",
+        timeline(&text.beats),
+        marked_text(text)
+    )
+}
+
+/// One client's table, and a card for each post.
+fn posts_of(client: usize, heading: &str, posts: &[PublicPost], is_open: bool) -> String {
+    let (mut rows, mut cards) = (String::new(), String::new());
+    for (at, PublicPost { words, voice, text }) in posts.iter().enumerate() {
+        let (id, title) = (format!("post-{client}-{at}"), text.title.html());
+        let (marks, voice) = (text.marks.len() + text.more_marks, voice.unwrap_or("not measured"));
+        let _ = write!(
+            rows,
+            "<tr><th scope=\"row\"><a href=\"#{id}\">{title}</a></th><td data-name=\"Words\">{words}</td>\
+             <td data-name=\"Marks\">{marks}</td><td data-name=\"Voice\">{voice}</td></tr>"
+        );
+        cards += &card(&id, text, &count(*words, "word"), is_open);
+    }
+    format!(
+        "<section class=\"card\"><h2>{heading}</h2><table><thead><tr><th>Post</th><th>Words</th><th>Marks</th>\
+         <th>Voice</th></tr></thead><tbody>{rows}</tbody></table></section>{cards}"
+    )
+}
+
 fn summary(pool: &PublicPool) -> String {
+    let scripts = count(pool.scripts.len(), "script");
+    let drafts = match pool.posts.as_ref().map(|it| count(it.iter().flatten().count(), "post")) {
+        Some(posts) if pool.scripts.is_empty() => {
+            return format!("<header><h1>{posts} at a glance</h1></header>");
+        }
+        Some(posts) => format!("{scripts} and {posts}"),
+        None => scripts,
+    };
     let rows = || pool.scripts.iter().map(|(row, _)| row);
     let among = |test: fn(&PublicRow) -> bool| rows().filter(|row| test(row)).count().to_string();
     let figures = [
@@ -58,10 +104,7 @@ fn summary(pool: &PublicPool) -> String {
         (among(|row| row.audit == Audit::Passed), "passed the full run"),
     ];
     let figures = figures.map(|(figure, what)| format!("<li><b>{figure}</b> {what}</li>")).concat();
-    format!(
-        "<header><h1>{} at a glance</h1><ul class=\"figures\">{figures}</ul></header>",
-        count(pool.scripts.len(), "script")
-    )
+    format!("<header><h1>{drafts} at a glance</h1><ul class=\"figures\">{figures}</ul></header>")
 }
 
 fn link(at: usize, pool: &PublicPool) -> String {
@@ -149,7 +192,7 @@ fn echoes(heading: &str, echoes: &[(Public, Vec<usize>)], pool: &PublicPool) -> 
 }
 
 /// Each mark carries its number in the list below the text.
-fn marked_text(script: &PublicScript) -> String {
+fn marked_text(script: &PublicText) -> String {
     let language = serde_json::to_string(&script.language).unwrap_or_default();
     let mut html = format!("<div class=\"text\" lang={language}>");
     for part in &script.parts {

@@ -3,13 +3,16 @@
 
 use std::collections::HashMap;
 
+use super::posts::{Client, PostRow};
 use super::{Audit, Echo, Pool, Row};
 use crate::analysis::Analysis;
 use crate::document::frontmatter::Node;
-use crate::document::{Block, BlockKind, Channel, Document, without_brackets};
+use crate::document::{
+    Basis, Block, BlockKind, Channel, Document, Kind, ParseOptions, Reason, without_brackets,
+};
 use crate::language::Language;
 use crate::rules::{Finding, Severity, catalog};
-use crate::text::{Span, excerpt, plain};
+use crate::text::{Span, SpanSet, excerpt, plain};
 
 /// A script with more findings than this has the rest counted.
 const MOST_MARKED: usize = 200;
@@ -20,7 +23,10 @@ const MOST_MARKED: usize = 200;
 pub struct Public(String);
 
 pub struct PublicPool {
-    pub scripts: Vec<(PublicRow, PublicScript)>,
+    pub scripts: Vec<(PublicRow, PublicText)>,
+    /// By voice profile, if they were asked for. A profile's folder may name another client, so
+    /// none is named.
+    pub posts: Option<Vec<Vec<PublicPost>>>,
     /// How many files could not be read. Any of them may be no script, so none is named.
     pub unread: usize,
     /// Those that the writer has named, with how many scripts have each first, and how many second.
@@ -40,7 +46,13 @@ pub struct PublicRow {
     pub judge: Option<Public>,
 }
 
-pub struct PublicScript {
+pub struct PublicPost {
+    pub words: usize,
+    pub voice: Option<&'static str>,
+    pub text: PublicText,
+}
+
+pub struct PublicText {
     pub title: Public,
     pub language: Language,
     /// Each with the second at which its timecode starts it.
@@ -76,8 +88,16 @@ impl Public {
 }
 
 impl PublicPool {
-    /// `scripts` are in the order of the pool's.
-    pub fn of(pool: &Pool, scripts: Vec<PublicScript>) -> PublicPool {
+    /// `scripts` and `posts` are in the order of the pool's.
+    pub fn of(pool: &Pool, scripts: Vec<PublicText>, posts: Vec<Vec<PublicText>>) -> PublicPool {
+        let post = |(row, text): (&PostRow, PublicText)| PublicPost {
+            words: row.words,
+            voice: row.voice_match.as_ref().map(|it| it.verdict.wording()),
+            text,
+        };
+        let of_client = |(client, texts): (&Client, Vec<PublicText>)| {
+            client.posts.iter().zip(texts).map(post).collect()
+        };
         let indexes: HashMap<&str, usize> =
             pool.scripts.iter().enumerate().map(|(at, row)| (&*row.path, at)).collect();
         let echo = |it: &Echo| {
@@ -86,6 +106,7 @@ impl PublicPool {
         let named = pool.pillars.iter().filter(|it| it.name.is_some());
         PublicPool {
             scripts: pool.scripts.iter().map(PublicRow::of).zip(scripts).collect(),
+            posts: pool.clients.as_ref().map(|it| it.iter().zip(posts).map(of_client).collect()),
             unread: pool.errors.len(),
             pillars: named.map(|it| (Public(it.label()), it.scripts, it.as_second)).collect(),
             repeated_quotes: pool.repeated_quotes.iter().map(echo).collect(),
@@ -113,30 +134,86 @@ impl PublicRow {
     }
 }
 
-impl PublicScript {
-    pub fn of(analysis: &Analysis) -> PublicScript {
+impl PublicText {
+    pub fn of_script(analysis: &Analysis) -> PublicText {
         let document = &analysis.document;
-        let is_heard = |finding: &&Finding| {
-            let mut blocks = document.blocks_at(finding.span).iter();
-            blocks.any(|block| block.passage_at(block.local(finding.span)).is_some())
-        };
-        let shown = analysis.findings.iter().filter(|it| it.severity <= Severity::Warning);
-        let all: Vec<&Finding> = shown.filter(is_heard).collect();
-        let findings = &all[..all.len().min(MOST_MARKED)];
+        let (findings, more_marks) =
+            marked(analysis, |block, span| block.passage_at(span).is_some());
         let beats = document.beats.iter().zip(analysis.timing().beats).map(|(beat, it)| {
             let time =
                 Time { seconds: it.seconds, allowed: it.allowed_seconds, overruns: it.overruns };
             (Public(beat.name()), it.starts_at, time)
         });
-        PublicScript {
-            title: title(document),
+        let opening = document.sentences().next().map(|it| public_text(it.block, it.local));
+        PublicText {
+            title: title(document, opening),
             language: document.language,
             beats: beats.collect(),
-            parts: parts(document, findings),
-            marks: findings.iter().copied().map(Mark::of).collect(),
-            more_marks: all.len() - findings.len(),
+            parts: parts(document, &findings),
+            marks: findings.into_iter().map(Mark::of).collect(),
+            more_marks,
         }
     }
+
+    pub fn of_post(analysis: &Analysis) -> PublicText {
+        let (document, notes) = (&analysis.document, notes_in_post(analysis));
+        let (findings, more_marks) =
+            marked(analysis, |block, span| !notes.overlaps(block.source(span)));
+        let (mut parts, mut heading, mut opening) = (Vec::new(), None, None);
+        for block in &document.blocks {
+            let own_notes: SpanSet =
+                notes.overlapping(block.extent()).map(|it| block.local(it)).collect();
+            let spans: Vec<Span> = own_notes
+                .gaps(block.whole())
+                .into_iter()
+                .flat_map(|it| block.public_parts(it))
+                .collect();
+            let text: String = spans.iter().map(|&it| &block.text[it]).collect();
+            if let BlockKind::Heading(level) = block.kind {
+                // It is shown with its first paragraph, so that one over notes stays behind too.
+                let is_title = level == 1 && parts.is_empty();
+                heading = (!is_title).then(|| Part::Beat(Public(without_brackets(&text))));
+            } else if text.contains(char::is_alphanumeric) {
+                let pieces = spans.into_iter().flat_map(|span| pieces(block, span, &findings));
+                parts.extend(heading.take());
+                parts.push(Part::Paragraph(Channel::Spoken, pieces.collect()));
+                opening.get_or_insert(text);
+            }
+        }
+        PublicText {
+            title: title(document, opening),
+            language: document.language,
+            beats: Vec::new(),
+            parts,
+            marks: findings.into_iter().map(Mark::of).collect(),
+            more_marks,
+        }
+    }
+}
+
+/// The findings that get a mark, and how many more `is_shown` holds for.
+fn marked(analysis: &Analysis, is_shown: impl Fn(&Block, Span) -> bool) -> (Vec<&Finding>, usize) {
+    let is_marked = |finding: &&Finding| {
+        let mut blocks = analysis.document.blocks_at(finding.span).iter();
+        finding.severity <= Severity::Warning
+            && blocks.any(|block| is_shown(block, block.local(finding.span)))
+    };
+    let mut findings = analysis.findings.iter().filter(is_marked);
+    (findings.by_ref().take(MOST_MARKED).collect(), findings.count())
+}
+
+/// A writer marks notes in a post as in a script, and only a script's reading finds them.
+fn notes_in_post(analysis: &Analysis) -> SpanSet {
+    let options = ParseOptions { kind: Some(Kind::Script), ..analysis.parse_options() };
+    let scaffolding = Document::parse(analysis.document.text.clone(), options).scaffolding;
+    let notes = scaffolding.into_iter().filter(|it| {
+        it.basis == Basis::Marked
+            && matches!(
+                it.reason,
+                Reason::Notes | Reason::Corrected | Reason::Direction | Reason::Fact
+            )
+    });
+    notes.map(|it| it.span).collect()
 }
 
 impl Mark {
@@ -147,8 +224,8 @@ impl Mark {
     }
 }
 
-/// A file's name is the writer's own business, so a script with no title goes by its first words.
-fn title(document: &Document) -> Public {
+/// A file's name is the writer's own business, so a draft with no title goes by its first words.
+fn title(document: &Document, opening: Option<String>) -> Public {
     let is_title = |block: &&Block| {
         block.kind == BlockKind::Heading(1)
             && !document.beats.iter().any(|beat| beat.label.overlaps(block.extent()))
@@ -156,9 +233,8 @@ fn title(document: &Document) -> Public {
     let heading = document.blocks.first().filter(is_title).map(|it| public_text(it, it.whole()));
     let given = document.value("title").and_then(Node::text).map(str::to_owned).or(heading);
     let given = given.map(|it| without_brackets(&it)).filter(|it| !it.is_empty());
-    let opening =
-        || document.sentences().next().map(|it| excerpt(&public_text(it.block, it.local), 50));
-    Public(excerpt(&given.or_else(opening).unwrap_or("Untitled".to_owned()), 100))
+    let opening = opening.map(|it| excerpt(&it, 50));
+    Public(excerpt(&given.or(opening).unwrap_or("Untitled".to_owned()), 100))
 }
 
 fn public_text(block: &Block, span: Span) -> String {

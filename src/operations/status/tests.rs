@@ -12,6 +12,7 @@ fn surveyed(files: &[(&str, &str)]) -> (Pool, String) {
     survey::status_with_page(
         &inputs::find(&[folder.path().to_owned()], &resolver, false).found,
         &resolver,
+        false,
     )
 }
 

@@ -12,6 +12,8 @@ use crate::preserve::{self, Comparison, Difference, Scope, Status, Subject};
 use crate::text::excerpt;
 
 pub struct Verification<'a> {
+    /// The earlier version comes as a text, which does not show it.
+    pub was_word: bool,
     before: Analysis,
     after: &'a Analysis,
     scope: Scope,
@@ -47,7 +49,7 @@ pub fn verify<'a>(
     let scope = scope(allowed, [&before, after])?;
     let comparison = preserve::verify(&before, after, &scope);
     ensure!(!comparison.is_refused, "{}", comparison.summary());
-    Ok(Verification { before, after, scope, comparison, meaning: None })
+    Ok(Verification { was_word: false, before, after, scope, comparison, meaning: None })
 }
 
 impl Verification<'_> {

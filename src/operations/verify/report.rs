@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Verification;
+use crate::operations::paragraphs::{Paragraph, Paragraphs};
 use crate::preserve::{Change, Difference, Status, Subject};
 use crate::text::{LineColumn, LineIndex, Span, excerpt};
 
@@ -83,11 +84,15 @@ pub struct Quote {
     pub text: String,
     pub start: LineColumn,
     pub end: LineColumn,
+    /// Only in a Word file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub paragraph: Option<Paragraph>,
 }
 
 impl Quote {
-    pub fn new(text: String, span: Span, index: &LineIndex) -> Quote {
-        Quote { text, start: index.locate(span.start), end: index.locate(span.end) }
+    pub fn new(text: String, span: Span, index: &LineIndex, paragraphs: &Paragraphs) -> Quote {
+        let (start, end) = (index.locate(span.start), index.locate(span.end));
+        Quote { text, start, end, paragraph: paragraphs.at(span.start) }
     }
 }
 
@@ -95,8 +100,19 @@ impl Verification<'_> {
     pub fn report(&self) -> VerifyReport {
         let texts = [&self.before, self.after].map(|it| it.document.text.as_str());
         let indices = texts.map(LineIndex::new);
+        let earlier = if self.was_word {
+            Paragraphs::of_word(&self.before.document)
+        } else {
+            Paragraphs::default()
+        };
+        let paragraphs = [earlier, Paragraphs::of(self.after)];
         let quote = |side: usize, span: Span| {
-            Quote::new(excerpt(&texts[side][span], LONGEST_QUOTE), span, &indices[side])
+            Quote::new(
+                excerpt(&texts[side][span], LONGEST_QUOTE),
+                span,
+                &indices[side],
+                &paragraphs[side],
+            )
         };
         let located = |list: &[Difference]| {
             let locate = |it: &Difference| LocatedDifference {

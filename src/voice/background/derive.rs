@@ -34,9 +34,8 @@ impl Genre {
         let mut genre = Genre { pieces: Vec::new(), weight };
         for sample in samples {
             let text = sample.text_in(language);
-            let long = pieces(&text, PIECE_WORDS)
-                .into_iter()
-                .filter(|it| word_count(it) >= SHORTEST_PIECE);
+            let long =
+                pieces(text, PIECE_WORDS).into_iter().filter(|it| word_count(it) >= SHORTEST_PIECE);
             genre.pieces.extend(long.take(PIECES_A_TEXT).map(<[Paragraph]>::to_vec));
         }
         ensure!(
@@ -112,17 +111,15 @@ fn norms(background: &Background, texts: &[&[Paragraph]]) -> Vec<Norm> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::document::Document;
 
     #[test]
     fn derived_statistics_read_back_and_tell_their_genres_apart() {
         let texts =
             ["We sailed at dawn and the wind held. ", "The tenant shall give notice in writing. "];
         let genres = texts.map(|sentence| {
-            let document = Document::parse(sentence.repeat(40), Default::default());
             Genre::of(
                 "",
-                &[Sample { path: "".into(), document, is_transcript: false }],
+                &[Sample::new(std::path::Path::new("").into(), sentence.repeat(40), None)],
                 1,
                 Language::English,
             )

@@ -4,7 +4,6 @@ use serde_json::json;
 
 use super::*;
 use crate::analysis::{Setup, analyze};
-use crate::document::ParseOptions;
 use crate::judge::scripted::ScriptedJudge;
 use crate::operations::rewrite::tests::{accepted, change, passages, scripted};
 use crate::preserve::Status;
@@ -18,14 +17,8 @@ const MERGED: &str = "We fired 40 cups, and the glaze did not run, not once.";
 
 /// Under the profile of a writer of long sentences and no contractions.
 fn drafted(text: &str) -> Analysis {
-    let sample = |_| Sample {
-        path: "post.md".into(),
-        document: Document::parse(
-            format!("{}\n\n", SAMPLE.repeat(3)).repeat(6),
-            ParseOptions::default(),
-        ),
-        is_transcript: false,
-    };
+    let post = format!("{}\n\n", SAMPLE.repeat(3)).repeat(6);
+    let sample = |_| Sample::new(std::path::Path::new("post.md").into(), post.clone(), None);
     let fingerprint = Fingerprint::of(&(0..6).map(sample).collect::<Vec<_>>()).unwrap();
     let markers = format!("> {SAMPLE}\n>\n> Tenmoku taught me patience in 1998.\n");
     let profile = Profile::new("".into(), Some(markers), None, None, Some(fingerprint));
