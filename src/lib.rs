@@ -1,7 +1,10 @@
-//! The library behind the `voicegate` binary. Its engine, which is all but the last five
-//! modules, also builds for WebAssembly.
+//! The library behind the `voicegate` binary. All but the last five modules also build for
+//! WebAssembly, as the page's engine.
 
-#![cfg_attr(target_family = "wasm", expect(dead_code, unused_imports, reason = "no front end"))]
+#![cfg_attr(
+    target_family = "wasm",
+    expect(dead_code, unused_imports, reason = "the page uses a part")
+)]
 
 mod analysis;
 mod audit;
@@ -20,7 +23,11 @@ mod rules;
 mod settings;
 mod sources;
 mod text;
+#[cfg(test)]
+mod typescript;
 mod voice;
+#[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only the page calls it"))]
+mod web;
 
 #[cfg(not(target_family = "wasm"))]
 mod cli;

@@ -72,6 +72,11 @@ function answerToPrompt(prompt) {
   return JSON.stringify(fill(schema, "", { job: "", material: prompt }));
 }
 
+/** For a chat, which gets several questions in one message. */
+export function answerTo(job, schema, material) {
+  return fill(schema, "", { job, material });
+}
+
 function fill(schema, field, question) {
   if (schema.enum) return schema.enum[0];
   const findsBait =

@@ -8,6 +8,8 @@ export default defineConfig(
   globalIgnores(["**/dist"]),
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
+  // These hand functions to the browser.
+  { files: ["web/test/*"], languageOptions: { globals: globals.browser } },
   {
     files: ["**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],

@@ -6,6 +6,7 @@ use serde::Serialize;
 use crate::document::{Document, seconds_in};
 use crate::rules::{Finding, RuleId};
 use crate::settings::Settings;
+use crate::text::count;
 
 const TARGET_KEY: &str = "target_duration";
 
@@ -59,6 +60,11 @@ impl Timing {
             overruns: overruns(seconds, target_seconds),
             beats: beats.collect(),
         }
+    }
+
+    /// "212 words, about 1:25 min to say"
+    pub fn summary(&self) -> String {
+        format!("{}, about {} to say", count(self.spoken_words, "word"), clock(self.seconds))
     }
 
     pub(super) fn overruns(&self, document: &Document) -> Vec<Finding> {

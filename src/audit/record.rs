@@ -133,6 +133,15 @@ pub fn is_drafter(judge: &str) -> bool {
     judge.split(BETWEEN_JUDGES).all(|it| it.starts_with("agent/"))
 }
 
+/// A chat whose answers the writer pastes in.
+pub const CHAT_JUDGE: &str = "chat/pasted";
+
+/// Whether each judge under this name is an agent or a chat, either of which may have drafted the
+/// script.
+pub fn may_be_drafter(judge: &str) -> bool {
+    judge.split(BETWEEN_JUDGES).all(|it| it == CHAT_JUDGE || is_drafter(it))
+}
+
 /// The value of `model` for the `earlier` judges and one more.
 pub fn judges_with(earlier: &str, judge: Option<&str>) -> String {
     match judge.filter(|&judge| earlier.split(BETWEEN_JUDGES).all(|it| it != judge)) {

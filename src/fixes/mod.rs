@@ -22,7 +22,7 @@ use rayon::prelude::*;
 pub use self::allowing::allowable_word;
 pub use self::keys::set_value;
 use self::site::Site;
-pub use self::sources::{insert_quote, yaml_text};
+pub use self::sources::{insert_quote, list_quote, yaml_text};
 use crate::analysis::Analysis;
 use crate::rules::{Finding, Fix, Mend, Remedy};
 use crate::text::{Edit, apply_edits};

@@ -2,7 +2,7 @@
 
 use super::quotes::restore;
 use crate::document::frontmatter::{Entry, Frontmatter};
-use crate::document::sources::listed;
+use crate::document::sources::{EXCERPT_KEY, listed};
 use crate::document::{Document, Kind};
 use crate::rules::Fix;
 use crate::text::words::is_quote_mark;
@@ -70,6 +70,12 @@ pub fn insert_quote(
         return Some(vec![Edit::replace(span, listing.text + &quote)]);
     }
     Some(vec![listing, Edit::replace(span, quote)])
+}
+
+/// Lists the attributed quotation at `span` under `sources`.
+pub fn list_quote(document: &Document, span: Span) -> Option<Edit> {
+    let quote = document.attributed_quotes.iter().find(|it| it.span == span)?;
+    listing(document, &format!("  - {EXCERPT_KEY}: {}\n", yaml_text(&quote.words)))
 }
 
 /// The end of the heading at `offset`, or of the first beat's.

@@ -36,7 +36,6 @@ pub struct OpenQuestion {
     pub schema: Map<String, Value>,
     /// Why the first answer was rejected, as a plain line. The prompt says so too.
     #[serde(skip)]
-    #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "it is shown to people"))]
     pub objection: Option<String>,
 }
 

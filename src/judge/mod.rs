@@ -114,10 +114,6 @@ impl Judge {
         Self { cache_use, usage: Arc::default(), ..self.clone() }
     }
 
-    pub fn is_agent(&self) -> bool {
-        self.name().starts_with("agent/")
-    }
-
     /// `provider/model`, as reports name the judge.
     pub fn name(&self) -> String {
         plain::line(&self.respondent.name())

@@ -152,7 +152,7 @@ impl Menu<'_> {
             Action::Audit => command(AUDIT, &[]),
             Action::AuditPastGate0 => command(AUDIT, &[json!({"force": true})]),
             Action::NoPillars => command(NO_PILLARS, &[]),
-            Action::ThatIsMe { span, rule } => command(THAT_IS_ME, &[range(span), json!(rule)]),
+            Action::ThatIsMe { span, rule, .. } => command(THAT_IS_ME, &[range(span), json!(rule)]),
             Action::AllowWord(word) => command(ALLOW_WORD, &[json!(word)]),
         };
         CodeAction { is_preferred: is_preferred.then_some(true), ..action }

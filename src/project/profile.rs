@@ -10,28 +10,14 @@ use super::samples::read_samples;
 use crate::operations::profile::{self, Built, interview};
 use crate::settings::ConfigError;
 use crate::text::line_ending;
+use crate::voice::Profile;
 use crate::voice::corrections::Correction;
-use crate::voice::profile::{
-    AUTHORING_FILE, FINGERPRINT_FILE, PROFILE_FILE, RULES_FILE, is_profile_file,
-};
+use crate::voice::profile::{PROFILE_FILE, is_profile_file};
 use crate::voice::sections::{HEAD, gap_after, with_section};
-use crate::voice::{Fingerprint, Profile};
 
 /// The profile in `folder`, if it holds any file of one.
 pub fn load(folder: &Path) -> Result<Option<Profile>, ConfigError> {
-    let fault = |name: &str, error: anyhow::Error| ConfigError {
-        file: folder.join(name),
-        line: error.downcast_ref::<serde_json::Error>().map(|it| it.line()).filter(|&it| it > 0),
-        cause: format!("{error:#}"),
-    };
-    let read = |name: &str| read_part(&folder.join(name)).map_err(|error| fault(name, error));
-    let fingerprint = read(FINGERPRINT_FILE)?.map(|json| Fingerprint::from_json(&json));
-    let fingerprint = fingerprint.transpose().map_err(|error| fault(FINGERPRINT_FILE, error))?;
-    let (markers, rules, authoring) =
-        (read(PROFILE_FILE)?, read(RULES_FILE)?, read(AUTHORING_FILE)?);
-    let exists =
-        fingerprint.is_some() || [&markers, &rules, &authoring].iter().any(|it| it.is_some());
-    Ok(exists.then(|| Profile::new(folder.to_owned(), markers, rules, authoring, fingerprint)))
+    profile::read(folder, |name| read_part(&folder.join(name)))
 }
 
 /// Builds a profile from the samples at `paths`, and writes it into `folder`.

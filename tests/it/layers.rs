@@ -24,7 +24,7 @@ const ENGINE: &[&str] = &[
 ];
 const OUTSIDE: &[&str] = &["project", "providers"];
 /// No front end uses another, except that the command line starts the two servers.
-const FRONT_ENDS: &[&str] = &["lsp", "mcp", "cli"];
+const FRONT_ENDS: &[&str] = &["web", "lsp", "mcp", "cli"];
 
 /// Each source file as its folder, its path and its code, without tests and comments.
 fn sources() -> Vec<(String, String, String)> {
@@ -34,7 +34,8 @@ fn sources() -> Vec<(String, String, String)> {
     for entry in ignore::Walk::new(&root) {
         let path = entry.unwrap().into_path();
         let name = path.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
-        let is_test = name.split(['/', '.']).any(|part| part == "tests" || part == "testing");
+        let is_test =
+            name.split(['/', '.']).any(|part| ["tests", "testing", "typescript"].contains(&part));
         if let Some((folder, _)) =
             name.split_once('/').filter(|_| name.ends_with(".rs") && !is_test)
         {
@@ -59,6 +60,7 @@ fn each_folder_uses_only_those_before_it() {
         for used in path.captures_iter(&code) {
             assert!(rank(&used[1]) <= rank(&folder), "{name} uses {}", &used[1]);
         }
+        assert!(!code.contains("crate::web"), "{name} uses web");
         assert!(folder != "mcp" || !code.contains("crate::lsp"), "{name} uses lsp");
     }
 }

@@ -1,4 +1,4 @@
-// Generated from the Rust types by `UPDATE_DOCS=1 cargo test typescript`.
+// Generated from the Rust types by `UPDATE_DOCS=1 cargo test types_are_current`.
 import { type MessageType, NotificationType, RequestType } from "vscode-languageclient/node";
 
 export type Answer = { summary?: string, error?: string, report?: string, text?: string, needsJudge?: boolean, cancelled?: boolean, ok?: boolean, accepted?: boolean, proposal?: ProposalSummary, models?: Array<string>, quotes?: Array<Passage>, status?: string, against?: Baseline, uri?: string, };

@@ -18,7 +18,6 @@ pub fn has_blocks(text: &str) -> bool {
 }
 
 /// All the text that a browser would show.
-#[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only the page is pasted into"))]
 pub fn markdown(html: &str) -> String {
     markdown::write(&Reader::default().read(html))
 }

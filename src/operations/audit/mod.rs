@@ -22,7 +22,7 @@ pub use self::report::{AuditReport, sent_unnamed};
 use super::Progress;
 use super::rewrite::{Target, rewrite};
 use crate::analysis::Analysis;
-use crate::audit::is_drafter;
+use crate::audit::may_be_drafter;
 use crate::document::{Draft, Kind};
 use crate::judge::{CacheUse, Forgetful, Judge, NotJudged, Store};
 use crate::rules::Gate;
@@ -68,10 +68,10 @@ pub async fn run(
     let judge = world.judge.map(|judge| judge.for_job(cache_use));
     let world = World { judge: judge.as_ref(), ..world };
     let mut outcome = judge_gates(script, world, options.force, &progress).await;
-    // An agent redrafts by itself.
+    // An agent or a chat redrafts by itself.
     if outcome.stopped_at_gate_0()
         && (script.thought().is_some() || options.redraft)
-        && let Some(judge) = judge.filter(|judge| !judge.is_agent())
+        && let Some(judge) = judge.filter(|judge| !may_be_drafter(&judge.name()))
         && let Some(flat) = outcome.objections(Gate::Depth, script).pop()
     {
         progress(Progress {
@@ -129,8 +129,8 @@ async fn judge_gates(
             return outcome;
         }
     };
-    let is_bound =
-        judge.is_agent() && outcome.earlier.judge.as_deref().is_some_and(|it| !is_drafter(it));
+    let is_bound = may_be_drafter(&judge.name())
+        && outcome.earlier.judge.as_deref().is_some_and(|it| !may_be_drafter(it));
     let upheld: Vec<Gate> = outcome.earlier.failures.keys().copied().filter(|_| is_bound).collect();
     let draft = Draft::new(document);
     let judging = GateJudge { judge, draft: &draft, background: &background };

@@ -3,7 +3,7 @@
 use crate::analysis::Analysis;
 use crate::analysis::suppression::ignore_here;
 use crate::document::{Document, KIND_KEY, Kind};
-use crate::fixes::{allowable_word, fixes, set_value};
+use crate::fixes::{allowable_word, fixes, list_quote, set_value};
 use crate::operations::rewrite::can_rewrite;
 use crate::rules::{Finding, Gate, RuleId};
 use crate::text::{Edit, Span, plain};
@@ -23,7 +23,7 @@ pub enum Action {
     Audit,
     AuditPastGate0,
     NoPillars,
-    ThatIsMe { span: Span, rule: String },
+    ThatIsMe { span: Span, rule: String, correction: Correction },
     AllowWord(String),
 }
 
@@ -47,6 +47,7 @@ pub fn offers(analysis: &Analysis, finding: &Finding) -> Vec<Offer> {
         let kinds = [Kind::Script, Kind::Prose].into_iter();
         offers.extend(kinds.filter_map(|kind| read_as(document, kind)));
     }
+    offers.extend(look_up(analysis, finding));
     if let Some(first) = offers.first_mut() {
         first.is_preferred = !is_pillar;
     }
@@ -62,8 +63,8 @@ pub fn offers(analysis: &Analysis, finding: &Finding) -> Vec<Offer> {
     } else if rule.group() == "audit" {
         offers.push(Offer::new("Run full voice-safety", Action::Audit));
     }
-    if Correction::of(document, finding).is_some() {
-        let action = Action::ThatIsMe { span, rule: rule.id.clone() };
+    if let Some(correction) = Correction::of(document, finding) {
+        let action = Action::ThatIsMe { span, rule: rule.id.clone(), correction };
         offers.push(Offer::new(format!("{THAT_IS_ME}: {subject}"), action));
     }
     let title = match rule.is(RuleId::GATE2_MISQUOTED_SOURCE) {
@@ -94,6 +95,21 @@ pub fn read_as(document: &Document, kind: Kind) -> Option<Offer> {
         Kind::Prose | Kind::Persona => ("prose", "Read this file as prose"),
     };
     Some(Offer::new(title, Action::Edit(vec![set_value(document, KIND_KEY, value)?])))
+}
+
+/// Only what is listed is looked up. With no library, listing it would only vouch for it unread.
+fn look_up(analysis: &Analysis, finding: &Finding) -> Option<Offer> {
+    let document = &analysis.document;
+    let is_listed =
+        document.sources.iter().flat_map(|it| it.places()).any(|it| it.overlaps(finding.span));
+    if !finding.rule.is(RuleId::GATE2_UNSOURCED_QUOTE) || is_listed {
+        return None;
+    }
+    if analysis.settings().library.is_empty() {
+        analysis.setup.shelf.as_ref()?.library()?;
+    }
+    let edit = list_quote(document, finding.span)?;
+    Some(Offer::new("Look it up in your sources", Action::Edit(vec![edit])))
 }
 
 /// What a title calls the finding: its words, or its rule where the words would not tell.

@@ -11,9 +11,10 @@ use serde::Serialize;
 
 pub use self::samples::{Samples, why_no_sample};
 use crate::language::Language;
+use crate::settings::ConfigError;
 use crate::text::count;
-use crate::voice::profile::{FINGERPRINT_FILE, PROFILE_FILE};
-use crate::voice::{Fingerprint, portrait};
+use crate::voice::profile::{AUTHORING_FILE, FINGERPRINT_FILE, PROFILE_FILE, RULES_FILE};
+use crate::voice::{Fingerprint, Profile, portrait};
 
 const PRIVACY: &str = "The profile is private: it quotes your samples and counts your words. Keep both files out of shared repositories.";
 
@@ -42,6 +43,26 @@ pub struct BuiltReport {
     errors: Vec<String>,
 }
 
+/// The profile in `folder`, if `text_of` has any file of one.
+pub fn read(
+    folder: &Path,
+    text_of: impl Fn(&str) -> Result<Option<String>>,
+) -> Result<Option<Profile>, ConfigError> {
+    let fault = |name: &str, error: anyhow::Error| ConfigError {
+        file: folder.join(name),
+        line: error.downcast_ref::<serde_json::Error>().map(|it| it.line()).filter(|&it| it > 0),
+        cause: format!("{error:#}"),
+    };
+    let read = |name: &str| text_of(name).map_err(|error| fault(name, error));
+    let fingerprint = read(FINGERPRINT_FILE)?.map(|json| Fingerprint::from_json(&json));
+    let fingerprint = fingerprint.transpose().map_err(|error| fault(FINGERPRINT_FILE, error))?;
+    let (markers, rules, authoring) =
+        (read(PROFILE_FILE)?, read(RULES_FILE)?, read(AUTHORING_FILE)?);
+    let exists =
+        fingerprint.is_some() || [&markers, &rules, &authoring].iter().any(|it| it.is_some());
+    Ok(exists.then(|| Profile::new(folder.to_owned(), markers, rules, authoring, fingerprint)))
+}
+
 /// The profile that is to go into `folder`. A sample that cannot be read is left out and listed.
 pub fn build(samples: Samples, folder: &Path) -> Result<Built> {
     let fingerprint = Fingerprint::of(&samples.read).map_err(|error| {
@@ -63,7 +84,7 @@ impl Built {
         [portrait].into_iter().chain(passages).collect()
     }
 
-    fn advice(&self) -> Vec<String> {
+    pub fn advice(&self) -> Vec<String> {
         self.fingerprint.advice().into_iter().chain(self.samples.remarks.clone()).collect()
     }
 

@@ -1,10 +1,11 @@
 //! `docs/rules.md` is generated from the rule data: `UPDATE_DOCS=1 cargo test reference` rewrites it.
 
-use crate::rules::catalog;
+use crate::rules::{Rule, catalog};
 
 const HEAD: &str = "# Rules\n\n\
-    Generated from `src/rules/data` by `UPDATE_DOCS=1 cargo test reference`. `voicegate rule ID` shows\n\
-    all of a rule's examples. A tell is listed with its tier, any other rule with its severity.\n";
+    Generated from `src/rules/data` by `UPDATE_DOCS=1 cargo test reference`. Each rule has its\n\
+    severity or, if it is a tell, its tier, then why it matters, what to do and an example.\n\
+    `voicegate rule ID` shows all that it flags and allows, in English and German.\n";
 
 #[test]
 fn the_reference_matches_the_rule_data() {
@@ -12,15 +13,14 @@ fn the_reference_matches_the_rule_data() {
     rules.sort_by_key(|rule| rule.reading_order());
     let mut page = HEAD.to_owned();
     for group in rules.chunk_by(|a, b| a.group() == b.group()) {
-        page += &format!("\n## {}\n", group[0].group());
-        for rule in group {
-            page += &format!(
-                "\n### {}\n\n{} ({}).\n\n{}",
-                rule.id,
-                rule.title,
-                rule.level(),
-                rule.explanation()
-            );
+        page += &format!("\n## {}\n\n", group[0].group());
+        for &rule in group {
+            let Rule { id, title, why, advice, flagged, .. } = &**rule;
+            page += &format!("- `{id}` ({}) **{title}**: {why} {advice}", rule.level());
+            if let Some(example) = flagged.iter().find(|it| !it.contains(['\n', '`'])) {
+                page += &format!(" Flags `{example}`");
+            }
+            page += "\n";
         }
     }
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules.md");
