@@ -1,5 +1,6 @@
 //! Where voicegate's own keys and comments stand in a file.
 
+use super::{RESULTS_KEY, RUN_KEY};
 use crate::document::Document;
 use crate::document::frontmatter::{Entry, Frontmatter};
 use crate::text::{Span, line_span, lines};
@@ -30,6 +31,20 @@ pub fn with_its_space(text: &str, comment: Span) -> Span {
 pub fn key_lines(text: &str, frontmatter: &Frontmatter, key: &str) -> Option<Span> {
     let siblings = frontmatter.entries.as_ref().ok()?;
     entry_lines(text, frontmatter.entry(key)?, siblings, frontmatter.fences.yaml.end)
+}
+
+/// The audit's lines: one run, or two if the writer has put keys of their own between its keys.
+pub fn audit_lines(document: &Document) -> Vec<Span> {
+    let Some(frontmatter) = &document.frontmatter else { return Vec::new() };
+    let lines_of = |key| key_lines(&document.text, frontmatter, key);
+    let mut runs: Vec<Span> = [RESULTS_KEY, RUN_KEY].into_iter().filter_map(lines_of).collect();
+    runs.sort();
+    match runs[..] {
+        [first, second] if document.text[first.end..second.start].trim().is_empty() => {
+            vec![Span::new(first.start, second.end)]
+        }
+        _ => runs,
+    }
 }
 
 /// The whole lines of an entry in a map that ends at `end`. Comments and blank lines below the

@@ -9,6 +9,7 @@ use super::files::Files;
 use super::places::{self, Places, changes};
 use super::protocol::{Asked, Change, Checked, Deed, Draft, Explained, Fix, Fixed, Voice};
 use crate::analysis::Analysis;
+use crate::audit::audit_lines;
 use crate::document::{KIND_KEY, Kind};
 use crate::fixes::set_value;
 use crate::operations::editing::{Action, HoverStyle, Offer, corrections, offers};
@@ -38,6 +39,10 @@ impl Desk {
         Ok(Checked {
             marks,
             dimmed: scaffolding.filter(|it| !it.is_empty()).map(|it| places.of(it)).collect(),
+            audit: audit_lines(&open.analysis.document)
+                .into_iter()
+                .map(|it| places.of(it))
+                .collect(),
             status: DraftStatus::of(&open.analysis, &now),
             length: length(&open.analysis),
         })

@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::Desk;
 use super::protocol::Draft;
 use crate::analysis::{Analysis, Analyzer};
+use crate::formats::is_word;
 use crate::judge::Store;
 use crate::operations::audit::Outcome;
 use crate::operations::editing::Marked;
@@ -49,7 +50,10 @@ impl Desk {
             }
             earlier => {
                 let (setup, fault) = self.files.setup(&made_from.2);
-                let mut analyzer = Analyzer::new(Arc::new(setup), Some(Path::new(&made_from.1)));
+                // What came from a Word file is markdown by now.
+                let name = Path::new(&made_from.1);
+                let name = if is_word(name) { &name.with_extension("md") } else { name };
+                let mut analyzer = Analyzer::new(Arc::new(setup), Some(name));
                 let (analysis, run) = (analyzer.analyze(text), earlier.map(|it| it.run));
                 let (run, placed_notes) = (run.unwrap_or_default(), Vec::new());
                 OpenDraft { analysis, fault, run, analyzer, made_from, placed_notes }

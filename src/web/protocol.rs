@@ -48,6 +48,8 @@ pub struct Mark {
 pub struct Checked {
     pub marks: Vec<Mark>,
     pub dimmed: Vec<Place>,
+    /// The lines of the stored audit.
+    pub audit: Vec<Place>,
     pub status: DraftStatus,
     /// "212 words, about 1:25 min to say"
     pub length: String,

@@ -4,7 +4,7 @@ export type Asked = { draft: Draft, place: Place, isAsked: boolean, };
 
 export type Change = { insert: string, from: number, to: number, };
 
-export type Checked = { marks: Array<Mark>, dimmed: Array<Place>, status: DraftStatus, length: string, };
+export type Checked = { marks: Array<Mark>, dimmed: Array<Place>, audit: Array<Place>, status: DraftStatus, length: string, };
 
 export type Compared = { status: string, summary: string, marks: Array<Mark>, };
 

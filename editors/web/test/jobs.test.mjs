@@ -142,6 +142,7 @@ test("a chat judges a Word script, and bad pastes lose nothing", async (t) => {
   assert.deepEqual(second.match(/"gate\d+/g), ['"gate7']);
   await paste(page, second);
   await shows(page, "#report", "Voice-safety – failed: banned words, pillar declared and bait");
+  await shows(page, ".cm-foldPlaceholder", "audit");
   await screenshot(page, "judge-done");
   const audited = await draftText(page);
   assert.match(audited, /^---\nvoice_safety:.*model: "?chat\/pasted/s);

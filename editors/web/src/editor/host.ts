@@ -31,6 +31,14 @@ export async function ask<Result>(
 }
 
 /** As one step of Undo. */
-export function applyEdits(view: EditorView, changes: Change[]): void {
-  view.dispatch({ changes, annotations: isolateHistory.of("full"), userEvent: "input.fix" });
+export function applyEdits(view: EditorView, edits: Change[]): void {
+  const changes = view.state.changes(edits);
+  // A cursor that stayed in front of new frontmatter would break it with the next key.
+  const selection = view.state.selection.map(changes, 1);
+  view.dispatch({
+    changes,
+    selection,
+    annotations: isolateHistory.of("full"),
+    userEvent: "input.fix",
+  });
 }

@@ -10,9 +10,11 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import type { Checked, Place } from "../protocol";
+import { auditFold, AuditFolder } from "./audit-fold";
 import { openCard } from "./card";
 import { ask, hostOf } from "./host";
 
+const NOTHING = { marks: [], dimmed: [], audit: [] };
 const setDimmed = StateEffect.define<Place[]>();
 const dim = Decoration.mark({ class: "vg-scaffolding" });
 
@@ -29,6 +31,7 @@ const dimmed = StateField.define<DecorationSet>({
 
 /** There is no debounce. While one check runs, later changes wait for a single next one. */
 class Checker {
+  private readonly folder = new AuditFolder();
   private isRunning = false;
   private isDue = false;
   private isGone = false;
@@ -65,8 +68,9 @@ class Checker {
 
   private show(result: Checked | Error): void {
     const { view } = this;
-    const { marks, dimmed } = result instanceof Error ? { marks: [], dimmed: [] } : result;
-    view.dispatch(setDiagnostics(view.state, marks), { effects: setDimmed.of(dimmed) });
+    const { marks, dimmed, audit } = result instanceof Error ? NOTHING : result;
+    const effects = [setDimmed.of(dimmed), ...this.folder.effects(view.state, audit)];
+    view.dispatch(setDiagnostics(view.state, marks), { effects });
     view.state.facet(hostOf).checked(result);
   }
 }
@@ -81,6 +85,7 @@ export function recheck(view: EditorView): void {
 export const marks: Extension = [
   checker,
   dimmed,
+  auditFold,
   // The card says all that its tooltip would.
   linter(null, { tooltipFilter: () => [] }),
   keymap.of([

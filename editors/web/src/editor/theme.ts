@@ -25,6 +25,12 @@ export const theme: Extension = EditorView.theme({
   ".cm-lintRange-warning": underline("wavy", COLOURS.warning),
   ".cm-lintRange-info, .cm-lintRange-hint": underline("dotted", COLOURS.dim),
   ".vg-scaffolding, .vg-scaffolding *": { color: COLOURS.dim },
+  ".cm-foldPlaceholder": {
+    padding: "0.1em 0.5em",
+    color: COLOURS.accent,
+    background: "none",
+    borderColor: COLOURS.rule,
+  },
   ".cm-tooltip": { border: "none", background: "none" },
   // The lint package leaves an empty list where its own tooltip would be.
   ".cm-tooltip-lint": { display: "none" },
