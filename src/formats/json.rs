@@ -46,7 +46,10 @@ fn readwise(books: &[Value]) -> Vec<Work> {
         by_work.work(title, author).is_speech |= book["category"] == "podcasts";
         for highlight in items(&book["highlights"]) {
             let at = Passage {
-                place: place(text(&highlight["location_type"]), &highlight["location"].to_string()),
+                place: place(
+                    text(&highlight["location_type"]),
+                    highlight["location"].to_string().trim_matches('"'),
+                ),
                 link: filled(text(&highlight["readwise_url"])),
                 ..Passage::default()
             };

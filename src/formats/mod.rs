@@ -18,6 +18,7 @@ mod tests;
 pub mod transcript;
 pub mod word;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
 
@@ -99,7 +100,7 @@ impl fmt::Display for Place {
 
 /// The works in a source. A Word document is handed over as its [`word::markdown`].
 pub fn works(text: &str, format: Format) -> Result<Vec<Work>> {
-    let text = text.trim_start_matches('\u{feff}');
+    let text = &*with_plain_spaces(text);
     let mut works = match format {
         Format::Text => in_text(text)?,
         Format::Subtitles => vec![Work::spoken(subtitles::passages(text)?)],
@@ -149,6 +150,13 @@ impl Work {
     fn spoken(passages: Vec<Passage>) -> Work {
         Work { is_speech: true, passages, ..Work::default() }
     }
+}
+
+/// Without the byte order mark and the no-break spaces that programs put in.
+fn with_plain_spaces(text: &str) -> Cow<'_, str> {
+    const NO_BREAK: [char; 2] = ['\u{a0}', '\u{202f}'];
+    let text = text.trim_start_matches('\u{feff}');
+    if text.contains(NO_BREAK) { text.replace(NO_BREAK, " ").into() } else { text.into() }
 }
 
 fn filled(text: &str) -> Option<String> {

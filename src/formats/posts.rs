@@ -61,10 +61,7 @@ fn why_no_posts(rows: &[StringRecord], name: &str) -> Option<&'static str> {
 }
 
 fn posts(rows: &[StringRecord], width: usize) -> Result<Posts> {
-    if let Some(row) = rows.iter().find(|row| row.iter().skip(width).any(|it| !it.is_empty())) {
-        let line = row.position().map_or(0, |it| it.line());
-        bail!("line {line} has more cells than the others; put its text in double quotes");
-    }
+    ensure_no_cells_past(rows, width)?;
     let cells = |column: usize| rows.iter().filter_map(move |row| row.get(column));
     let name = |column: usize| cells(column).next().unwrap_or_default();
     let is_named = |column: usize| POST_COLUMNS.contains(&letters(name(column)));
@@ -77,6 +74,10 @@ fn posts(rows: &[StringRecord], width: usize) -> Result<Posts> {
     let best = best.context("no column holds sentences")?;
     let has_header =
         count_words(name(best)) <= FEWEST_WORDS && !name(best).ends_with(['.', '!', '?']);
+    if has_header && rows[0].iter().skip(best + 1).all(str::is_empty) {
+        // Empty names at the header's end must not hide a post that was cut at a comma.
+        ensure_no_cells_past(rows, best + 1)?;
+    }
     let is_own = |post: &&str| count_words(post) >= FEWEST_WORDS && !post.starts_with("RT @");
     let posts = cells(best).skip(usize::from(has_header)).filter(is_own);
     Ok(Posts {
@@ -87,6 +88,14 @@ fn posts(rows: &[StringRecord], width: usize) -> Result<Posts> {
         rows: rows.len() - usize::from(has_header),
         texts: posts.map(|it| paragraphs(it, name(best))).collect(),
     })
+}
+
+fn ensure_no_cells_past(rows: &[StringRecord], width: usize) -> Result<()> {
+    if let Some(row) = rows.iter().find(|row| row.iter().skip(width).any(|it| !it.is_empty())) {
+        let line = row.position().map_or(0, |it| it.line());
+        bail!("line {line} has more cells than the others; put its text in double quotes");
+    }
+    Ok(())
 }
 
 /// In a post, each line is a paragraph.
@@ -137,6 +146,7 @@ mod tests {
             "Date,Text,Likes\n2024-01-02,\"We baked, and sold out.\nRye went first.\",4\n2024-01-03,The oven broke again.,9\n",
             "My posts of the last year;;\r\n;;\r\nDatum;Beitrag;Likes\r\n2.1.;\"We baked, and sold out.\r\nRye went first.\";4,5\r\n3.1.;The oven broke again.;9\r\n",
             "sep=\t\n1\t\"We baked, and sold out.\n\nRye went first.\"\n2\tThe oven broke again.\n3\t\n",
+            "Date,Text\n1,\"We baked, and sold out.\nRye went first.\"\n2,The\u{a0}oven\u{a0}broke\u{a0}again.\n",
             "post\n\"We baked, and sold out.\nRye went first.\"\nThe oven broke again.\n",
             "Date,ShareCommentary\n1,\"We baked, and sold out.\"\"\n\"\"\"\"\n\"\"Rye went first.\"\n2,The oven broke again.\n",
         ] {
@@ -150,5 +160,6 @@ mod tests {
         let cause = |text: &str| posts(text).err().unwrap().to_string();
         assert!(cause("a,b\n1,2\n").contains("no column"));
         assert!(cause("id,text\n1,We sold out.\n2,We baked, and sold out.\n").contains("line 3"));
+        assert!(cause("id,text,\n1,We sold out.,\n2,We baked, and sold out.\n").contains("line 3"));
     }
 }

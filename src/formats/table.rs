@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use csv::{ReaderBuilder, StringRecord};
 
+use super::with_plain_spaces;
 use crate::text::words::count_words;
 
 /// A cell with fewer words is a column's name, a number or a bare link.
@@ -16,7 +17,7 @@ const TRIED_ROWS: usize = 1000;
 /// separator by their language, so it is the one under which most rows agree.
 pub fn rows(text: &str) -> (Vec<StringRecord>, usize) {
     // The reader counts a row's line one short after CRLF.
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let text = with_plain_spaces(text).replace("\r\n", "\n");
     let text = text.strip_prefix("sep=").and_then(|it| it.get(1..)).unwrap_or(&text);
     // LinkedIn escapes a quote mark with a backslash. Otherwise one could only end a cell.
     let is_escape =

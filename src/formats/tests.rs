@@ -9,6 +9,7 @@ fn read(text: &str, format: Format) -> Vec<String> {
     };
     let found = works(text, format).unwrap();
     assert_eq!(works(&text.replace('\n', "\r\n"), format).unwrap(), found, "with CRLF");
+    assert_eq!(works(&text.replace(' ', "\u{a0}"), format).unwrap(), found, "with no-break spaces");
     found.iter().flat_map(|it| &it.passages).map(shown).collect()
 }
 
@@ -108,6 +109,8 @@ fn transcripts_keep_their_speakers_and_times() {
         let expected = ["Ines Brandt@0:02: Rye keeps.", "Tom Marsh@1:02:10: How long?"];
         assert_eq!(read(text, Format::Text), expected, "{text}");
     }
+    let table = "| Time | Words |\n| --- | --- |\n| 0:02 | INES: Rye ~~never~~ keeps. |\n| 0:09 | TOM: Yes. |\n";
+    assert_eq!(read(table, Format::Text), ["INES@0:02: Rye keeps.", "TOM@0:09: Yes."]);
     let untimed = "**Ines:** Rye keeps.\n\nFor a week.\n\n**Tom:** Really?\n";
     assert_eq!(
         read(untimed, Format::Text),
@@ -180,7 +183,7 @@ fn readwise_gives_the_same_from_each_export() {
         ## New highlights added May 4\n- Salt comes last.\n    - Tags: [[salt]]\n";
     let table = "Highlight,Book Title,Book Author,Note,Location Type,Location\nRye **keeps**.,Crumb,Ines Brandt,I doubt it.,location,12\nSalt comes last.,Crumb,Ines Brandt,,location,#DIV/0!\n";
     let json = r#"{"results": [{"title": "Crumb", "author": "Ines Brandt", "summary": "Rye is immortal.", "highlights": [
-        {"text": "Rye keeps.", "note": "I doubt it.", "location": 12, "location_type": "location"}, {"text": "Salt comes last."}]}]}"#;
+        {"text": "Rye keeps.", "note": "I doubt it.", "location": "12", "location_type": "location"}, {"text": "Salt comes last."}]}]}"#;
     for (text, format) in [(markdown, Format::Text), (table, Format::Table), (json, Format::Json)] {
         assert_eq!(
             read(text, format),

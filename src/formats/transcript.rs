@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::lines::{self, Line, pattern};
 use super::speakers::{Labels, label, looks_like_a_name, person};
-use super::{Format, Passage, Place, Work, filled, letters, subtitles};
+use super::{Format, Passage, Place, Work, filled, letters, subtitles, with_plain_spaces};
 use crate::language::lexicon::formats::{NOT_SPEECH, OWN_LABELS, READERS_LABELS};
 use crate::text::plain;
 
@@ -58,7 +58,7 @@ pub(super) fn speech(lines: &[Line]) -> Vec<Passage> {
 pub fn markdown(text: &str, format: Format) -> Result<Option<String>> {
     /// A paragraph ends with the first sentence past this many bytes, or at four times as many.
     const PARAGRAPH_BYTES: usize = 400;
-    let text = text.trim_start_matches('\u{feff}');
+    let text = &*with_plain_spaces(text);
     let passages = if format == Format::Subtitles || subtitles::has_cues(text) {
         subtitles::passages(text)?
     } else {

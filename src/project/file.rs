@@ -86,7 +86,7 @@ impl TextFile {
 
 /// The text of a file that will not be written back, without its byte order mark.
 pub fn read_text(path: &Path) -> Result<String> {
-    let text = TextFile::read(path)?.text;
+    let text = TextFile::read_draft(path)?.text;
     Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
 }
 

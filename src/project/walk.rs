@@ -53,11 +53,12 @@ fn has_script_keys(path: &Path) -> bool {
 /// means this folder. The config's `exclude` holds for named files only with `force_exclude`.
 pub fn drafts(paths: &[PathBuf], resolver: &Resolver, force_exclude: bool) -> Vec<Found> {
     let is_excluded = |path: &Path| is_lock_file(path) || is_excluded(path, resolver);
+    let is_worth_a_word = |it: &Path| is_draft(it) || !(it.ends_with(FILE_NAME) || it.is_symlink());
     let here = [PathBuf::from(".")];
     let mut found = Vec::new();
     for path in if paths.is_empty() { &here } else { paths } {
         if path.is_dir() {
-            found.extend(files(path, |it| !it.ends_with(FILE_NAME) && !is_excluded(it)));
+            found.extend(files(path, |it| is_worth_a_word(it) && !is_excluded(it)));
         } else if !(force_exclude && is_excluded(path)) {
             found.push(Found::File(path.clone()));
         }

@@ -97,6 +97,16 @@ fn no_judge_is_paid_for_what_cannot_be_stored() {
 }
 
 #[test]
+fn the_canon_may_be_a_word_file() {
+    let judge = MockJudge::passing("all of them held");
+    let sandbox = Sandbox::new().with_env(judge.env());
+    sandbox.write("voicegate.toml", "brand.canon = ['brand.docx']");
+    sandbox.write("a.docx", script()).write("brand.docx", docx(&["We stand for patience."]));
+    sandbox.run(&["audit", "a.docx"]);
+    assert!(judge.calls().iter().any(|call| call.prompt().contains("We stand for patience.")));
+}
+
+#[test]
 fn a_rewrite_is_shown_and_never_written() {
     let judge = MockJudge::start(|call| match call.name() {
         "semantic" => call.answer(json!({"changes": []})),

@@ -67,7 +67,8 @@ impl<'a> Element<'a> {
     }
 
     pub fn has_content(&self) -> bool {
-        !VOID.contains(&&*self.name) && !self.tag.self_closing
+        // A browser takes no `<table/>` for closed.
+        !VOID.contains(&&*self.name) && (!self.tag.self_closing || self.name == "table")
     }
 
     /// Some pages hide their body until a script has run.
@@ -148,12 +149,16 @@ impl<'a> Element<'a> {
             }
             _ => {}
         }
-        if let Some(weight) = self.css("font-weight").filter(|it| *it != "inherit") {
-            style.is_bold =
-                weight.starts_with("bold") || weight.parse().is_ok_and(|it: u32| it >= 600);
+        match self.css("font-weight") {
+            Some("bold" | "bolder") => style.is_bold = true,
+            Some("normal" | "lighter") => style.is_bold = false,
+            Some(weight) if let Ok(weight) = weight.parse::<u32>() => style.is_bold = weight >= 600,
+            _ => {}
         }
-        if let Some(slant) = self.css("font-style").filter(|it| *it != "inherit") {
-            style.is_italic = slant != "normal";
+        match self.css("font-style") {
+            Some("italic" | "oblique") => style.is_italic = true,
+            Some("normal") => style.is_italic = false,
+            _ => {}
         }
         let lines = self.css("text-decoration-line").or(self.css("text-decoration"));
         style.is_struck |= lines.is_some_and(|it| it.contains("line-through"));

@@ -94,6 +94,7 @@ fn only_what_would_hide_words_is_escaped() {
     for (html, expected) in [
         ("[Pause] $5 for a_b @ines, **really**", "[Pause] $5 for a_b @ines, **really**"),
         ("&lt;name&gt; 2*3*4 ~~a `b &amp;lt;", r"\<name> 2\*3\*4 \~\~a \`b \&lt;"),
+        ("<strong style='font-weight: var(--bold)'>Rye</strong>", "**Rye**"),
         ("[Ines]: Hello.", r"\[Ines]: Hello."),
         (
             "Rye &lt;!-- voicegate-disable-line --&gt; &lt;!--",

@@ -98,6 +98,9 @@ impl<'a, 'input> Reader<'a, 'input> {
                 continue;
             }
             blocks.extend(self.paragraph(node));
+            if self.ends_in_rule(node) {
+                blocks.push(Block::Rule);
+            }
             for text_box in nearest(node, &["txbxContent"]) {
                 blocks.extend(self.blocks(text_box));
             }
@@ -134,9 +137,6 @@ impl<'a, 'input> Reader<'a, 'input> {
             return None;
         }
         let mut text = std::mem::take(&mut self.unended);
-        if text.is_blank() && self.is_rule(node) {
-            return Some(Block::Rule);
-        }
         let marker = self.numbering.next(self.styles.cascade(node));
         if let Some(Marker::Label(label)) = &marker {
             text.prepend(&format!("{label} "));
@@ -152,11 +152,15 @@ impl<'a, 'input> Reader<'a, 'input> {
         Some(Block::Paragraph(Paragraph { role, is_quoted: purpose == Purpose::Quotation, text }))
     }
 
-    /// Word draws one as a shape, or as the border of an empty paragraph.
-    fn is_rule(&self, paragraph: Node<'a, 'input>) -> bool {
-        let border =
-            self.styles.cascade(paragraph).find_map(|it| value_at(it, &["pPr", "pBdr", "bottom"]));
-        border.is_some_and(|it| !matches!(it, "nil" | "none"))
+    /// Word draws one as a shape, or turns a typed `---` into a border under the paragraph above.
+    fn ends_in_rule(&self, paragraph: Node<'a, 'input>) -> bool {
+        let has_border = |side: &str| {
+            let border =
+                self.styles.cascade(paragraph).find_map(|it| value_at(it, &["pPr", "pBdr", side]));
+            border.is_some_and(|it| !matches!(it, "nil" | "none"))
+        };
+        let is_underlined = has_border("bottom") && !has_border("top");
+        is_underlined && self.styles.purpose(paragraph) == Purpose::Body
             || paragraph.descendants().any(|it| attribute(it, "hr").is_some())
     }
 

@@ -175,6 +175,13 @@ fn lists_are_counted_and_a_worded_number_is_text() {
 }
 
 #[test]
+fn a_border_under_a_paragraph_is_a_rule() {
+    let border = r#"<w:pBdr><w:bottom w:val="single"/></w:pBdr>"#;
+    let body = [paragraph(border, ""), paragraph(border, "Rye."), paragraph("", "Salt.")];
+    assert_eq!(read(&body.concat(), ""), "Rye.\n\n---\n\nSalt.\n");
+}
+
+#[test]
 fn typed_frontmatter_stays_as_it_was_typed() {
     let lines = ["---", "sources:", "  - text_excerpt: a*b", "---", "Rye keeps."];
     let body = lines.map(|it| paragraph("", it)).concat();
