@@ -68,6 +68,7 @@ impl Origin {
             kind: self.chosen_kind,
             is_script: self.is_listed_script,
             file_name: &self.file_name,
+            is_plain_text: self.path.as_deref().is_some_and(crate::document::is_plain_text),
             beat_names: &settings.beat_names,
         }
     }

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::cued::CuedProse;
 use super::cuts::{Cut, CutKind, cuts};
 use super::limits::MAX_BLOCKS;
-use super::{Unclosed, markdown};
+use super::{ParseOptions, Unclosed, markdown, plain_text};
 use crate::text::{Memo, Span};
 
 #[derive(Debug, Default)]
@@ -42,12 +42,13 @@ pub enum Tail {
 /// The chunks of `body`, each with its offset.
 pub fn split(
     body: &str,
-    beat_names: &[String],
+    ParseOptions { beat_names, is_plain_text, .. }: ParseOptions,
     parsed: &mut Memo<Arc<Chunk>>,
 ) -> Vec<(usize, Arc<Chunk>)> {
     let last = Cut { offset: body.len(), kind: CutKind::AfterBlankLine };
     let is_indented = |cut: &Cut| body[cut.offset..].starts_with([' ', '\t']);
-    let mut cuts = cuts(body).into_iter();
+    let by_lines = if is_plain_text { plain_text::paragraph_cuts(body) } else { None };
+    let mut cuts = by_lines.unwrap_or_else(|| cuts(body)).into_iter();
     let mut chunks = Vec::new();
     let (mut start, mut blocks, mut never_closed) = (0, 0, Vec::new());
     while start < body.len() && blocks <= MAX_BLOCKS {

@@ -21,6 +21,7 @@ mod limits;
 pub mod markdown;
 mod names;
 mod near_match;
+mod plain_text;
 mod prose;
 mod quotations;
 mod script;
@@ -47,6 +48,7 @@ pub use kind::{EDUCATIONAL_FORMATS, KIND_KEY, Kind};
 pub use length::Length;
 pub use limits::MAX_BLOCKS;
 pub use names::without_brackets;
+pub use plain_text::is_plain_text;
 pub use prose::{BlockKind, MarkKind, Prose};
 pub use script::{Basis, Beat, Scaffolding, Unread, UnreadKind};
 use script::{Layout, Naming, Sign};
@@ -110,6 +112,8 @@ pub struct ParseOptions<'a> {
     pub is_script: bool,
     /// Its name may say that it is a script.
     pub file_name: &'a str,
+    /// It is a `.txt`, whose lines may be paragraphs.
+    pub is_plain_text: bool,
     /// Names that count as "Beat" does.
     pub beat_names: &'a [String],
 }
@@ -162,7 +166,7 @@ impl Parser {
         if limits::has_too_much_markup(body) {
             (body, document.past_limit) = ("", Some(limits::MARKUP));
         }
-        for (offset, chunk) in chunks::split(body, options.beat_names, &mut self.chunks) {
+        for (offset, chunk) in chunks::split(body, options, &mut self.chunks) {
             let base = body_start + offset;
             document.comments.extend(chunk.comments.iter().map(|span| span.shifted(base)));
             fenced_comments.extend(chunk.fenced_comments.iter().map(|span| span.shifted(base)));

@@ -33,7 +33,7 @@ pub use profile::{Profile, compare};
 pub use tally::Count;
 
 use self::writing::{Medium, Paragraph};
-use crate::document::{Document, Kind, ParseOptions};
+use crate::document::{Document, Kind, ParseOptions, is_plain_text};
 use crate::language::Language;
 
 /// One text by the writer. An export has tens of thousands, so their documents are not kept.
@@ -53,7 +53,7 @@ const WORDS_A_STOP: usize = 60;
 impl Sample {
     /// `text` is markdown. With no `kind`, its layout decides.
     pub fn new(path: Arc<Path>, text: String, kind: Option<Kind>) -> Sample {
-        let document = Document::parse(text, ParseOptions { kind, ..ParseOptions::default() });
+        let document = parse(&path, text, kind);
         let prose = [Language::English, Language::German]
             .map(|it| writing::paragraphs(&document, it).into());
         Sample { path, language: document.language, text: document.text.into(), kind, prose }
@@ -72,7 +72,7 @@ impl Sample {
 
     /// Parses it again.
     pub fn document(&self) -> Document {
-        Document::parse(&*self.text, ParseOptions { kind: self.kind, ..ParseOptions::default() })
+        parse(&self.path, self.text.to_string(), self.kind)
     }
 
     pub fn has_prose(&self) -> bool {
@@ -87,4 +87,11 @@ impl Sample {
     fn text_in(&self, language: Language) -> &[Paragraph] {
         &self.prose[usize::from(language == Language::German)]
     }
+}
+
+fn parse(path: &Path, text: String, kind: Option<Kind>) -> Document {
+    Document::parse(
+        text,
+        ParseOptions { kind, is_plain_text: is_plain_text(path), ..ParseOptions::default() },
+    )
 }
