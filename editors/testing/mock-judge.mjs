@@ -1,9 +1,11 @@
 // A judge on loopback for both editors' tests. It speaks OpenAI's chat format, fills in whatever
 // schema it is sent, and passes every gate but for the bait in script.md.
 //
-// Run as a program, it prints its address and serves until its standard input closes.
+// Run as a program, it prints its address and serves until its standard input closes. A line
+// there calls `hold` or `release`.
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { createInterface } from "node:readline";
 import { json, text } from "node:stream/consumers";
 
 export const KEY = "key-for-the-mock";
@@ -25,6 +27,7 @@ const TEXTS = [
 export async function startJudge() {
   const calls = [];
   const limits = [];
+  let held = { promise: undefined, resolve() {} };
   const server = createServer(async (request, response) => {
     if (request.url.endsWith("/prompt")) {
       calls.push("prompt");
@@ -41,6 +44,7 @@ export async function startJudge() {
     const material = messages.at(-1).content;
     calls.push(name);
     if (material.includes(STALL)) return;
+    await held.promise;
     const isKnown = request.headers.authorization === `Bearer ${KEY}`;
     const content = JSON.stringify(fill(schema, "", { job: name, material }));
     const choice = {
@@ -63,6 +67,9 @@ export async function startJudge() {
     calls,
     limits,
     stop,
+    /** Keeps the answers back until `release`, so that a test can act while a command runs. */
+    hold: () => (held = Promise.withResolvers()),
+    release: () => held.resolve(),
   };
 }
 
@@ -117,7 +124,9 @@ function reworded(material) {
 }
 
 if (process.argv[1] === import.meta.filename) {
-  const { url, stop } = await startJudge();
+  const { url, stop, ...orders } = await startJudge();
   console.log(JSON.stringify({ url, key: KEY, stall: STALL, flat: FLAT }));
-  process.stdin.resume().on("end", stop);
+  createInterface({ input: process.stdin })
+    .on("line", (order) => orders[order]())
+    .on("close", stop);
 }

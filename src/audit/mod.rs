@@ -14,7 +14,7 @@ mod tests;
 
 pub use fingerprint::{Fingerprint, Grounds};
 pub use hash::hash_of_text;
-pub use own_text::audit_lines;
+pub use own_text::{audit_lines, writers_letters};
 pub use record::{CHAT_JUDGE, Record, Trace, Violation, is_drafter, judges_with, may_be_drafter};
 pub use seal::{Change, Seal};
 pub use splice::{BeatComment, splice};

@@ -1,9 +1,9 @@
 //! Where voicegate's own keys and comments stand in a file.
 
 use super::{RESULTS_KEY, RUN_KEY};
-use crate::document::Document;
 use crate::document::frontmatter::{Entry, Frontmatter};
-use crate::text::{Span, line_span, lines};
+use crate::document::{Document, KIND_KEY};
+use crate::text::{Span, SpanSet, line_span, lines};
 
 /// How the comment above a beat that failed Gate 7 starts. Without the colon it is the writer's.
 pub const BAIT_COMMENT: &str = "voicegate: Gate 7:";
@@ -13,6 +13,19 @@ pub fn comments_starting(document: &Document, start: &str) -> impl Iterator<Item
         let inside = document.text[comment].strip_prefix("<!--");
         inside.is_some_and(|inside| inside.trim_start().starts_with(start))
     })
+}
+
+/// The text without white space, voicegate's keys and comments, and the fences that those keys need.
+pub fn writers_letters(document: &Document) -> String {
+    let text = &document.text;
+    let keys = document.frontmatter.iter().flat_map(|frontmatter| {
+        [RESULTS_KEY, RUN_KEY, KIND_KEY].map(|key| key_lines(text, frontmatter, key))
+    });
+    let own: SpanSet = keys.flatten().chain(comments_starting(document, "voicegate")).collect();
+    let yaml = document.frontmatter.as_ref().map(|it| it.fences.yaml);
+    let parts = yaml.into_iter().chain([Span::new(document.body_start, text.len())]);
+    let letters = parts.flat_map(|part| own.gaps(part)).flat_map(|span| text[span].chars());
+    letters.filter(|&c| !c.is_whitespace() && c != '\u{feff}').collect()
 }
 
 /// A comment with the blanks before it and, if it stands alone on its line, the line end.

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 
 use super::{Exit, Format, output};
-use crate::operations::speech::{Speech, speech};
+use crate::operations::speech::{NotAScript, Speech, speech};
 use crate::project::inputs::Input;
 use crate::project::{Overrides, Resolver};
 
@@ -27,7 +27,11 @@ struct Report {
 pub fn run(args: &Args, overrides: Overrides) -> Result<Exit> {
     let input = Input::named(&args.file);
     let (_, analysis) = input.open(&Resolver::new(overrides))?;
-    let speech = speech(&analysis).with_context(|| input.name())?;
+    let speech = speech(&analysis).map_err(|error| match error.is::<NotAScript>() {
+        true => anyhow!("{error}; or use `--as script`"),
+        false => error,
+    });
+    let speech = speech.with_context(|| input.name())?;
     match args.format {
         Format::Text => output::print(&speech.text())?,
         Format::Json => output::print_json(&Report { version: 1, path: input.name(), speech })?,

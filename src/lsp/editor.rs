@@ -11,8 +11,8 @@ use tower_lsp_server::Client;
 use tower_lsp_server::ls_types::notification::Notification;
 use tower_lsp_server::ls_types::{
     ConfigurationItem, DocumentChanges, MessageActionItem, MessageType, OneOf,
-    OptionalVersionedTextDocumentIdentifier, ShowDocumentParams, TextDocumentEdit, Uri,
-    WorkspaceEdit,
+    OptionalVersionedTextDocumentIdentifier, Position, Range, ShowDocumentParams, TextDocumentEdit,
+    Uri, WorkspaceEdit,
 };
 
 use super::abilities::Abilities;
@@ -81,10 +81,11 @@ impl Editor {
         Ok(chosen.and_then(|chosen| choices.iter().copied().find(|choice| *choice == chosen.title)))
     }
 
-    /// Opens a file for the writer, and says whether that worked.
-    pub async fn show_file(&self, uri: Uri) -> bool {
-        let params =
-            ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None };
+    /// Opens a file for the writer, at a line from 0, and says whether that worked.
+    pub async fn show_file(&self, uri: Uri, line: Option<usize>) -> bool {
+        let start = line.map(|line| Position::new(line as u32, 0));
+        let selection = start.map(|start| Range::new(start, start));
+        let params = ShowDocumentParams { uri, external: None, take_focus: Some(true), selection };
         self.abilities().shows_documents
             && matches!(timeout(PATIENCE, self.client.show_document(params)).await, Ok(Ok(true)))
     }
@@ -141,17 +142,15 @@ impl Editor {
         document: &Arc<OpenDocument>,
         mut build: impl FnMut(&Snapshot) -> Result<Vec<Edit>>,
     ) -> Result<()> {
-        const ATTEMPTS: usize = 5;
+        const ATTEMPTS: usize = 30;
         const CONFIRMATION: Duration = Duration::from_millis(1500);
-        const LULL: Duration = Duration::from_millis(300);
         let mut states = document.state.subscribe();
-        for attempt in 0..ATTEMPTS {
+        for attempt in 0..=ATTEMPTS {
             let mut snapshot = document.snapshot().await;
-            // The change that carries the last attempt may still be on its way.
+            // The change that carries the last attempt may still be on its way, and more typing
+            // would spoil the next.
             if attempt > 0 && !build(&snapshot)?.is_empty() {
-                timeout(LULL, states.wait_for(|state| state.version != snapshot.version))
-                    .await
-                    .ok();
+                document.lull().await;
                 snapshot = document.snapshot().await;
             }
             snapshot.analysis.ensure_checked()?;
@@ -159,7 +158,7 @@ impl Editor {
             if edits.is_empty() {
                 return Ok(());
             }
-            if !document.state.borrow().is_as_in(&snapshot) {
+            if attempt == ATTEMPTS || !document.state.borrow().is_as_in(&snapshot) {
                 continue;
             }
             let request =

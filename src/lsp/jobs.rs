@@ -9,8 +9,8 @@ use tokio::sync::oneshot;
 use tokio::time::timeout;
 use tower_lsp_server::ls_types::notification::Progress;
 use tower_lsp_server::ls_types::{
-    ProgressParams, ProgressParamsValue, ProgressToken, WorkDoneProgress, WorkDoneProgressBegin,
-    WorkDoneProgressEnd, WorkDoneProgressReport,
+    MessageType, ProgressParams, ProgressParamsValue, ProgressToken, WorkDoneProgress,
+    WorkDoneProgressBegin, WorkDoneProgressEnd, WorkDoneProgressReport,
 };
 
 use super::editor::Editor;
@@ -41,6 +41,8 @@ pub struct Job {
     /// The editor sent the token, so it need not be created.
     is_offered: bool,
     is_shown: AtomicBool,
+    /// Of the slow work that is under way.
+    title: Mutex<Option<String>>,
 }
 
 /// Takes the job off the list when its request is answered or dropped.
@@ -67,6 +69,7 @@ impl Jobs {
         let token = token.unwrap_or_else(|| ProgressToken::String(format!("voicegate/{number}")));
         let (sender, cancelled) = oneshot::channel();
         let mut states = document.as_ref().map(|document| document.state.subscribe());
+        let name = document.as_ref().map(|document| document.name());
         locked(&self.running).push(Running {
             number,
             id,
@@ -78,7 +81,13 @@ impl Jobs {
 
         let runtime = tokio::runtime::Handle::current();
         let working = tokio::task::spawn_blocking(move || {
-            let job = Job { editor, token, is_offered, is_shown: AtomicBool::new(false) };
+            let job = Arc::new(Job {
+                editor,
+                token,
+                is_offered,
+                is_shown: AtomicBool::new(false),
+                title: Mutex::default(),
+            });
             let closed = async {
                 match &mut states {
                     Some(states) => drop(states.wait_for(|state| state.is_closed).await),
@@ -89,8 +98,11 @@ impl Jobs {
                 tokio::select! {
                     biased;
                     _ = cancelled => None,
-                    () = closed => None,
-                    answer = work(Arc::new(job)) => Some(answer),
+                    () = closed => {
+                        job.say_closed(&name.unwrap_or_default());
+                        None
+                    }
+                    answer = work(job.clone()) => Some(answer),
                 }
             })
         });
@@ -125,6 +137,7 @@ impl Running {
 impl Job {
     /// Shows progress while `work` runs. An editor that is slow to agree goes without.
     pub async fn showing<T>(&self, title: &str, work: impl Future<Output = T>) -> T {
+        *locked(&self.title) = Some(title.to_owned());
         let create = || {
             timeout(
                 Duration::from_secs(1),
@@ -141,8 +154,17 @@ impl Job {
             percentage: Some(0),
         }));
         let result = work.await;
+        *locked(&self.title) = None;
         self.end();
         result
+    }
+
+    /// An editor may close a draft by itself, as VS Code does with a preview.
+    fn say_closed(&self, name: &str) {
+        if let Some(title) = &*locked(&self.title) {
+            let message = format!("{title} was cancelled, as {name} was closed.");
+            self.editor.show(MessageType::WARNING, &message);
+        }
     }
 
     pub fn report(&self, message: &str, done: usize, total: usize) {

@@ -3,9 +3,11 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
 
 use ropey::Rope;
 use tokio::sync::watch;
+use tokio::time::timeout;
 use tower_lsp_server::ls_types::{Position, Range, TextDocumentContentChangeEvent, TextEdit, Uri};
 
 use super::notes::Notes;
@@ -125,6 +127,14 @@ impl OpenDocument {
                 state.rope.insert(start, &change.text);
             }
         });
+    }
+
+    /// Waits for a pause in the typing, but not for long.
+    pub async fn lull(&self) {
+        const PAUSE: Duration = Duration::from_millis(300);
+        let mut states = self.state.subscribe();
+        let pause = async { while timeout(PAUSE, states.changed()).await.is_ok() {} };
+        timeout(7 * PAUSE, pause).await.ok();
     }
 
     pub fn folder(&self) -> Option<&Path> {

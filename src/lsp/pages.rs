@@ -8,7 +8,7 @@ use tower_lsp_server::ls_types::{MessageType, Uri};
 use super::editor::Editor;
 use super::protocol::{Report, ShowReport};
 use super::uris;
-use crate::operations::links::line_label;
+use crate::operations::links::{LineLink, line_label};
 use crate::rules::Finding;
 use crate::text::{LineColumn, LineIndex, excerpt, plain};
 
@@ -19,10 +19,10 @@ pub fn list(lines: &[String]) -> String {
 }
 
 /// A markdown list of findings, each with a link to its line.
-pub fn listed(findings: &[&Finding], uri: &Uri, text: &str) -> String {
-    let (index, link) = (LineIndex::new(text), line_link(uri));
+pub fn listed(findings: &[&Finding], link: LineLink, text: &str) -> String {
+    let index = LineIndex::new(text);
     let item = |finding: &&Finding| {
-        let place = line_label(index.locate(finding.span.start), &link);
+        let place = line_label(index.locate(finding.span.start), link);
         format!(
             "- {place}, {}: {}\n",
             finding.severity.name(),
@@ -34,7 +34,7 @@ pub fn listed(findings: &[&Finding], uri: &Uri, text: &str) -> String {
     findings.iter().take(MOST_LISTED).map(item).chain(more).collect()
 }
 
-pub fn line_link(uri: &Uri) -> impl Fn(LineColumn) -> Option<String> {
+pub fn line_link(uri: &Uri) -> impl Fn(LineColumn) -> Option<String> + use<> {
     let target = uri.as_str().replace('(', "%28").replace(')', "%29");
     move |place| Some(format!("{target}#L{},{}", place.line, place.column))
 }
@@ -46,7 +46,7 @@ pub async fn show(editor: &Editor, report: Report) {
     } else if editor.abilities().shows_documents {
         let saved = save(&report.title, &report.markdown);
         match saved.and_then(|path| uris::of_file(&path).context("it has no URI")) {
-            Ok(uri) => _ = editor.show_file(uri).await,
+            Ok(uri) => _ = editor.show_file(uri, None).await,
             Err(error) => editor
                 .show(MessageType::WARNING, &format!("The report cannot be opened: {error:#}")),
         }

@@ -18,6 +18,7 @@ use super::uris::{self, file_path};
 use crate::analysis::Setup;
 use crate::document::Kind;
 use crate::judge::Judge;
+use crate::project::file::read_text;
 use crate::project::{Overrides, Resolver};
 use crate::providers::{self, JudgeLayer};
 use crate::settings::ConfigError;
@@ -68,6 +69,17 @@ impl Server {
 
     pub fn document(&self, uri: &Uri) -> Option<Arc<OpenDocument>> {
         self.documents.get(&key(uri)).map(|document| document.clone())
+    }
+
+    /// The editor's text of a file, if that is not what is saved.
+    pub fn unsaved_text(&self, path: &Path) -> Option<String> {
+        let text = String::from(&self.document(&uris::of_file(path)?)?.state.borrow().rope);
+        let saved = read_text(path).ok()?;
+        // Editors add and drop a byte order mark and line ends by themselves.
+        let [own, saved] =
+            [&text, &saved].map(|it| it.trim_start_matches('\u{feff}').trim_end().lines());
+        let differs = own.ne(saved);
+        differs.then_some(text)
     }
 
     pub fn open(&self, item: TextDocumentItem) -> Arc<OpenDocument> {

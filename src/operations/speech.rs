@@ -1,5 +1,7 @@
 //! What is said in a script, as paragraphs for a teleprompter.
 
+use std::fmt;
+
 use anyhow::{Result, ensure};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -27,14 +29,24 @@ pub struct SpeechPassage {
     pub words: usize,
 }
 
+/// The error of an operation for scripts on another kind of document.
+#[derive(Debug)]
+pub struct NotAScript;
+
+impl fmt::Display for NotAScript {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(
+            "this is not a script. To make it one, put `voicegate: script` in its frontmatter, \
+             add a `## Beat 1` heading, or list its folder under `scripts` in voicegate.toml",
+        )
+    }
+}
+
 /// It fails rather than give a teleprompter a part of the script.
 pub fn speech(analysis: &Analysis) -> Result<Speech> {
     analysis.ensure_checked()?;
     let document = &analysis.document;
-    ensure!(
-        document.kind == Kind::Script,
-        "this is not read as a script; put `voicegate: script` in its frontmatter, or use `--as script`"
-    );
+    ensure!(document.kind == Kind::Script, NotAScript);
     let index = LineIndex::new(&document.text);
     if let Some(unclosed) = document.unclosed {
         anyhow::bail!(

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use crate::analysis::Analysis;
 use crate::project::file::{TextFile, write_atomically};
 use crate::rules::Finding;
-use crate::settings::{FILE_NAME, Settings, with_allowed_word, with_rule_off};
+use crate::settings::{FILE_NAME, Settings, with_allowed_word, with_rule_off, with_scripts_beside};
 use crate::text::Span;
 use crate::voice::corrections::Correction;
 use crate::voice::profile::PROFILE_FILE;
@@ -24,6 +24,17 @@ pub fn allow_word(settings: &Settings, home: Option<&Path>, word: &str) -> Resul
 /// Gives the config in which Gate 5 is now off.
 pub fn do_without_pillars(settings: &Settings, home: Option<&Path>) -> Result<PathBuf> {
     edit_config(settings, home, |text| with_rule_off(text, "gate5"))
+}
+
+/// Gives the config by which `script` and the files beside it are scripts.
+pub fn list_folder_as_scripts(
+    settings: &Settings,
+    home: Option<&Path>,
+    script: &Path,
+) -> Result<PathBuf> {
+    let root = settings.root().or(home).context(NO_HOME)?;
+    let script = script.strip_prefix(root).context("This file is outside the config's folder.")?;
+    edit_config(settings, home, |text| with_scripts_beside(text, script))
 }
 
 fn edit_config(

@@ -7,6 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
+use crate::analysis::Analysis;
+use crate::audit::writers_letters;
 use crate::project::file::{TextFile, decode};
 use crate::project::{DiskStore, user};
 
@@ -24,7 +26,7 @@ pub enum Baseline {
 pub struct Versions<'a> {
     /// An untitled document has none.
     pub path: Option<&'a Path>,
-    pub now: &'a str,
+    pub now: &'a Analysis,
     pub opened: String,
     /// A pin that could not be stored with [`pin`]. It lasts as long as the tab.
     pub held_pin: Option<String>,
@@ -42,16 +44,17 @@ impl Baseline {
 }
 
 impl Versions<'_> {
-    /// The pinned version, else the nearest one that differs: one that is the same says nothing,
-    /// and an editor may open a new file empty before it fills it.
+    /// The pinned version, else the nearest one that differs in what the writer wrote: one that is
+    /// the same says nothing, and an editor may open a new file empty before it fills it.
     pub async fn nearest(&self) -> Result<(Baseline, String)> {
         if let Some(pinned) = self.pinned() {
             return Ok((Baseline::Pinned, pinned));
         }
+        let now = writers_letters(&self.now.document);
         for baseline in [Baseline::Saved, Baseline::Opened, Baseline::Git] {
             if let Ok(text) = self.text(baseline).await
                 && !text.trim().is_empty()
-                && differ(&text, self.now)
+                && writers_letters(&self.now.analyzer().analyze(text.clone()).document) != now
             {
                 return Ok((baseline, text));
             }
@@ -86,12 +89,6 @@ fn pins() -> Option<DiskStore> {
 fn key(path: &Path) -> u128 {
     let real = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     xxh3_128(real.as_os_str().as_encoded_bytes())
-}
-
-/// Editors add and drop a byte order mark, line ends and a last empty line by themselves.
-fn differ(one: &str, other: &str) -> bool {
-    let [one, other] = [one, other].map(|it| it.trim_start_matches('\u{feff}').trim_end().lines());
-    one.ne(other)
 }
 
 /// `cat-file` runs none of the filters and hooks that a cloned repository could set.

@@ -19,6 +19,8 @@ use crate::voice::profile::is_profile_file;
 pub enum Input {
     Stdin,
     File(PathBuf),
+    /// A file with the text that an editor has for it. It is never written.
+    Unsaved(PathBuf, String),
     /// A folder that could not be walked.
     Unreadable(String),
     /// A file of a folder that is only counted.
@@ -118,7 +120,9 @@ impl Input {
     pub fn name(&self) -> String {
         match self {
             Input::Stdin => "-".to_owned(),
-            Input::File(path) | Input::PassedOver(path) => path.to_string_lossy().into_owned(),
+            Input::File(path) | Input::PassedOver(path) | Input::Unsaved(path, _) => {
+                path.to_string_lossy().into_owned()
+            }
             Input::Unreadable(cause) => cause.clone(),
         }
     }
@@ -133,6 +137,10 @@ impl Input {
     pub fn read(&self, resolver: &Resolver) -> Result<(TextFile, Analysis)> {
         let (file, analysis) = match self {
             Input::File(path) | Input::PassedOver(path) => open(path, resolver)?,
+            Input::Unsaved(path, text) => {
+                let (file, saved) = open(path, resolver)?;
+                (file, saved.analyzer().analyze(text.clone()))
+            }
             Input::Stdin => {
                 let file = TextFile::stdin()?;
                 let analyzer = Analyzer::new(resolver.for_file(Path::new("-"))?, None);

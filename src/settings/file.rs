@@ -248,14 +248,37 @@ fn project_path(path: Spanned<PathBuf>) -> Result<PathBuf, Fault> {
 
 /// The text of a config with one more allowed word, and everything else as it was.
 pub fn with_allowed_word(text: &str, word: &str) -> anyhow::Result<String> {
-    with_table_edited(text, "words", |words| {
-        let allowed = words.entry("allowed").or_insert(toml_edit::value(toml_edit::Array::new()));
-        let allowed = allowed.as_array_mut().context("`allowed` is not a list")?;
-        if !allowed.iter().any(|it| it.as_str() == Some(word)) {
-            allowed.push(word);
+    with_table_edited(text, "words", |words| add_to_list(words, "allowed", &[word]))
+}
+
+/// The text of a config whose `scripts` take in the files beside `script`, a path from its folder.
+pub fn with_scripts_beside(text: &str, script: &Path) -> anyhow::Result<String> {
+    let literal = |c: char| if "[]{}*?".contains(c) { format!("[{c}]") } else { c.into() };
+    let mut glob = String::new();
+    for folder in script.parent().into_iter().flatten() {
+        glob.push('/');
+        glob.extend(folder.to_string_lossy().chars().map(literal));
+    }
+    let own = format!("{glob}/*.{}", script.extension().unwrap_or_default().display());
+    let others =
+        ["README.md", "Voice_Profile.md", "*reflection.md"].map(|it| format!("!{glob}/{it}"));
+    let globs: Vec<&str> = [&own].into_iter().chain(&others).map(String::as_str).collect();
+    with_edit(text, |config| add_to_list(config, "scripts", &globs))
+}
+
+fn add_to_list(
+    table: &mut dyn toml_edit::TableLike,
+    key: &str,
+    items: &[&str],
+) -> anyhow::Result<()> {
+    let list = table.entry(key).or_insert(toml_edit::value(toml_edit::Array::new()));
+    let list = list.as_array_mut().with_context(|| format!("`{key}` is not a list"))?;
+    for &item in items {
+        if !list.iter().any(|it| it.as_str() == Some(item)) {
+            list.push(item);
         }
-        Ok(())
-    })
+    }
+    Ok(())
 }
 
 /// The text of a config with a rule or a whole gate turned off, and everything else as it was.
@@ -275,10 +298,19 @@ fn with_table_edited(
     name: &str,
     edit: impl FnOnce(&mut dyn toml_edit::TableLike) -> anyhow::Result<()>,
 ) -> anyhow::Result<String> {
+    with_edit(text, |config| {
+        let table = config.entry(name).or_insert(toml_edit::table());
+        edit(table.as_table_like_mut().with_context(|| format!("`{name}` is not a table"))?)
+    })
+}
+
+fn with_edit(
+    text: &str,
+    edit: impl FnOnce(&mut toml_edit::Table) -> anyhow::Result<()>,
+) -> anyhow::Result<String> {
     let body = text.trim_start_matches('\u{feff}');
     let mut config: toml_edit::DocumentMut = body.replace("\r\n", "\n").parse()?;
-    let table = config.entry(name).or_insert(toml_edit::table());
-    edit(table.as_table_like_mut().with_context(|| format!("`{name}` is not a table"))?)?;
+    edit(&mut config)?;
     let mark = &text[..text.len() - body.len()];
     Ok(format!("{mark}{}", config.to_string().replace('\n', line_ending(text))))
 }

@@ -10,7 +10,9 @@ use std::sync::Arc;
 
 use ignore::gitignore::Gitignore;
 
-pub use self::file::{ConfigError, FILE_NAME, TEMPLATE, with_allowed_word, with_rule_off};
+pub use self::file::{
+    ConfigError, FILE_NAME, TEMPLATE, with_allowed_word, with_rule_off, with_scripts_beside,
+};
 use crate::rules::{Finding, Gate, OwnRules, Rule, Scope, Severity, Tier, catalog};
 use crate::voice::signals::counts_at_any_tier;
 

@@ -1,6 +1,7 @@
 //! The language server's standard features.
 
 mod clients;
+mod everyday;
 mod reading;
 mod standing;
 

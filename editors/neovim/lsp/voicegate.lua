@@ -44,6 +44,10 @@ return {
       require('voicegate.idle')(function()
         vim.cmd('hide drop ' .. vim.fn.fnameescape(vim.uri_to_fname(params.uri)))
         vim.cmd.checktime('%')
+        if params.selection then
+          vim.fn.cursor(params.selection.start.line + 1, 1)
+          vim.cmd('normal! zvzz')
+        end
       end)
       return { success = true }
     end,

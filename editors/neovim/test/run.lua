@@ -9,7 +9,7 @@ vim.opt.runtimepath:prepend(t.plugin)
 t.prepare()
 
 local passed, failed = 0, 0
-for _, case in ipairs(require('cases')) do
+for _, case in ipairs(vim.list_extend(require('cases'), require('everyday'))) do
   local name, body = unpack(case)
   if t.has(name, arg[1] or '') then
     local folder = vim.fn.tempname()
@@ -28,6 +28,7 @@ for _, case in ipairs(require('cases')) do
       failed = failed + 1
       io.write('\nFAIL ', name, '\n', failure, '\n', t.text(), vim.inspect(t.messages), '\n')
     end
+    t.judge.order('release')
     vim.cmd('silent! %bwipeout!')
     for _, client in ipairs(vim.lsp.get_clients()) do
       client:stop()

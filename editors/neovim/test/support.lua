@@ -127,10 +127,25 @@ function M.act(words, title)
   M.type('gra')
 end
 
+function M.report_opens(words)
+  M.eventually('the report', function()
+    return vim.bo.filetype == 'voicegate-report' and M.has(M.text(), words or '')
+  end)
+end
+
+--- Answers the server's next question with the choice whose title holds `title`.
+function M.choose(title)
+  vim.ui.select = function(choices, _, choose)
+    choose(vim.iter(choices):find(function(choice)
+      return M.has(choice.title, title)
+    end))
+  end
+end
+
 --- Starts the mock judge and chooses it, in a home of the tests' own.
 function M.prepare()
   local output = ''
-  vim.system({ 'node', testing .. '/mock-judge.mjs' }, {
+  local mock = vim.system({ 'node', testing .. '/mock-judge.mjs' }, {
     stdin = true,
     stdout = function(_, data)
       output = output .. (data or '')
@@ -139,6 +154,10 @@ function M.prepare()
   M.judge = vim.json.decode(M.eventually('the mock judge', function()
     return output:match('.*\n')
   end))
+  --- 'hold' keeps the judge's answers back until 'release'.
+  function M.judge.order(word)
+    mock:write(word .. '\n')
+  end
   for name in pairs(vim.fn.environ()) do
     if name:find('^VOICEGATE_') or name:find('^XDG_') or name:find('_KEY$')
       or name:upper():find('_PROXY$') then

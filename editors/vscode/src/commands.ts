@@ -2,7 +2,7 @@
 // others: each gathers its arguments from the editor and hands over to the server.
 import * as vscode from "vscode";
 import { MessageType } from "vscode-languageclient/node";
-import type { CurrentDraft } from "./draft";
+import { type CurrentDraft, editorOf } from "./draft";
 import { chooseJudge } from "./judge";
 import { tell } from "./messages";
 import type { Server } from "./server";
@@ -18,7 +18,9 @@ export function registerCommands(
   /** `gather` gives the arguments after the URI, or nothing to call the command off. */
   const onDraft = (name: string, command: string, gather: Gather = () => []): void => {
     register(name, async (clicked) => {
-      const editor = editorOf(clicked) ?? draft.editor;
+      // A title bar's button names its own document, which may not be the one with the focus.
+      const named = clicked instanceof vscode.Uri ? editorOf(String(clicked)) : undefined;
+      const editor = named ?? draft.editor;
       if (!editor) {
         tell("Open a markdown file first.");
         return;
@@ -74,8 +76,10 @@ export function registerCommands(
       if (args) await server.execute(`voicegate.${command}`, [String(folder), ...args]);
     });
   };
-  onFolder("buildProfile", "buildProfile", samples);
-  onFolder("interview", "buildProfile", () => [[]]);
+  const forDraft = (chosen?: string[]): Arguments =>
+    chosen && [chosen, draft.editor?.document.uri.toString() ?? null];
+  onFolder("buildProfile", "buildProfile", async (folder) => forDraft(await samples(folder)));
+  onFolder("interview", "buildProfile", () => forDraft([]));
   onFolder("overview", "overview", () => []);
   onFolder("saveOverview", "saveOverview", pageToSave);
   register("copyGuidance", () => copyGuidance(server, draft));
@@ -94,14 +98,6 @@ export function registerCommands(
 
 type Gather = (editor: vscode.TextEditor) => Arguments | Promise<Arguments>;
 type Arguments = unknown[] | undefined;
-
-/** A title bar's button names its own document, which may not be the one with the focus. */
-function editorOf(clicked: unknown): vscode.TextEditor | undefined {
-  if (!(clicked instanceof vscode.Uri)) return undefined;
-  return [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors].find(
-    (editor) => editor?.document.uri.toString() === clicked.toString(),
-  );
-}
 
 async function earlierVersion(): Promise<Arguments> {
   const versions = [
@@ -176,7 +172,7 @@ async function folderOfDrafts(draft: CurrentDraft): Promise<vscode.Uri | undefin
   return folder?.uri;
 }
 
-async function samples(folder: vscode.Uri): Promise<Arguments> {
+async function samples(folder: vscode.Uri): Promise<string[] | undefined> {
   const chosen = await vscode.window.showOpenDialog({
     title: "Choose a folder of pieces that you wrote yourself",
     openLabel: "Learn my voice",
@@ -185,7 +181,7 @@ async function samples(folder: vscode.Uri): Promise<Arguments> {
     canSelectFolders: true,
     canSelectMany: true,
   });
-  return chosen && [chosen.map(String)];
+  return chosen?.map(String);
 }
 
 async function pageToSave(folder: vscode.Uri): Promise<Arguments> {

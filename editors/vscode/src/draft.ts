@@ -55,3 +55,27 @@ export async function reveal(uri: string, selection?: vscode.Range): Promise<voi
   if (openDocument(uri)) await vscode.window.showTextDocument(target, options);
   else await vscode.commands.executeCommand("vscode.openWith", target, "default", options);
 }
+
+/** A column for a page that leaves the draft in sight: the page's `present` one, if that does. */
+export function columnBeside(uri: string, present?: vscode.ViewColumn): vscode.ViewColumn {
+  const own = editorOf(uri)?.viewColumn;
+  if (present !== undefined && present !== own) return present;
+  if (own === undefined) return vscode.ViewColumn.Beside;
+  return own === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
+}
+
+/** A click on another file would close a preview tab, and so cancel the work on its draft. */
+export function keepOpen(uri: string): void {
+  const editor = editorOf(uri);
+  const group = vscode.window.tabGroups.all.find((it) => it.viewColumn === editor?.viewColumn);
+  if (!editor || !group?.activeTab?.isPreview) return;
+  const options = { viewColumn: group.viewColumn, preview: false, preserveFocus: true };
+  void vscode.window.showTextDocument(editor.document, options);
+}
+
+export function editorOf(uri: string): vscode.TextEditor | undefined {
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  return [activeTextEditor, ...visibleTextEditors].find(
+    (it) => it?.document.uri.toString() === uri,
+  );
+}

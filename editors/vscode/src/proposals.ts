@@ -1,6 +1,6 @@
 import { type Change, diffWordsWithSpace } from "diff";
 import * as vscode from "vscode";
-import { reveal } from "./draft";
+import { columnBeside, reveal } from "./draft";
 import { commandLink, escapeHtml, fillPage, openPage } from "./page";
 import type { OfferedProposal } from "./protocol";
 
@@ -23,7 +23,7 @@ export class Proposals implements vscode.Disposable {
 
   /** Says whether the writer accepted. Closing the page discards. */
   offer(proposal: OfferedProposal): Promise<boolean> {
-    const panel = openPage(proposal.title, [ANSWER], this.extension);
+    const panel = openPage(proposal.title, [ANSWER], this.extension, columnBeside(proposal.uri));
     fillPage(panel, render(proposal), this.extension);
     return new Promise((resolve) => {
       const close = (accepted: boolean): void => {

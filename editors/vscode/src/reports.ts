@@ -1,21 +1,17 @@
-import MarkdownIt from "markdown-it";
 import * as vscode from "vscode";
-import { openDocument, reveal } from "./draft";
+import { columnBeside, openDocument, reveal } from "./draft";
 import { drawHabits } from "./habits";
-import { commandLink, fillPage, openPage } from "./page";
+import { commandLink, fillPage, openPage, renderReport, titleOf } from "./page";
 import type { Report } from "./protocol";
 
 const JUMP = "voicegate.editor.jumpToPassage";
 const RENEW = "voicegate.editor.renewReport";
-const PASSAGE = /^((?:file|untitled):.*)#L(\d+),(\d+)$/;
-
-/** A place in the report's own draft, which moves with its edits, or a line of another file. */
-type Link = { offset: number } | { uri: string; line: number };
 
 interface Shown {
   report: Report;
   body: string;
-  links: Link[];
+  /** The places in the draft, which move with its edits. */
+  links: { offset: number }[];
   isOutdated: boolean;
 }
 
@@ -32,20 +28,17 @@ export class Reports implements vscode.Disposable {
 
   constructor(private readonly extension: vscode.Uri) {}
 
-  show(report: Report): void {
-    const document = openDocument(report.uri);
-    const links: Link[] = [];
-    const text = render(report.markdown, (uri, line, column) => {
-      const link = document ? { offset: offsetOf(document, line, column) } : { uri, line };
-      return commandLink(JUMP, links.push(link) - 1);
-    });
-    const isOutdated = report.version !== undefined && report.version !== document?.version;
+  show(report: Report, document: vscode.TextDocument): void {
+    const links: Shown["links"] = [];
+    const text = renderReport(report.markdown, (_, line, column) =>
+      commandLink(JUMP, links.push({ offset: offsetOf(document, line, column) }) - 1),
+    );
+    const isOutdated = report.version !== undefined && report.version !== document.version;
     this.shown = { report, links, isOutdated, body: text + drawHabits(report.habits ?? []) };
+    const column = columnBeside(report.uri, this.panel?.viewColumn);
     if (this.panel) {
-      this.panel.reveal(undefined, true);
+      this.panel.reveal(column, true);
     } else {
-      // The report of a folder has no draft to stand beside, and its table needs the room.
-      const column = document ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
       this.panel = openPage(report.title, [JUMP, RENEW], this.extension, column);
       this.panel.onDidDispose(() => (this.panel = this.shown = undefined));
     }
@@ -65,10 +58,9 @@ export class Reports implements vscode.Disposable {
   private draw(): void {
     if (!this.panel || !this.shown) return;
     const { report, body, isOutdated } = this.shown;
-    const name = vscode.Uri.parse(report.uri).path.split("/").findLast(Boolean);
     const update = report.renew ? ` <a href="${commandLink(RENEW)}">Update it</a>` : "";
     const notice = `<p class="verdict review">The text has changed since this report.${update}</p>`;
-    this.panel.title = `${report.title}: ${name ?? ""}`;
+    this.panel.title = titleOf(report);
     const page = isOutdated ? `${notice}<div class="outdated">${body}</div>` : body;
     fillPage(this.panel, page, this.extension);
   }
@@ -81,11 +73,6 @@ export class Reports implements vscode.Disposable {
   private async jump(index: number): Promise<void> {
     const link = this.shown?.links[index];
     if (!this.shown || !link) return;
-    if ("uri" in link) {
-      const uri = vscode.Uri.parse(link.uri).toString();
-      await reveal(uri, new vscode.Range(link.line - 1, 0, link.line - 1, 0));
-      return;
-    }
     const { uri } = this.shown.report;
     const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
     const start = document.positionAt(link.offset);
@@ -99,7 +86,7 @@ export class Reports implements vscode.Disposable {
     const shown = this.shown;
     if (shown?.report.uri !== document.uri.toString() || contentChanges.length === 0) return;
     for (const { rangeOffset, rangeLength, text } of contentChanges) {
-      for (const link of shown.links.filter((it) => "offset" in it)) {
+      for (const link of shown.links) {
         const isAfter = link.offset >= rangeOffset + rangeLength;
         link.offset = isAfter
           ? link.offset + text.length - rangeLength
@@ -120,20 +107,6 @@ export class Reports implements vscode.Disposable {
     this.shown.report.uri = saved.uri.toString();
     this.draw();
   }
-}
-
-type LinkTo = (uri: string, line: number, column: number) => string;
-
-/** Only links to passages are links: a report quotes a model, whose words stay plain text. */
-function render(markdown: string, linkTo: LinkTo): string {
-  const renderer = new MarkdownIt().disable(["image", "autolink"]);
-  renderer.validateLink = (target) => PASSAGE.test(target);
-  renderer.renderer.rules.link_open = (tokens, index) => {
-    const [, uri, line, column] = PASSAGE.exec(String(tokens[index]?.attrGet("href"))) ?? [];
-    const target = linkTo(uri ?? "", Number(line ?? 1), Number(column ?? 1));
-    return `<a href="${target}" title="Go there">`;
-  };
-  return renderer.render(markdown);
 }
 
 /** A link counts characters from 1, and VS Code counts UTF-16 units from 0. */

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
-import { DRAFTS } from "./draft";
+import { DRAFTS, keepOpen } from "./draft";
 import { judgeSettings, offerToChooseJudge } from "./judge";
 import { tell } from "./messages";
 import { findProgram } from "./program";
@@ -71,6 +71,7 @@ export class Server {
     if (!client) return undefined;
 
     const notice = new ProgressNotice(client, () => {
+      keepOpen(String(args[0]));
       this.activity.fire();
     });
     try {

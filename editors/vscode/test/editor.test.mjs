@@ -4,9 +4,9 @@
 import assert from "node:assert/strict";
 import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
+import { after, before } from "node:test";
 import { KEY, STALL, startJudge } from "../../testing/mock-judge.mjs";
-import { Workbench, eventually } from "./workbench.mjs";
+import { Workbench, count, eventually } from "./workbench.mjs";
 
 const SCRIPT = readFileSync(join(import.meta.dirname, "../../testing/script.md"), "utf8");
 const FIXTURES = join(import.meta.dirname, "../../../fixtures");
@@ -76,22 +76,7 @@ after(async () => {
   await code.stop();
 });
 
-/** A test that leaves a screenshot if it fails, and a tidy window for the next. */
-function scenario(name, body) {
-  test(name, async () => {
-    try {
-      await body();
-    } catch (error) {
-      await code.screenshot(`failed ${name}`);
-      throw error;
-    } finally {
-      await code.command("File: Save All Files");
-      await code.command("Notifications: Clear All Notifications");
-      await code.command("View: Close All Editor Groups");
-      await code.page.locator(".tabs-container .tab").first().waitFor({ state: "detached" });
-    }
-  });
-}
+const scenario = code.scenario.bind(code);
 
 async function proposal() {
   await code.goTo("rewrite.md", "12 branches");
@@ -100,8 +85,6 @@ async function proposal() {
 }
 
 const pageCloses = () => code.page.locator("iframe.webview").waitFor({ state: "detached" });
-const count = (locator, wanted) =>
-  eventually(`${wanted} of ${locator}`, async () => (await locator.count()) === wanted);
 
 scenario("in Restricted Mode, a squiggle has a hover and a quick fix", async () => {
   await code.open("fix.md");
@@ -573,7 +556,7 @@ scenario("the settings for the time-out and the answer's length reach the judge"
   });
   assert.equal(judge.limits.at(-1), 1234);
   await code.command("Voicegate: Run full voice-safety");
-  await code.page.getByRole("button", { name: "Show the report" }).click();
+  await code.toast("timed out after 2 s").getByRole("button", { name: "Show the report" }).click();
   await code.view.getByText("timed out after 2 s").first().waitFor();
 });
 

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
+import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createVSIX } from "@vscode/vsce";
 import { chromium } from "playwright-core";
@@ -36,6 +37,9 @@ export async function eventually(what, check) {
   }
   throw new Error(`timed out waiting for ${what}`, { cause });
 }
+
+export const count = (locator, wanted) =>
+  eventually(`${wanted} of ${locator}`, async () => (await locator.count()) === wanted);
 
 export class Workbench {
   home = mkdtempSync(join(tmpdir(), "voicegate-"));
@@ -93,6 +97,23 @@ export class Workbench {
       await once(this.server, "exit");
     }
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** A test that leaves a screenshot if it fails, and a tidy window for the next. */
+  scenario(name, body) {
+    test(name, async () => {
+      try {
+        await body();
+      } catch (error) {
+        await this.screenshot(`failed ${name}`);
+        throw error;
+      } finally {
+        await this.command("File: Save All Files");
+        await this.command("Notifications: Clear All Notifications");
+        await this.command("View: Close All Editor Groups");
+        await this.page.locator(".tabs-container .tab").first().waitFor({ state: "detached" });
+      }
+    });
   }
 
   write(name, text, options) {
@@ -206,6 +227,13 @@ export class Workbench {
     await this.page.locator(".quick-input-list").getByText(`line ${line}`).waitFor();
     await this.press("Enter");
     await this.page.locator(".monaco-editor.focused").waitFor();
+  }
+
+  /** Types over these words of the saved file. */
+  async replace(name, old, text) {
+    await this.goTo(name, old);
+    for (let left = old.length; left > 0; left--) await this.press("Shift+ArrowRight");
+    await this.page.keyboard.insertText(text);
   }
 
   async hover(words) {

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tower_lsp_server::ls_types::MessageType;
 
 use super::handler::{Call, Command, OnDocument, typed};
 use super::rewriting::REWRITE;
-use super::{proposals, report};
+use super::{proposals, reading, report};
 use crate::analysis::Verdict;
-use crate::audit::RUN_KEY;
+use crate::audit::{RUN_KEY, Record};
 use crate::fixes::set_value;
 use crate::judge::HOW_TO_CHOOSE;
 use crate::lsp::jobs::AUDIT_ID;
@@ -32,7 +32,7 @@ const START_REFLECTION: &str = "Start a reflection";
 const REDRAFT: &str = "Redraft without one";
 const GO_ON: &str = "Judge the other gates anyway";
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Flags {
     force: bool,
@@ -41,6 +41,9 @@ struct Flags {
 }
 
 async fn run(call: &Call, flags: Option<Flags>) -> Result<Answer> {
+    if let Some(refusal) = reading::offer_to_read_as_script(call, AUDIT, json!(flags)) {
+        return Ok(refusal);
+    }
     let Call { server, document, .. } = call;
     let Flags { force, fresh, redraft } = flags.unwrap_or_default();
     let judge = server.chosen_judge().await?;
@@ -51,7 +54,7 @@ async fn run(call: &Call, flags: Option<Flags>) -> Result<Answer> {
     let outcome = Arc::new(call.job.showing("Voice-safety", running).await?);
 
     call.set_notes(|notes| notes.audit = Some(outcome.clone())).await;
-    server.editor.apply(document, |latest| outcome.edits(&latest.analysis)).await?;
+    store(call, &outcome).await?;
     let latest = document.snapshot().await;
     outcome.remember(&latest.analysis.document, world.notes);
     let report = outcome.report(&latest.analysis);
@@ -60,10 +63,22 @@ async fn run(call: &Call, flags: Option<Flags>) -> Result<Answer> {
     } else if judge.is_none() && !server.editor.abilities().own.choose_judge {
         call.conclude(false, &format!("{} {HOW_TO_CHOOSE}", report.headline()));
     } else {
-        call.conclude(report.verdict(true) == Verdict::Passed, &report.headline());
+        call.conclude(report.verdict(true) == Verdict::Passed, &report.headline_with_cause());
     }
     let (page, needs_judge) = (Some(report::page(document, &latest)), Some(judge.is_none()));
     Ok(Answer { report: page, needs_judge, ..Answer::saying(report.summary()) })
+}
+
+/// The audit is in once the script holds another than before. To wait for one that fits the latest
+/// text would never end while the writer types.
+async fn store(call: &Call, outcome: &Outcome) -> Result<()> {
+    let mut replaced = None;
+    let build = |latest: &Snapshot| {
+        let stored = Record::read(&latest.analysis.document);
+        let is_in = *replaced.get_or_insert(stored.clone()) != stored && stored.is_some();
+        if is_in { Ok(Vec::new()) } else { outcome.edits(&latest.analysis) }
+    };
+    call.server.editor.apply(&call.document, build).await
 }
 
 /// After a failed Gate 0 the writer chooses what comes next. The run has answered by then.
@@ -119,7 +134,7 @@ async fn start_reflection(call: &Call, question: &str) -> Result<Answer> {
     };
     server.editor.apply(document, name_it).await?;
     if let Some(uri) = uris::of_file(&file) {
-        server.editor.show_file(uri).await;
+        server.editor.show_file(uri, None).await;
     }
     Ok(call.done(true, &format!("Write your answer in {name}, then run full voice-safety again.")))
 }

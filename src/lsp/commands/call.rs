@@ -16,7 +16,8 @@ use crate::lsp::pages;
 use crate::lsp::protocol::{Answer, More, Report};
 use crate::lsp::server::Server;
 use crate::lsp::uris::file_path;
-use crate::text::plain;
+use crate::operations::links::Moved;
+use crate::text::{LineColumn, plain};
 
 /// One call of a command on a document.
 #[derive(Clone)]
@@ -77,6 +78,21 @@ impl Call {
         answer
     }
 
+    /// The text as it is once the writer pauses, for a report that took a while.
+    pub async fn latest(&self) -> Arc<Snapshot> {
+        if self.document.state.borrow().version != self.snapshot.version {
+            self.document.lull().await;
+        }
+        self.document.snapshot().await
+    }
+
+    /// Links from places in the call's text to where they are by now.
+    pub async fn links(&self) -> impl Fn(LineColumn) -> Option<String> + use<> {
+        let moved = Moved::between(self.snapshot.text(), self.latest().await.text());
+        let link = pages::line_link(&self.document.uri);
+        move |place| link(moved.place(place))
+    }
+
     /// A report on this version of the document, which it names under its heading.
     pub fn report(&self, title: &str, page: &str) -> Report {
         let (heading, rest) = page.split_once('\n').unwrap_or((page, ""));
@@ -96,6 +112,6 @@ pub fn on_disk(uri: &Uri) -> Result<PathBuf> {
     file_path(uri).with_context(|| format!("{} is not a file on this computer", uri.as_str()))
 }
 
-fn message_type(is_good: bool) -> MessageType {
+pub fn message_type(is_good: bool) -> MessageType {
     if is_good { MessageType::INFO } else { MessageType::WARNING }
 }

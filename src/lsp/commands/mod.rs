@@ -6,6 +6,7 @@ pub mod fixing;
 mod handler;
 pub mod judges;
 pub mod model;
+mod profile;
 pub mod proposals;
 pub mod quoting;
 pub mod reading;
@@ -42,7 +43,7 @@ pub const ALL: &[Command] = &[
     setup::ALLOW_WORD,
     setup::NO_PILLARS,
     setup::THAT_IS_ME,
-    setup::BUILD_PROFILE,
+    profile::BUILD_PROFILE,
     judges::CHECK_JUDGE,
     judges::LIST_MODELS,
     model::FETCH_MODEL,

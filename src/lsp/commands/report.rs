@@ -65,7 +65,7 @@ pub fn page(document: &OpenDocument, snapshot: &Snapshot) -> String {
     } else if audit.is_none() {
         page += "\nThe checks that run as you type found nothing.\n";
     }
-    page += &pages::listed(&findings, &document.uri, text);
+    page += &pages::listed(&findings, &link, text);
     match snapshot.voice_match() {
         Ok(found) => {
             page += &format!("\n## {}\n\n{}", found.summary(), pages::list(&found.reasons))

@@ -16,6 +16,7 @@ use crate::operations::Progress;
 use crate::operations::persona::{self};
 use crate::operations::review::{self, ReviewVerdict};
 use crate::operations::rewrite::Proposal;
+use crate::text::words::capitalized;
 use crate::text::{Span, count};
 
 pub const REVIEW: Command = Command::new("voicegate.review", OnDocument(&typed(review)));
@@ -32,9 +33,13 @@ async fn review(call: &Call) -> Result<Answer> {
     let reviewing = review::review(call.script(), judge.as_ref(), CacheUse::Reuse);
     let review = Arc::new(call.job.showing("Voice review", reviewing).await?);
     call.set_notes(|notes| notes.review = Some(review.clone())).await;
-    let markdown = review.markdown(call.snapshot.text(), &pages::line_link(&call.document.uri));
+    let markdown = review.markdown(call.snapshot.text(), &call.links().await);
     let is_good = review.verdict == Some(ReviewVerdict::Pass);
-    let answer = call.present("Voice review", is_good, &review.headline(), &markdown).await;
+    let headline = match review.not_judged.as_ref().filter(|_| judge.is_some()) {
+        Some(cause) => format!("Voice review: not judged. {}", capitalized(&cause.0)),
+        None => review.headline(),
+    };
+    let answer = call.present("Voice review", is_good, &headline, &markdown).await;
     Ok(Answer { needs_judge: Some(judge.is_none()), ..answer })
 }
 
@@ -80,7 +85,7 @@ async fn persona_review(call: &Call, names: Option<Vec<String>>) -> Result<Answe
     let reviewing = persona::review(&analysis.document, &panel, &judge, CacheUse::Reuse, progress);
     let review = Arc::new(call.job.showing("Persona review", reviewing).await?);
     call.set_notes(|notes| notes.personas = Some(review.clone())).await;
-    let latest = call.document.snapshot().await;
+    let latest = call.latest().await;
     let markdown =
         review.markdown(&latest.analysis.document, &pages::line_link(&call.document.uri));
     let summary = review.summary().join(" ");

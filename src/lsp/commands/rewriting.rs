@@ -81,6 +81,6 @@ async fn draft(call: &Call, range: Option<Range>) -> Result<Answer> {
         call.present("New draft", false, &summary, &page).await
     };
     let uri = uris::of_file(&path).context("The draft has no URI")?;
-    call.server.editor.show_file(uri.clone()).await;
+    call.server.editor.show_file(uri.clone(), None).await;
     Ok(Answer { uri: Some(uri), ..answer })
 }

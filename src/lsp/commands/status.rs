@@ -19,7 +19,7 @@ use crate::project::Resolver;
 use crate::project::file::write_atomically;
 use crate::project::inputs::{self, Input};
 use crate::project::survey::{status, status_with_page};
-use crate::rules::Finding;
+use crate::rules::{Finding, RuleId};
 use crate::text::{LineColumn, count, plain};
 
 pub const STATUS: Command = Command::new(
@@ -41,7 +41,11 @@ pub fn of_draft(server: &Server, document: &OpenDocument, snapshot: &Snapshot) -
         fault: snapshot.fault.as_ref(),
         is_being_judged: server.jobs.is_auditing(document),
     };
-    DraftStatus::of(&snapshot.analysis, &now)
+    let mut status = DraftStatus::of(&snapshot.analysis, &now);
+    if let Some(cause) = findings.iter().find(|it| it.rule.is(RuleId::AUDIT_NOT_JUDGED)) {
+        status.summary += &format!(". {}", cause.message);
+    }
+    status
 }
 
 async fn show(
@@ -51,7 +55,8 @@ async fn show(
     let (inputs, resolver) = files_in(server, folder)?;
     let pool = status(&inputs, &resolver, posts == Some(true));
     let overview = Overview::of(&pool);
-    let markdown = markdown(&overview, &pool);
+    let mut markdown = markdown(&overview, &pool);
+    markdown.extend(of_unsaved(&inputs).map(|it| format!("\n*{}*\n", plain::markdown(&it))));
     let uri = uris::of_file(folder).context("This folder has no URI.")?;
     // A renewal has no arguments, and would lose the posts.
     let renew = pool.clients.is_none().then(|| OVERVIEW.id.to_owned());
@@ -87,6 +92,7 @@ async fn save(
         }
     }
     summary.extend(pool.caution().map(|it| format!(" {it}")));
+    summary.extend(of_unsaved(&inputs).map(|it| format!(" {it}")));
     server.editor.show(MessageType::INFO, &summary);
     Ok(Answer::saying(summary))
 }
@@ -95,7 +101,21 @@ async fn save(
 fn files_in(server: &Server, folder: &Path) -> Result<(Vec<Input>, Resolver)> {
     ensure!(folder.is_dir(), "{} is not a folder.", folder.display());
     let resolver = Resolver::new(server.overrides.clone());
-    Ok((inputs::find(&[folder.to_owned()], &resolver, false).found, resolver))
+    let as_in_editor = |input| match input {
+        Input::File(path) if let Some(text) = server.unsaved_text(&path) => {
+            Input::Unsaved(path, text)
+        }
+        input => input,
+    };
+    let found = inputs::find(&[folder.to_owned()], &resolver, false).found;
+    Ok((found.into_iter().map(as_in_editor).collect(), resolver))
+}
+
+/// A sentence on the files that are taken as the editor has them.
+fn of_unsaved(inputs: &[Input]) -> Option<String> {
+    let unsaved = inputs.iter().filter(|it| matches!(it, Input::Unsaved(..)));
+    let names: Vec<String> = unsaved.map(|it| file_name(&it.name())).collect();
+    (!names.is_empty()).then(|| format!("It has your unsaved edits of {}.", plain::listed(&names)))
 }
 
 fn markdown(overview: &Overview, pool: &Pool) -> String {

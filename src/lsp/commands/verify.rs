@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::handler::{Call, Command, OnDocument, typed};
 use super::model;
-use crate::lsp::notes::Pinned;
+use crate::lsp::notes::Differences;
 use crate::lsp::open_document::locked;
 use crate::lsp::pages;
 use crate::lsp::protocol::Answer;
@@ -43,7 +43,7 @@ async fn verify(call: &Call, choice: Option<Choice>) -> Result<Answer> {
     let Choice { against } = choice.unwrap_or_default();
     let versions = Versions {
         path: call.document.path.as_deref(),
-        now: call.snapshot.text(),
+        now: call.script(),
         opened: String::from(&call.document.opened),
         held_pin: locked(&call.document.baseline).as_ref().map(String::from),
     };
@@ -52,7 +52,7 @@ async fn verify(call: &Call, choice: Option<Choice>) -> Result<Answer> {
         None => versions.nearest().await?,
     };
     let after = &call.snapshot.analysis;
-    let mut verification = crate::operations::verify::verify(earlier, after, &[])?;
+    let mut verification = crate::operations::verify::verify(earlier.clone(), after, &[])?;
     if let Some(model) = meaning::installed() {
         call.job.showing("Reading the changes", verification.ask_meaning_model(&*model)).await;
     }
@@ -65,12 +65,13 @@ async fn verify(call: &Call, choice: Option<Choice>) -> Result<Answer> {
         _ => found.summary(),
     };
     let summary = format!("{verdict} (against {against}).");
-    let list = pages::listed(&Vec::from_iter(&findings), &call.document.uri, call.snapshot.text());
+    let list = pages::listed(&Vec::from_iter(&findings), &call.links().await, call.snapshot.text());
     let page = format!(
         "# {summary}\n\nFigures, names, dates, quotations, code, links and claims were compared. {}\n\n{list}",
         of_meaning(&verification)
     );
-    call.set_notes(|notes| notes.verify = Pinned::new(findings, &after.document)).await;
+    call.set_notes(|notes| notes.verify = Differences::new(&found, &earlier, &after.document))
+        .await;
     let answer = call.present("Facts compared", status == Status::Pass, &summary, &page).await;
     model::offer_once(&call.server);
     Ok(Answer { status: Some(status.name()), against: Some(baseline), ..answer })

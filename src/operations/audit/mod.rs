@@ -21,6 +21,7 @@ use self::outcome::{Earlier, Ruling};
 pub use self::report::{AuditReport, sent_unnamed};
 use super::Progress;
 use super::rewrite::{Target, rewrite};
+use super::speech::NotAScript;
 use crate::analysis::Analysis;
 use crate::audit::may_be_drafter;
 use crate::document::{Draft, Kind};
@@ -95,11 +96,7 @@ pub async fn recall(script: &Analysis, judge: &Judge) -> Option<Outcome> {
 
 fn ensure_runnable(analysis: &Analysis) -> Result<()> {
     analysis.ensure_checked()?;
-    ensure!(
-        analysis.document.kind == Kind::Script,
-        "This is not a script, so nothing was run. To make it one, add a `## Beat 1` heading, or \
-         `pillar_primary` to its frontmatter."
-    );
+    ensure!(analysis.document.kind == Kind::Script, NotAScript);
     if let Some(problem) = analysis.document.frontmatter_problem() {
         bail!("The frontmatter cannot be read, so nothing was run or written: {}.", problem.cause);
     }

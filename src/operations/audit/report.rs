@@ -9,6 +9,7 @@ use crate::audit::{Status, Trace};
 use crate::judge::{HOW_TO_CHOOSE, NOT_BY_A_PROJECT, Usage};
 use crate::operations::links::{LineLink, line_label};
 use crate::rules::{Gate, Severity};
+use crate::text::words::capitalized;
 use crate::text::{LineIndex, Span, plain};
 
 /// Its spans are in the text that it was made for.
@@ -25,6 +26,8 @@ pub struct AuditReport {
     /// The run did its job: every gate has an answer, or Gate 0 stopped it.
     pub is_finished: bool,
     is_stopped: bool,
+    /// The first reason why a gate has no result.
+    hindrance: Option<String>,
 }
 
 /// What the run has to say of a gate beside how it stands.
@@ -57,6 +60,12 @@ impl AuditReport {
             usage: outcome.usage,
             is_finished: is_stopped || has_all_answers && standing.is_complete(),
             is_stopped,
+            hindrance: match outcome.failures().first() {
+                Some((_, cause)) => {
+                    Some(format!("{}.", capitalized(&plain::shortened(cause, 200))))
+                }
+                None => unchecked(&standing, latest).into_iter().next(),
+            },
             standing,
         }
     }
@@ -75,6 +84,14 @@ impl AuditReport {
         match self.is_stopped {
             true => format!("Voice-safety stopped at {}.", Gate::Depth),
             false => format!("Voice-safety – {}.", self.standing.summary_with_judge()),
+        }
+    }
+
+    /// For a notification that shows no notices.
+    pub fn headline_with_cause(&self) -> String {
+        match &self.hindrance {
+            Some(cause) => format!("Voice-safety – {}. {cause}", self.standing.summary()),
+            None => self.headline(),
         }
     }
 

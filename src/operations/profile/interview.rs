@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 
 use crate::text::plain;
 use crate::voice::listing::Line;
+use crate::voice::sections::HEAD;
 
 pub const ADVICE: &str = "Reviews and rewrites will go by your answers. The voice match needs samples: build the profile again when you have some.";
 pub const HEADING: &str = "## From the interview";
@@ -71,6 +72,20 @@ pub fn unanswered() -> String {
         format!("\n### {}\n\n<!-- {}{how} -->\n\n", prompt.topic, prompt.question)
     };
     format!("{HEADING}\n{}", PROMPTS.iter().map(unanswered).collect::<String>())
+}
+
+/// The line, from 0, on which the first answer goes in a profile that has the questions.
+pub fn first_answer_line(profile: &str) -> Option<usize> {
+    let mut lines = profile.lines().enumerate().skip_while(|(_, line)| *line != HEADING);
+    let heading = lines.next()?.0;
+    Some(lines.find(|(_, line)| line.ends_with("-->")).map_or(heading, |(at, _)| at + 1))
+}
+
+/// Whether a profile holds nothing but its heading and the questions, and so says nothing of anyone.
+pub fn is_unanswered(profile: &str) -> bool {
+    let form = format!("{HEAD}{}", unanswered());
+    let is_of_form = |line: &str| form.lines().any(|it| it == line.trim());
+    profile.contains(HEADING) && profile.trim_start_matches('\u{feff}').lines().all(is_of_form)
 }
 
 impl Prompt {

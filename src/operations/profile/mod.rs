@@ -58,6 +58,7 @@ pub fn read(
     let fingerprint = fingerprint.transpose().map_err(|error| fault(FINGERPRINT_FILE, error))?;
     let (markers, rules, authoring) =
         (read(PROFILE_FILE)?, read(RULES_FILE)?, read(AUTHORING_FILE)?);
+    let markers = markers.filter(|it| !interview::is_unanswered(it));
     let exists =
         fingerprint.is_some() || [&markers, &rules, &authoring].iter().any(|it| it.is_some());
     Ok(exists.then(|| Profile::new(folder.to_owned(), markers, rules, authoring, fingerprint)))

@@ -124,11 +124,7 @@ impl Proposal {
     /// The edit that accepts the proposal in `latest`. There is none once its passage has changed.
     pub fn edit(&self, latest: &Document) -> Option<Edit> {
         match &self.anchor {
-            Anchor::Passage(pin) => {
-                // A pin falls back on an earlier copy of its text, which is not the one to replace.
-                let span = pin.find(latest).filter(|&span| Pin::new(latest, span) == *pin)?;
-                Some(Edit::replace(span, &self.after))
-            }
+            Anchor::Passage(pin) => Some(Edit::replace(pin.find_for_edit(latest)?, &self.after)),
             Anchor::Value { key, old, new } => {
                 let is_as_it_was = latest.value(key).and_then(|it| it.text()) == old.as_deref();
                 set_value(latest, key, new).filter(|_| is_as_it_was)

@@ -100,6 +100,11 @@ local function insert_quote(words)
   end)
 end
 
+---@param samples string[] their URIs; with none, the interview opens
+local function build_profile(samples)
+  server.execute_anywhere('buildProfile', { uri_of('.'), samples, server.client() and vim.uri_from_bufnr(0) })
+end
+
 ---@type table<string, voicegate.Subcommand>
 local SUBCOMMANDS = {
   run = {
@@ -133,7 +138,7 @@ local SUBCOMMANDS = {
   },
   interview = {
     run = function()
-      server.execute_anywhere('buildProfile', { uri_of('.'), {} })
+      build_profile({})
     end,
   },
   status = {
@@ -226,7 +231,7 @@ local SUBCOMMANDS = {
           table.insert(samples, uri_of(sample))
         end
       end
-      server.execute_anywhere('buildProfile', { uri_of('.'), samples })
+      build_profile(samples)
     end,
   },
   model = {

@@ -76,7 +76,7 @@ end
 ---@param report voicegate.Report
 ---@param draft integer
 ---@param window integer
-local function watch(report, draft, window)
+local function watch_draft(report, draft, window)
   local buffer, tick = shown, report.version and vim.lsp.util.buf_versions[draft]
   local function outdate()
     if buffer == shown and vim.api.nvim_win_is_valid(window) then
@@ -92,22 +92,57 @@ local function watch(report, draft, window)
   end
 end
 
+--- Renews a folder's report whenever a file may have changed, for as long as it is on show.
 ---@param report voicegate.Report
-local function open(report)
+local function watch_folder(report)
+  local buffer = shown
+  vim.api.nvim_create_autocmd({ 'BufWritePost', 'FocusGained' }, {
+    group = vim.api.nvim_create_augroup('voicegate.report', {}),
+    callback = function()
+      if vim.api.nvim_buf_is_valid(buffer) then
+        renew(report)
+      end
+    end,
+  })
+end
+
+--- Gives the window of a new report's buffer. A renewed overview stays where it is, and takes no focus.
+---@param buffer integer
+---@param report voicegate.Report
+---@param is_beside boolean
+---@return integer
+local function place(buffer, report, is_beside)
+  local old = shown and vim.api.nvim_buf_is_valid(shown) and shown
+  local window = old and vim.b[old].voicegate_folder == report.uri and vim.fn.win_findbuf(old)[1]
+  shown = buffer
+  if window then
+    local view = vim.api.nvim_win_call(window, vim.fn.winsaveview)
+    vim.api.nvim_win_set_buf(window, buffer)
+    vim.api.nvim_win_call(window, function()
+      vim.fn.winrestview(view)
+    end)
+    return window
+  end
+  if old then
+    vim.api.nvim_buf_delete(old, { force = true })
+  end
+  return vim.api.nvim_open_win(buffer, true, { split = is_beside and 'right' or 'below', win = -1 })
+end
+
+--- Marks the passages at once, so that they follow what is typed until the report can open.
+---@param report voicegate.Report
+function M.show(report)
   local draft = not is_folder(report.uri) and vim.uri_to_bufnr(report.uri) or nil
   if draft and not vim.api.nvim_buf_is_loaded(draft) then
     return
   end
-  if shown and vim.api.nvim_buf_is_valid(shown) then
-    vim.api.nvim_buf_delete(shown, { force = true })
-  end
   -- The table of a whole folder needs all the width there is.
-  local is_beside = draft and vim.o.columns >= 140
+  local is_beside = draft ~= nil and vim.o.columns >= 140
   local lines = render(report.markdown, is_beside and vim.o.columns / 2 or vim.o.columns)
   local marks, texts = {}, vim.tbl_map(function(line)
     return line.text
   end, lines)
-  shown = scratch(texts, {
+  local buffer = scratch(texts, {
     q = '<Cmd>quit<CR>',
     r = report.renew and function()
       renew(report)
@@ -125,23 +160,23 @@ local function open(report)
     end
     for _, style in ipairs(line.styles) do
       local look = { end_col = style.to, hl_group = style.group }
-      vim.api.nvim_buf_set_extmark(shown, namespace, row - 1, style.from, look)
+      vim.api.nvim_buf_set_extmark(buffer, namespace, row - 1, style.from, look)
     end
   end
-  local window = vim.api.nvim_open_win(shown, true, { split = is_beside and 'right' or 'below', win = -1 })
-  vim.cmd('setlocal wrap linebreak breakindent nonumber norelativenumber nospell')
-  local title = ('%s: %s'):format(report.title, vim.fs.basename(vim.uri_to_fname(report.uri)))
-  vim.wo[0][0].statusline = title:gsub('%%', '%%%%') .. '%=Enter: go there    q: close'
-  vim.bo.filetype = 'voicegate-report'
-  if draft then
-    watch(report, draft, window)
-  end
-end
-
----@param report voicegate.Report
-function M.show(report)
   idle(function()
-    open(report)
+    local window = place(buffer, report, is_beside)
+    local title = ('%s: %s'):format(report.title, vim.fs.basename(vim.uri_to_fname(report.uri)))
+    vim.api.nvim_win_call(window, function()
+      vim.cmd('setlocal wrap linebreak breakindent nonumber norelativenumber nospell')
+      vim.wo[0][0].statusline = title:gsub('%%', '%%%%') .. '%=Enter: go there    q: close'
+      vim.bo.filetype = 'voicegate-report'
+    end)
+    if draft then
+      watch_draft(report, draft, window)
+    elseif report.renew then
+      vim.b[buffer].voicegate_folder = report.uri
+      watch_folder(report)
+    end
   end)
 end
 
@@ -155,7 +190,7 @@ function M.more()
   if not more then
     server.notify('The last message said it all.')
   elseif more.markdown then
-    open(more)
+    M.show(more)
   else
     renew({ uri = more.uri, renew = 'report' })
   end
