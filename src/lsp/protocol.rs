@@ -126,6 +126,10 @@ pub struct Report {
     /// The command that makes it anew from `uri`, if that needs no judge.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub renew: Option<String>,
+    /// The arguments of that command after `uri`.
+    #[serde(default, rename = "renewWith", skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<Vec<bool>>"))]
+    pub renew_with: Vec<bool>,
     /// For a client that can draw them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(test, ts(as = "Option<Vec<Habit>>"))]
@@ -135,7 +139,15 @@ pub struct Report {
 impl Report {
     pub fn new(uri: Uri, title: &str, markdown: String) -> Report {
         let title = title.to_owned();
-        Report { uri, title, markdown, version: None, renew: None, habits: Vec::new() }
+        Report {
+            uri,
+            title,
+            markdown,
+            version: None,
+            renew: None,
+            renew_with: Vec::new(),
+            habits: Vec::new(),
+        }
     }
 }
 

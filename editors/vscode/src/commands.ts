@@ -81,7 +81,9 @@ export function registerCommands(
   onFolder("buildProfile", "buildProfile", async (folder) => forDraft(await samples(folder)));
   onFolder("interview", "buildProfile", () => forDraft([]));
   onFolder("overview", "overview", () => []);
-  onFolder("saveOverview", "saveOverview", pageToSave);
+  onFolder("overviewWithPosts", "overview", () => [true]);
+  onFolder("saveOverview", "saveOverview", (folder) => pageToSave(folder, false));
+  onFolder("saveOverviewWithPosts", "saveOverview", (folder) => pageToSave(folder, true));
   register("copyGuidance", () => copyGuidance(server, draft));
   register("newScript", async () => {
     await openUntitled("");
@@ -184,13 +186,13 @@ async function samples(folder: vscode.Uri): Promise<string[] | undefined> {
   return chosen?.map(String);
 }
 
-async function pageToSave(folder: vscode.Uri): Promise<Arguments> {
+async function pageToSave(folder: vscode.Uri, posts: boolean): Promise<Arguments> {
   const file = await vscode.window.showSaveDialog({
     title: "Save the overview as a web page",
     defaultUri: vscode.Uri.joinPath(folder, "scripts.html"),
     filters: { "Web page": ["html"] },
   });
-  return file && [String(file)];
+  return file && [String(file), posts];
 }
 
 async function copyGuidance(server: Server, draft: CurrentDraft): Promise<void> {

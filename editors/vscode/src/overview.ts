@@ -69,10 +69,11 @@ export class Overview implements vscode.Disposable {
 
   private async renew(): Promise<void> {
     if (!this.isOutdated || !this.panel?.visible || !this.report?.renew) return;
+    const { renew, uri, renewWith = [] } = this.report;
     this.isOutdated = false;
     this.renewals += 1;
     try {
-      await vscode.commands.executeCommand(this.report.renew, this.report.uri);
+      await vscode.commands.executeCommand(renew, uri, ...renewWith);
     } finally {
       this.renewals -= 1;
     }

@@ -108,6 +108,18 @@ scenario("the overview follows edits, and the page has the unsaved ones and says
   assert.match(code.read("scripts.html"), /Next spring/);
 });
 
+scenario("the overview can have the posts, keeps them, and is saved with them", async () => {
+  await code.command("Voicegate: Show all my scripts and posts");
+  await code.view.getByRole("row", { name: "post.md" }).waitFor();
+  code.write("later.md", "# Plums\n\nThey came late.\n");
+  await code.view.getByRole("row", { name: "later.md" }).waitFor();
+  await code.screenshot("posts");
+  await code.command("Voicegate: Save the overview with posts as a web page");
+  await code.saveAs("posts.html");
+  await code.toast("posts.html").waitFor();
+  assert.match(code.read("posts.html"), /They came late/);
+});
+
 scenario("a run keeps its preview tab open, and says so if the tab is closed", async () => {
   await inExplorer("preview.md").click();
   await code.status("1 to fix");

@@ -58,9 +58,12 @@ async fn show(
     let mut markdown = markdown(&overview, &pool);
     markdown.extend(of_unsaved(&inputs).map(|it| format!("\n*{}*\n", plain::markdown(&it))));
     let uri = uris::of_file(folder).context("This folder has no URI.")?;
-    // A renewal has no arguments, and would lose the posts.
-    let renew = pool.clients.is_none().then(|| OVERVIEW.id.to_owned());
-    let report = Report { renew, ..Report::new(uri, "Scripts", markdown.clone()) };
+    let title = if posts == Some(true) { "Scripts and posts" } else { "Scripts" };
+    let report = Report {
+        renew: Some(OVERVIEW.id.to_owned()),
+        renew_with: Vec::from_iter(posts),
+        ..Report::new(uri, title, markdown.clone())
+    };
     pages::show(&server.editor, report).await;
     Ok(Answer { report: Some(markdown), ..Answer::saying(overview.summary) })
 }
@@ -119,7 +122,8 @@ fn of_unsaved(inputs: &[Input]) -> Option<String> {
 }
 
 fn markdown(overview: &Overview, pool: &Pool) -> String {
-    let mut page = format!("# Your scripts\n\n{}\n", overview.summary);
+    let and_posts = if pool.clients.is_some() { " and posts" } else { "" };
+    let mut page = format!("# Your scripts{and_posts}\n\n{}\n", overview.summary);
     for Table { title, headings, rows } in &overview.tables {
         page.extend(title.iter().map(|it| format!("\n## {}\n", plain::markdown(it))));
         page += &format!("\n| {} |\n|{}\n", headings.join(" | "), "---|".repeat(headings.len()));

@@ -38,6 +38,17 @@ local function project()
   return uri_of(client and client.root_dir or vim.fn.getcwd())
 end
 
+---@param posts boolean
+---@return voicegate.Subcommand
+local function overview(posts)
+  return {
+    takes = 'files',
+    run = function(paths)
+      server.execute_anywhere('overview', { paths[1] and uri_of(paths[1]) or project(), posts })
+    end,
+  }
+end
+
 ---@param row integer from 0
 ---@param byte integer from 0; past the line's end means its end
 ---@return lsp.Position
@@ -141,19 +152,16 @@ local SUBCOMMANDS = {
       build_profile({})
     end,
   },
-  status = {
-    takes = 'files',
-    run = function(paths)
-      server.execute_anywhere('overview', { paths[1] and uri_of(paths[1]) or project() })
-    end,
-  },
+  status = overview(false),
+  posts = overview(true),
   page = {
     takes = 'files',
-    run = function(paths)
-      if #paths ~= 1 then
-        return server.notify('Name the file to write, as in :Voicegate page scripts.html')
+    run = function(words)
+      local posts = words[2] == 'posts'
+      if #words ~= (posts and 2 or 1) then
+        return server.notify('Name the file to write, as in :Voicegate page scripts.html [posts]')
       end
-      server.execute_anywhere('saveOverview', { project(), uri_of(paths[1]) })
+      server.execute_anywhere('saveOverview', { project(), uri_of(words[1]), posts })
     end,
   },
   guidance = {

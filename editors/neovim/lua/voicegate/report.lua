@@ -14,6 +14,7 @@ local namespace = vim.api.nvim_create_namespace('voicegate.report')
 ---@field markdown string
 ---@field version? integer
 ---@field renew? string
+---@field renewWith? boolean[]
 
 ---@type integer? the buffer of the report on show
 local shown
@@ -66,7 +67,7 @@ end
 local function renew(report)
   local name = report.renew:gsub('^voicegate%.', '')
   if is_folder(report.uri) then
-    server.execute_anywhere(name, { report.uri })
+    server.execute_anywhere(name, { report.uri, unpack(report.renewWith or {}) })
   else
     server.execute(name, { report.uri }, nil, vim.uri_to_bufnr(report.uri))
   end
