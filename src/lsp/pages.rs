@@ -34,7 +34,7 @@ pub fn listed(findings: &[&Finding], link: LineLink, text: &str) -> String {
     findings.iter().take(MOST_LISTED).map(item).chain(more).collect()
 }
 
-pub fn line_link(uri: &Uri) -> impl Fn(LineColumn) -> Option<String> + use<> {
+pub fn line_link(uri: &Uri) -> impl Fn(LineColumn) -> Option<String> {
     let target = uri.as_str().replace('(', "%28").replace(')', "%29");
     move |place| Some(format!("{target}#L{},{}", place.line, place.column))
 }

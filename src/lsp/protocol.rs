@@ -115,6 +115,7 @@ pub enum ShowReport {}
 
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
 pub struct Report {
     #[cfg_attr(test, ts(as = "String"))]
     pub uri: Uri,
@@ -123,11 +124,14 @@ pub struct Report {
     /// The version of the document that it is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<i32>,
+    /// The version that its links lead into, if that may be a later one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub link_version: Option<i32>,
     /// The command that makes it anew from `uri`, if that needs no judge.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub renew: Option<String>,
     /// The arguments of that command after `uri`.
-    #[serde(default, rename = "renewWith", skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(test, ts(as = "Option<Vec<bool>>"))]
     pub renew_with: Vec<bool>,
     /// For a client that can draw them.
@@ -144,6 +148,7 @@ impl Report {
             title,
             markdown,
             version: None,
+            link_version: None,
             renew: None,
             renew_with: Vec::new(),
             habits: Vec::new(),

@@ -29,7 +29,7 @@ export type ProposalAnswer = { accepted: boolean, };
 
 export type ProposalSummary = { title: string, status: "PASS" | "REVIEW", warnings: Array<string>, remaining: Array<string>, changes: Array<string>, before: string, after: string, };
 
-export type Report = { uri: string, title: string, markdown: string, version?: number, renew?: string, renewWith?: Array<boolean>, habits?: Array<Habit>, };
+export type Report = { uri: string, title: string, markdown: string, version?: number, linkVersion?: number, renew?: string, renewWith?: Array<boolean>, habits?: Array<Habit>, };
 
 export type State = "running" | "failed" | "unjudged" | "stale" | "unaudited" | "passed";
 

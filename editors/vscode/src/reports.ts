@@ -1,17 +1,18 @@
 import * as vscode from "vscode";
-import { columnBeside, openDocument, reveal } from "./draft";
+import { columnBeside, DRAFTS, openDocument, reveal } from "./draft";
 import { drawHabits } from "./habits";
 import { commandLink, fillPage, openPage, renderReport, titleOf } from "./page";
 import type { Report } from "./protocol";
 
 const JUMP = "voicegate.editor.jumpToPassage";
 const RENEW = "voicegate.editor.renewReport";
+const MOST_RECENT = 100;
 
 interface Shown {
   report: Report;
   body: string;
   /** The places in the draft, which move with its edits. */
-  links: { offset: number }[];
+  links: vscode.Position[];
   isOutdated: boolean;
 }
 
@@ -19,6 +20,8 @@ interface Shown {
 export class Reports implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
   private shown: Shown | undefined;
+  /** A report may arrive before the server has seen these. */
+  private readonly recent: (vscode.TextDocumentChangeEvent & { version: number })[] = [];
   private readonly subscriptions = vscode.Disposable.from(
     vscode.commands.registerCommand(JUMP, this.jump.bind(this)),
     vscode.commands.registerCommand(RENEW, this.renew.bind(this)),
@@ -29,10 +32,15 @@ export class Reports implements vscode.Disposable {
   constructor(private readonly extension: vscode.Uri) {}
 
   show(report: Report, document: vscode.TextDocument): void {
-    const links: Shown["links"] = [];
-    const text = renderReport(report.markdown, (_, line, column) =>
-      commandLink(JUMP, links.push({ offset: offsetOf(document, line, column) }) - 1),
-    );
+    const version = report.linkVersion ?? report.version ?? document.version;
+    const unseen = this.recent
+      .filter((edit) => edit.document === document && edit.version > version)
+      .flatMap((edit) => edit.contentChanges);
+    const links: vscode.Position[] = [];
+    const text = renderReport(report.markdown, (_, line, column) => {
+      const place = unseen.reduce(moved, new vscode.Position(line - 1, column - 1));
+      return commandLink(JUMP, links.push(inUtf16(place, document)) - 1);
+    });
     const isOutdated = report.version !== undefined && report.version !== document.version;
     this.shown = { report, links, isOutdated, body: text + drawHabits(report.habits ?? []) };
     const column = columnBeside(report.uri, this.panel?.viewColumn);
@@ -75,24 +83,20 @@ export class Reports implements vscode.Disposable {
     if (!this.shown || !link) return;
     const { uri } = this.shown.report;
     const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
-    const start = document.positionAt(link.offset);
+    const start = document.validatePosition(link);
     const finding = vscode.languages
       .getDiagnostics(document.uri)
       .find(({ range }) => range.start.isEqual(start));
     await reveal(uri, finding?.range ?? new vscode.Range(start, start));
   }
 
-  private follow({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
+  private follow(edit: vscode.TextDocumentChangeEvent): void {
+    const { document, contentChanges } = edit;
+    if (contentChanges.length === 0 || !vscode.languages.match(DRAFTS, document)) return;
+    if (this.recent.push({ ...edit, version: document.version }) > MOST_RECENT) this.recent.shift();
     const shown = this.shown;
-    if (shown?.report.uri !== document.uri.toString() || contentChanges.length === 0) return;
-    for (const { rangeOffset, rangeLength, text } of contentChanges) {
-      for (const link of shown.links) {
-        const isAfter = link.offset >= rangeOffset + rangeLength;
-        link.offset = isAfter
-          ? link.offset + text.length - rangeLength
-          : Math.min(link.offset, rangeOffset);
-      }
-    }
+    if (shown?.report.uri !== document.uri.toString()) return;
+    shown.links = shown.links.map((link) => contentChanges.reduce(moved, link));
     if (!shown.isOutdated) {
       shown.isOutdated = true;
       this.draw();
@@ -109,13 +113,20 @@ export class Reports implements vscode.Disposable {
   }
 }
 
-/** A link counts characters from 1, and VS Code counts UTF-16 units from 0. */
-function offsetOf(document: vscode.TextDocument, line: number, column: number): number {
-  const { text, range } = document.lineAt(Math.max(0, Math.min(line, document.lineCount) - 1));
-  return (
-    document.offsetAt(range.start) +
-    Array.from(text)
-      .slice(0, column - 1)
-      .join("").length
-  );
+function moved(
+  place: vscode.Position,
+  { range: { start, end }, text }: vscode.TextDocumentContentChangeEvent,
+): vscode.Position {
+  if (place.isBefore(end)) return place.isBefore(start) ? place : start;
+  const lines = text.split("\n");
+  const line = place.line - end.line + start.line + lines.length - 1;
+  if (place.line > end.line) return place.with({ line });
+  const typed = (lines.length === 1 ? start.character : 0) + (lines.at(-1)?.length ?? 0);
+  return new vscode.Position(line, typed + place.character - end.character);
+}
+
+/** A link counts characters, and VS Code counts UTF-16 units. */
+function inUtf16(place: vscode.Position, document: vscode.TextDocument): vscode.Position {
+  const { text } = document.lineAt(document.validatePosition(place));
+  return place.with({ character: Array.from(text).slice(0, place.character).join("").length });
 }

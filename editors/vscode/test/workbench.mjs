@@ -176,14 +176,19 @@ export class Workbench {
 
   /** Runs a palette command by its whole title. */
   async command(title) {
+    // The highlighted start of a longer title would match too.
+    const row = this.page
+      .locator(".quick-input-list .label-name")
+      .filter({ hasText: new RegExp(`^${title.replace(/[.?()]/g, "\\$&")}$`) })
+      .first();
     await eventually(`the command ${title}`, async () => {
       await this.press("Escape");
       await this.press("F1");
       await this.page.locator(".quick-input-box input").fill(`>${title}`, { timeout: 3000 });
-      await this.row(title).waitFor({ timeout: 3000 });
+      await row.waitFor({ timeout: 3000 });
       return true;
     });
-    await this.row(title).click();
+    await row.click();
   }
 
   row(label) {

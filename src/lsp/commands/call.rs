@@ -16,8 +16,8 @@ use crate::lsp::pages;
 use crate::lsp::protocol::{Answer, More, Report};
 use crate::lsp::server::Server;
 use crate::lsp::uris::file_path;
-use crate::operations::links::Moved;
-use crate::text::{LineColumn, plain};
+use crate::operations::links::{LineLink, Moved};
+use crate::text::plain;
 
 /// One call of a command on a document.
 #[derive(Clone)]
@@ -69,28 +69,28 @@ impl Call {
         Answer::saying(summary)
     }
 
-    /// Tells the writer the summary, opens the report, and answers with both.
-    pub async fn present(&self, title: &str, is_good: bool, summary: &str, page: &str) -> Answer {
-        self.done(is_good, summary);
-        let report = self.report(title, page);
-        let answer = Answer { report: Some(report.markdown.clone()), ..Answer::saying(summary) };
-        pages::show(&self.server.editor, report).await;
-        answer
-    }
-
-    /// The text as it is once the writer pauses, for a report that took a while.
-    pub async fn latest(&self) -> Arc<Snapshot> {
+    /// Tells the writer the summary, opens the report, and answers with both. `page` is about the
+    /// call's text, and its links lead to where those places are by now.
+    pub async fn present(
+        &self,
+        title: &str,
+        is_good: bool,
+        summary: &str,
+        page: impl FnOnce(LineLink) -> String,
+    ) -> Answer {
+        // While the writer types, the editor's text is ahead of ours.
         if self.document.state.borrow().version != self.snapshot.version {
             self.document.lull().await;
         }
-        self.document.snapshot().await
-    }
-
-    /// Links from places in the call's text to where they are by now.
-    pub async fn links(&self) -> impl Fn(LineColumn) -> Option<String> + use<> {
-        let moved = Moved::between(self.snapshot.text(), self.latest().await.text());
+        let latest = self.document.snapshot().await;
+        let moved = Moved::between(self.snapshot.text(), latest.text());
         let link = pages::line_link(&self.document.uri);
-        move |place| link(moved.place(place))
+        let page = page(&|place| link(moved.place(place)));
+        self.done(is_good, summary);
+        let report = Report { link_version: Some(latest.version), ..self.report(title, &page) };
+        let answer = Answer { report: Some(report.markdown.clone()), ..Answer::saying(summary) };
+        pages::show(&self.server.editor, report).await;
+        answer
     }
 
     /// A report on this version of the document, which it names under its heading.

@@ -70,7 +70,7 @@ pub async fn keep(call: &Call, proposal: &Proposal) -> Answer {
     let [before, after] = [&proposal.before, &proposal.after].map(|text| plain::lines(text));
     let page =
         format!("{}\n\n{summary}\n\nNow:\n\n{before}\n\nProposed:\n\n{after}\n", proposal.title);
-    call.present("Proposal", proposal.warnings.is_empty(), &summary, &page).await;
+    call.present("Proposal", proposal.warnings.is_empty(), &summary, |_| page.clone()).await;
     Answer { report: Some(page), ..Answer::saying(summary) }
 }
 

@@ -10,9 +10,9 @@ use super::proposals;
 use crate::judge::CacheUse;
 use crate::lsp::notes::Notes;
 use crate::lsp::open_document::{OpenDocument, Snapshot};
-use crate::lsp::pages;
 use crate::lsp::protocol::Answer;
 use crate::operations::Progress;
+use crate::operations::links::LineLink;
 use crate::operations::persona::{self};
 use crate::operations::review::{self, ReviewVerdict};
 use crate::operations::rewrite::Proposal;
@@ -33,13 +33,13 @@ async fn review(call: &Call) -> Result<Answer> {
     let reviewing = review::review(call.script(), judge.as_ref(), CacheUse::Reuse);
     let review = Arc::new(call.job.showing("Voice review", reviewing).await?);
     call.set_notes(|notes| notes.review = Some(review.clone())).await;
-    let markdown = review.markdown(call.snapshot.text(), &call.links().await);
+    let page = |link: LineLink| review.markdown(call.snapshot.text(), link);
     let is_good = review.verdict == Some(ReviewVerdict::Pass);
     let headline = match review.not_judged.as_ref().filter(|_| judge.is_some()) {
         Some(cause) => format!("Voice review: not judged. {}", capitalized(&cause.0)),
         None => review.headline(),
     };
-    let answer = call.present("Voice review", is_good, &headline, &markdown).await;
+    let answer = call.present("Voice review", is_good, &headline, page).await;
     Ok(Answer { needs_judge: Some(judge.is_none()), ..answer })
 }
 
@@ -85,11 +85,9 @@ async fn persona_review(call: &Call, names: Option<Vec<String>>) -> Result<Answe
     let reviewing = persona::review(&analysis.document, &panel, &judge, CacheUse::Reuse, progress);
     let review = Arc::new(call.job.showing("Persona review", reviewing).await?);
     call.set_notes(|notes| notes.personas = Some(review.clone())).await;
-    let latest = call.latest().await;
-    let markdown =
-        review.markdown(&latest.analysis.document, &pages::line_link(&call.document.uri));
+    let page = |link: LineLink| review.markdown(&analysis.document, link);
     let summary = review.summary().join(" ");
-    Ok(call.present("Persona review", review.is_complete(), &summary, &markdown).await)
+    Ok(call.present("Persona review", review.is_complete(), &summary, page).await)
 }
 
 async fn clear_notes(call: &Call) -> Result<Answer> {

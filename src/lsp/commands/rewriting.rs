@@ -78,7 +78,7 @@ async fn draft(call: &Call, range: Option<Range>) -> Result<Answer> {
         let list: String =
             draft.warnings.iter().map(|it| format!("- {}\n", plain::markdown(it))).collect();
         let page = format!("# {}\n\n{list}", plain::markdown(&summary));
-        call.present("New draft", false, &summary, &page).await
+        call.present("New draft", false, &summary, |_| page).await
     };
     let uri = uris::of_file(&path).context("The draft has no URI")?;
     call.server.editor.show_file(uri.clone(), None).await;

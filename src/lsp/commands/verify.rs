@@ -9,6 +9,7 @@ use crate::lsp::notes::Differences;
 use crate::lsp::open_document::locked;
 use crate::lsp::pages;
 use crate::lsp::protocol::Answer;
+use crate::operations::links::LineLink;
 use crate::operations::verify::Verification;
 use crate::preserve::Status;
 use crate::project::baseline::{self, Baseline, Versions};
@@ -65,14 +66,16 @@ async fn verify(call: &Call, choice: Option<Choice>) -> Result<Answer> {
         _ => found.summary(),
     };
     let summary = format!("{verdict} (against {against}).");
-    let list = pages::listed(&Vec::from_iter(&findings), &call.links().await, call.snapshot.text());
-    let page = format!(
-        "# {summary}\n\nFigures, names, dates, quotations, code, links and claims were compared. {}\n\n{list}",
-        of_meaning(&verification)
-    );
+    let page = |link: LineLink| {
+        format!(
+            "# {summary}\n\nFigures, names, dates, quotations, code, links and claims were compared. {}\n\n{}",
+            of_meaning(&verification),
+            pages::listed(&Vec::from_iter(&findings), link, call.snapshot.text())
+        )
+    };
     call.set_notes(|notes| notes.verify = Differences::new(&found, &earlier, &after.document))
         .await;
-    let answer = call.present("Facts compared", status == Status::Pass, &summary, &page).await;
+    let answer = call.present("Facts compared", status == Status::Pass, &summary, page).await;
     model::offer_once(&call.server);
     Ok(Answer { status: Some(status.name()), against: Some(baseline), ..answer })
 }
