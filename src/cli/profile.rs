@@ -7,13 +7,13 @@ use super::{Exit, Format, block_on, output, required_judge};
 use crate::language::lexicon::profile::{NO, YES};
 use crate::operations::profile::{BuiltReport, interview};
 use crate::operations::review::describe::{self, Marker, Reply};
-use crate::project::{Overrides, profile};
+use crate::project::{Overrides, Resolver, profile};
 use crate::text::count;
 use crate::voice::profile::PROFILE_FILE;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Write a voice profile into the current folder, from texts that you wrote yourself
+    /// Write a voice profile into the current folder, or the one that its config names, from texts that you wrote yourself
     Build(BuildArgs),
 }
 
@@ -32,7 +32,8 @@ pub struct BuildArgs {
 }
 
 pub fn run(Command::Build(args): &Command, overrides: Overrides) -> Result<Exit> {
-    let folder = overrides.profile.unwrap_or_default();
+    let folder =
+        overrides.profile.clone().or_else(|| named_in_config(overrides)).unwrap_or_default();
     if args.samples.is_empty() {
         return hold_interview(&folder, args.format);
     }
@@ -57,6 +58,13 @@ pub fn run(Command::Build(args): &Command, overrides: Overrides) -> Result<Exit>
         output::print_note(&format!("Added {kept} to {}.", built.files[0].display()));
     }
     Ok(if built.samples.failures.is_empty() { Exit::Passed } else { Exit::Unable })
+}
+
+/// The config's folder for the profile, if it lies in this one. No draft would read another.
+fn named_in_config(overrides: Overrides) -> Option<PathBuf> {
+    let here = Resolver::absolute(Path::new("."));
+    let named = Resolver::new(overrides).for_path(&here).ok()?.settings.named_profile_folder()?;
+    Some(named.strip_prefix(here).ok()?.to_owned())
 }
 
 fn ask(marker: Marker) -> (Marker, Reply) {

@@ -63,6 +63,11 @@ impl Settings {
         self.file.as_deref()?.parent()
     }
 
+    /// The folder that the config names for the voice profile.
+    pub fn named_profile_folder(&self) -> Option<PathBuf> {
+        Some(self.root()?.join(self.profile_folder.as_ref()?))
+    }
+
     pub fn lists_as_script(&self, path: &Path) -> bool {
         self.matches(&self.scripts, path)
     }

@@ -273,6 +273,15 @@ fn captions_without_punctuation_teach_words_and_no_sentence_habits() {
 }
 
 #[test]
+fn a_profile_is_built_in_the_folder_that_the_config_names() {
+    let sandbox = Sandbox::new();
+    sandbox.write("voicegate.toml", "profile = 'voice'").write("a.md", "We rowed out at dawn.\n");
+    let built = sandbox.run(&["profile", "build", "--format", "json", "a.md"]).json();
+    assert_eq!(built["files"][0], "voice/Voice_Profile.md");
+    assert!(!sandbox.path("Voice_Profile.md").exists());
+}
+
+#[test]
 fn with_no_samples_an_interview_builds_the_profile() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.run(&["profile", "build"]).code, 2);

@@ -53,17 +53,19 @@ fn profile_folder(FolderCall { server, path }: &FolderCall, draft: Option<Uri>) 
         Ok(setup) => setup,
         // Building it again is how a broken profile is mended.
         Err(fault) if is_profile_file(&fault.file) => {
-            return Ok(fault.file.parent().unwrap_or(path).to_owned());
+            return Ok(fault
+                .file
+                .parent()
+                .filter(|it| it.starts_with(path))
+                .unwrap_or(path)
+                .into());
         }
         Err(fault) => bail!("Nothing was written, as the settings cannot be read. Mend {fault}"),
     };
-    let settings = &setup.settings;
-    let configured =
-        settings.root().zip(settings.profile_folder.as_ref()).map(|it| it.0.join(it.1));
     let in_force = setup.profile.as_ref().map(|it| it.folder.clone());
     // One that lies above the folder may be someone else's, and a new one here comes before it.
     let own = in_force.filter(|it| it.starts_with(path));
-    Ok(own.or(configured).unwrap_or_else(|| path.clone()))
+    Ok(own.or(setup.settings.named_profile_folder()).unwrap_or_else(|| path.clone()))
 }
 
 fn headline(Built { fingerprint, samples, .. }: &Built) -> String {
