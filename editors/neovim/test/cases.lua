@@ -12,12 +12,6 @@ local function draft_becomes(expected, buffer)
   end)
 end
 
-local function audit_appears()
-  t.eventually('the audit', function()
-    return t.has(t.text(), 'voice_safety:')
-  end)
-end
-
 local function tabs(count)
   t.eventually(count .. ' tabs', function()
     return vim.fn.tabpagenr('$') == count
@@ -49,7 +43,7 @@ test('the full run leaves a note and an audit, which one undo removes', function
   t.type('GA Or most of it.<Esc>')
   local typed = t.text()
   vim.cmd('Voicegate run')
-  audit_appears()
+  t.audit_appears()
   t.told('Voice-safety')
   assert(not t.finding('audit/stale', ''), 'the run missed what was just typed')
   t.eventually('the fold', function()

@@ -13,17 +13,11 @@ local function replace(old, new)
   vim.api.nvim_buf_set_text(0, row, byte, row, byte + #old, { new })
 end
 
-local function audit_appears()
-  t.eventually('the audit', function()
-    return t.has(t.text(), 'voice_safety:')
-  end)
-end
-
 test('neither a space nor the audit hides a changed figure, whose mark goes when it is restored', function()
   t.open()
   replace('12 branches', '15 branches')
   vim.cmd('silent write | Voicegate run')
-  audit_appears()
+  t.audit_appears()
   t.type('GA <Esc>')
   vim.cmd('Voicegate verify')
   t.report_opens('FAIL')
@@ -158,7 +152,7 @@ test('the speech and the full run offer to read prose, or its folder, as scripts
   t.status('nothing found')
   t.choose('whole folder')
   vim.cmd('Voicegate run')
-  audit_appears()
+  t.audit_appears()
   assert(not t.has(t.text(), 'voicegate: script') and not t.has(table.concat(t.messages), '--as'))
 end)
 

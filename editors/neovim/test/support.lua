@@ -127,6 +127,12 @@ function M.act(words, title)
   M.type('gra')
 end
 
+function M.audit_appears()
+  M.eventually('the audit', function()
+    return M.has(M.text(), 'voice_safety:')
+  end)
+end
+
 function M.report_opens(words)
   M.eventually('the report', function()
     return vim.bo.filetype == 'voicegate-report' and M.has(M.text(), words or '')

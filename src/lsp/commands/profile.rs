@@ -53,12 +53,8 @@ fn profile_folder(FolderCall { server, path }: &FolderCall, draft: Option<Uri>) 
         Ok(setup) => setup,
         // Building it again is how a broken profile is mended.
         Err(fault) if is_profile_file(&fault.file) => {
-            return Ok(fault
-                .file
-                .parent()
-                .filter(|it| it.starts_with(path))
-                .unwrap_or(path)
-                .into());
+            let own = fault.file.parent().filter(|it| it.starts_with(path));
+            return Ok(own.unwrap_or(path).to_owned());
         }
         Err(fault) => bail!("Nothing was written, as the settings cannot be read. Mend {fault}"),
     };
