@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::protocol::{FileName, Learned, Role, TextFile};
+use super::protocol::{Dropped, FileName, Learned, Role, TextFile};
 use super::shelf::{Handed, Source, is_named};
 use super::{Desk, sentence};
 use crate::analysis::{Canon, CanonFile, Setup};
-use crate::formats::{self, html};
+use crate::formats::{self, Limit, html};
 use crate::operations::profile::{self, Samples, why_no_sample};
 use crate::settings::{ConfigError, FILE_NAME, Settings};
 use crate::sources::SourceFile;
@@ -103,14 +103,20 @@ impl Desk {
         Ok(html::markdown(&html))
     }
 
-    /// The files that are known by their names, wherever they are dropped.
-    pub(super) fn place_of(&mut self, name: String) -> Result<Option<FileName>> {
-        Ok(match name.as_str() {
-            name if name.ends_with(".toml") => {
-                Some(FileName { role: Role::Settings, name: FILE_NAME.to_owned() })
-            }
-            known if FILES.contains(&known) => Some(FileName { role: Role::Profile, name }),
-            _ => None,
+    /// None for a draft. Settings and a profile are known by their names, wherever they are dropped.
+    pub(super) fn place_of(
+        &mut self,
+        Dropped { name, size, role }: Dropped,
+    ) -> Result<Option<FileName>> {
+        let limit = if role == Some(Role::Source) { Limit::of_source } else { Limit::of_draft };
+        let size = usize::try_from(size).unwrap_or(usize::MAX);
+        limit(Path::new(&name)).admit(size).with_context(|| format!("cannot read {name}"))?;
+        Ok(if name.ends_with(".toml") || role == Some(Role::Settings) {
+            Some(FileName { role: Role::Settings, name: FILE_NAME.to_owned() })
+        } else if FILES.contains(&name.as_str()) {
+            Some(FileName { role: Role::Profile, name })
+        } else {
+            role.map(|role| FileName { role, name })
         })
     }
 

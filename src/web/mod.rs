@@ -68,7 +68,7 @@ calls! {
     "report": report(Draft) -> Option<Report>;
     "readDraft": read_draft(String) -> String;
     "readHtml": read_html(String) -> String;
-    "placeOf": place_of(String) -> Option<FileName>;
+    "placeOf": place_of(Dropped) -> Option<FileName>;
     "keep": keep(FileName) -> Option<String>;
     "forget": forget(FileName) -> ();
     "settings": settings(()) -> String;

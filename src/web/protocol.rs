@@ -196,6 +196,15 @@ pub struct FileName {
     pub name: String,
 }
 
+/// A file that has yet to be read, and the place on the page that it was handed to.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Dropped {
+    pub name: String,
+    pub size: u64,
+    pub role: Option<Role>,
+}
+
 /// A file that the page is to keep, in place of any that has its name.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

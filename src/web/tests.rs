@@ -85,6 +85,13 @@ fn a_quotation_can_be_listed_only_where_it_would_be_looked_up() {
 }
 
 #[test]
+fn a_film_among_the_samples_is_refused_unread() {
+    let film = json!({"name": "take.mov", "size": 5_000_000_000_u64, "role": "sample"});
+    let said = call(&mut Desk::default(), "placeOf", film, b"").unwrap_err();
+    assert_eq!(said, "Cannot read take.mov: it is larger than the limit of 10 MB.");
+}
+
+#[test]
 fn canon_that_the_config_names_has_to_be_added() {
     let desk = &mut Desk::default();
     keep(desk, "settings", "voicegate.toml", b"[brand]\r\ncanon = [\"notes/shop.md\"]\r\n");

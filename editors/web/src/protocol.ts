@@ -14,6 +14,8 @@ export type Draft = { id: string, name: string, text: string, reflection: string
 
 export type DraftStatus = { kind: Kind, state: State, label: string, summary: string, errors: number, warnings: number, accepted: number, judge: string | null, voice: Likeness | null, fault: string | null, };
 
+export type Dropped = { name: string, size: number, role: Role | null, };
+
 export type Explained = { place: Place, parts: Array<string>, fixes: Array<Fix>, };
 
 export type FileName = { role: Role, name: string, };
@@ -68,7 +70,7 @@ export interface Calls {
   report: { params: Draft; result: Report | null };
   readDraft: { params: string; result: string };
   readHtml: { params: string; result: string };
-  placeOf: { params: string; result: FileName | null };
+  placeOf: { params: Dropped; result: FileName | null };
   keep: { params: FileName; result: string | null };
   forget: { params: FileName; result: null };
   settings: { params: null; result: string };

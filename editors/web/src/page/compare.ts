@@ -3,7 +3,7 @@ import { ask } from "../editor";
 import type { App, Panel } from "./app";
 import { byId, messageOf, onClick, whenIdle } from "./dom";
 import { markItem } from "./panels";
-import { forEachFile, pickFiles } from "./transfer";
+import { bytesOf, forEachFile, pickFiles } from "./transfer";
 
 export class Compare implements Panel {
   private readonly baseline = byId("baseline", HTMLTextAreaElement);
@@ -24,14 +24,15 @@ export class Compare implements Panel {
   }
 
   take(files: File[]): Promise<void> {
-    return forEachFile(files.slice(0, 1), async (name, bytes) => {
-      this.setBaseline(await this.app.engine.call("readDraft", name, bytes));
+    return forEachFile(files.slice(0, 1), async (file) => {
+      this.setBaseline(await this.app.engine.call("readDraft", file.name, await bytesOf(file)));
     });
   }
 
   /** A verdict never stands beside a text that it is not about. */
   refresh(): void {
-    say("Comparing…");
+    Object.assign(byId("verdict"), { textContent: "Comparing…", className: "aside" });
+    byId("differences").ariaBusy = "true";
     this.compareSoon();
   }
 
@@ -62,4 +63,5 @@ export class Compare implements Panel {
 function say(verdict: string, className = "aside"): void {
   Object.assign(byId("verdict"), { textContent: verdict, className });
   byId("differences").replaceChildren();
+  byId("differences").ariaBusy = "false";
 }

@@ -5,7 +5,7 @@ import type { App, Panel } from "./app";
 import { attempt, byId, element, messageOf, whenIdle } from "./dom";
 import { showPanel } from "./panels";
 import { keyOf, type Store, type Stored, type StoredFile } from "./store";
-import { download, forEachFile, pickFiles } from "./transfer";
+import { bytesOf, download, forEachFile, pickFiles } from "./transfer";
 
 const SETTINGS = { role: "settings", name: "voicegate.toml" } as const;
 
@@ -23,7 +23,12 @@ export class Files implements Panel {
         pickFiles(role !== "settings", (files) => this.take(files, role));
       };
     }
-    this.settings.oninput = whenIdle(() => this.write({ ...SETTINGS, text: this.settings.value }));
+    const saveSettings = (): Promise<void> =>
+      this.write({ ...SETTINGS, text: this.settings.value });
+    this.settings.oninput = whenIdle(saveSettings);
+    this.settings.onchange = () => {
+      attempt(saveSettings);
+    };
     store.onChange(async (key, item) => {
       const known = this.all.get(key)?.file;
       if (item?.kind === "file") await this.use(item);
@@ -44,17 +49,17 @@ export class Files implements Panel {
     const { engine, drafts } = this.app;
     const roles = new Set<Role>();
     try {
-      await forEachFile(files, async (name, bytes) => {
-        const place = (await engine.call("placeOf", name)) ?? (role && { role, name });
+      await forEachFile(files, async (given) => {
+        const { name, size } = given;
+        const place = await engine.call("placeOf", { name, size, role: role ?? null });
+        const bytes = await bytesOf(given);
         if (!place) {
           drafts.add(name, await engine.call("readDraft", name, bytes));
           return;
         }
         const file: StoredFile = { kind: "file", ...place, bytes };
-        if (place.role === "settings") file.name = SETTINGS.name;
-        // The page adds to these itself, so there may be no other copy.
-        const isOwn = place.role === "settings" || place.role === "profile";
-        if (isOwn && this.all.has(keyOf(file)) && !confirm(`Replace your ${file.name}?`)) return;
+        if (isOwn(file) && this.all.has(keyOf(file)) && !confirm(`Replace your ${file.name}?`))
+          return;
         await this.keep(file);
         roles.add(place.role);
       });
@@ -89,13 +94,15 @@ export class Files implements Panel {
     const save = button("Download", () => {
       download(file.name, file.bytes);
     });
-    const isOwn = file.role === "settings" || file.role === "profile";
     return element(
       "li",
       {},
       element("span", {}, file.name, element("small", { className: "problem" }, problem ?? "")),
-      isOwn ? save : "",
-      button("Remove", () => (!isOwn || confirm(`Remove ${file.name}?`)) && this.remove(file)),
+      isOwn(file) ? save : "",
+      button(
+        "Remove",
+        () => (!isOwn(file) || confirm(`Remove ${file.name}?`)) && this.remove(file),
+      ),
     );
   }
 
@@ -140,4 +147,9 @@ export class Files implements Panel {
     if (showsPanel) showPanel("files");
     recheck(this.app.drafts.view);
   }
+}
+
+/** The page writes to these itself, so there may be no other copy. */
+function isOwn({ role }: StoredFile): boolean {
+  return role === "settings" || role === "profile";
 }

@@ -26,6 +26,8 @@ export class Judge implements Panel {
       reflection.value = drafts.current.reflection;
       this.answers.value = "";
       showRound(false);
+      byId("report").replaceChildren();
+      byId("go-on").hidden = true;
       byId("run-problem").replaceChildren();
       if (round?.isOpen) attempt(() => this.play(round));
     });
@@ -56,8 +58,7 @@ export class Judge implements Panel {
   }
 
   refresh(): void {
-    // What it said may no longer hold.
-    byId("report").replaceChildren();
+    byId("report").ariaBusy = "true";
     this.reportSoon();
   }
 
@@ -112,6 +113,7 @@ export class Judge implements Panel {
     const report = await ask(this.app.drafts.view, (engine, draft) => engine.call("report", draft));
     if (report === undefined) return;
     byId("report").replaceChildren(...(report ? [rendered(report.markdown)] : []));
+    byId("report").ariaBusy = "false";
     byId("go-on").hidden = !report?.stoppedAtGate0;
   }
 }

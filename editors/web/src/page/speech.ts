@@ -20,7 +20,11 @@ async function showSpeech(view: EditorView): Promise<void> {
   byId("speech-summary").textContent = speech?.summary ?? "This reads as prose, not as a script.";
   byId("speech-text").replaceChildren(...parts);
   byId("copy-speech").hidden = !speech;
-  onClick("copy-speech", () => copy(speech?.text ?? ""));
+  byId("copy-speech").textContent = "Copy";
+  onClick("copy-speech", async () => {
+    await copy(speech?.text ?? "");
+    byId("copy-speech").textContent = "Copied";
+  });
   byId("speech", HTMLDialogElement).showModal();
 }
 

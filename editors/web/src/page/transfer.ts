@@ -1,5 +1,5 @@
 // The ways in and out of the page: the file picker, drops, downloads and the clipboard.
-import { attempt, byId, element } from "./dom";
+import { attempt, byId, element, messageOf } from "./dom";
 
 export function pickFiles(multiple: boolean, take: (files: File[]) => Promise<void>): void {
   const picker = byId("picker", HTMLInputElement);
@@ -35,20 +35,21 @@ export function onDrop(
 /** One file that fails stops no other. */
 export async function forEachFile(
   files: File[],
-  take: (name: string, bytes: Uint8Array<ArrayBuffer>) => Promise<void>,
+  take: (file: File) => Promise<void>,
 ): Promise<void> {
-  const failures = [];
+  const failures: string[] = [];
   for (const file of files) {
-    try {
-      const bytes = await file.arrayBuffer().catch(() => {
-        throw new Error(`Cannot read ${file.name}. If it is a folder, choose the files in it.`);
-      });
-      await take(file.name, new Uint8Array(bytes));
-    } catch (error) {
-      failures.push((error as Error).message);
-    }
+    await take(file).catch((error: unknown) => failures.push(messageOf(error)));
   }
   if (failures.length > 0) throw new Error(failures.join("\n"));
+}
+
+export async function bytesOf(file: File): Promise<Uint8Array<ArrayBuffer>> {
+  try {
+    return new Uint8Array(await file.arrayBuffer());
+  } catch {
+    throw new Error(`Cannot read ${file.name}. If it is a folder, choose the files in it.`);
+  }
 }
 
 export function download(name: string, content: BlobPart): void {
