@@ -46,5 +46,6 @@ fn first_names_first(authors: &str) -> String {
         Some((last, first)) if !last.trim().contains(' ') => format!("{first} {}", last.trim()),
         _ => author.trim().to_owned(),
     };
-    authors.split(';').map(turned).collect::<Vec<_>>().join(" and ")
+    let named = authors.split(';').filter(|it| !it.trim().is_empty());
+    named.map(turned).collect::<Vec<_>>().join(" and ")
 }

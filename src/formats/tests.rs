@@ -150,6 +150,20 @@ fn an_article_is_its_paragraphs() {
 }
 
 #[test]
+fn a_kindles_list_of_authors_may_end_in_its_separator() {
+    let text = "Crumb (Ines Brandt;)\n- Your Highlight on page 3\n\nRye keeps.\n==========\n";
+    assert_eq!(named(text, Format::Text), ["Crumb by Ines Brandt"]);
+}
+
+#[test]
+fn a_link_in_show_notes_gives_the_transcript_no_time() {
+    let turns =
+        "**Ines:** Rye keeps.\n\n**Tom:** Why?\n\n**Ines:** It is sour.\n\n**Tom:** I see.\n";
+    let text = format!("- [Crumb Bakery](https://example.org) [45:56]\n\n{turns}");
+    assert_eq!(read(&text, Format::Text).last().unwrap(), "Tom: I see.");
+}
+
+#[test]
 fn of_kindle_clippings_only_highlights_count() {
     let clipping = |facts: &str, text: &str| {
         format!(

@@ -119,10 +119,13 @@ fn mark(lines: &[Line]) -> Vec<Marked> {
         let has_time =
             text.as_bytes().windows(2).take(60).any(|it| it[0].is_ascii_digit() && it[1] == b':');
         let mut rest = text.as_str();
+        // Show notes say when each of their links comes up.
+        let is_listed_link =
+            line.text.starts_with(['-', '*', '+']) && line.text[1..].starts_with(" [");
         if has_time {
             if let Some(found) = GLUED.captures(&text).or_else(|| FIRST.captures(&text)) {
                 (mark.seconds, rest) = (lines::seconds(&found[1]), &text[found[0].len()..]);
-            } else if let Some(found) = AFTER_NAME.captures(&text) {
+            } else if let Some(found) = AFTER_NAME.captures(&text).filter(|_| !is_listed_link) {
                 let (name, words) = (&found[1], &text[found[0].len()..]);
                 let is_alone = words.is_empty() && name.split(' ').count() <= 3;
                 let is_set_off = found.get(2).is_some() || line.text.starts_with("**");
