@@ -49,7 +49,7 @@ pub fn key_lines(text: &str, frontmatter: &Frontmatter, key: &str) -> Option<Spa
 /// The audit's lines: one run, or two if the writer has put keys of their own between its keys.
 pub fn audit_lines(document: &Document) -> Vec<Span> {
     let Some(frontmatter) = &document.frontmatter else { return Vec::new() };
-    let lines_of = |key| key_lines(&document.text, frontmatter, key);
+    let lines_of = |key| Some(key_lines(&document.text, frontmatter, key)?.trimmed(&document.text));
     let mut runs: Vec<Span> = [RESULTS_KEY, RUN_KEY].into_iter().filter_map(lines_of).collect();
     runs.sort();
     match runs[..] {

@@ -151,7 +151,7 @@ fn an_article_is_its_paragraphs() {
 
 #[test]
 fn a_kindles_list_of_authors_may_end_in_its_separator() {
-    let text = "Crumb (Ines Brandt;)\n- Your Highlight on page 3\n\nRye keeps.\n==========\n";
+    let text = "Crumb (Ines Brandt;)\n- Your Highlight on page 3 | Added today\n\nRye keeps.\n==========\n";
     assert_eq!(named(text, Format::Text), ["Crumb by Ines Brandt"]);
 }
 

@@ -7,12 +7,11 @@ use crate::audit::audit_lines;
 
 pub fn of(snapshot: &Snapshot) -> Vec<FoldingRange> {
     let ranges = audit_lines(&snapshot.analysis.document).into_iter().map(|it| snapshot.range(it));
-    // Each ends at the start of the line below it.
     ranges
-        .filter(|range| range.start.line + 1 < range.end.line)
+        .filter(|range| range.start.line < range.end.line)
         .map(|range| FoldingRange {
             start_line: range.start.line,
-            end_line: range.end.line - 1,
+            end_line: range.end.line,
             kind: Some(FoldingRangeKind::Region),
             ..FoldingRange::default()
         })

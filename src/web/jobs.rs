@@ -61,7 +61,7 @@ impl Desk {
         let audited = open.analysis.analyzer().analyze(apply_edits(open.text(), &edits));
         let notes = Notes::default();
         outcome.remember(&audited.document, &notes);
-        let headline = outcome.report(&audited).headline();
+        let headline = outcome.report(&audited).headline_with_cause();
         (open.run.notes, open.run.outcome) = (notes.stored(), Some(outcome));
         Ok(Step::Done { changes: changes(open.text(), edits), notes: notes.stored(), headline })
     }

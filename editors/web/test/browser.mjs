@@ -82,17 +82,19 @@ export async function openDraft(page, name, content) {
 }
 
 /** The editor draws only the lines in view, so the whole text comes by way of "Copy". */
-export async function draftText(page) {
-  await page.evaluate(() => navigator.clipboard.writeText("not copied yet"));
-  await page.locator("#copy").click();
-  for (;;) {
-    const text = await clipboard(page);
-    if (text !== "not copied yet") return text;
-  }
+export function draftText(page) {
+  return copiedBy(page, "#copy");
 }
 
-export function clipboard(page) {
-  return page.evaluate(() => navigator.clipboard.readText());
+/** Presses a button, and waits for what it copies. */
+export async function copiedBy(page, button) {
+  await page.evaluate(() => navigator.clipboard.writeText("not copied yet"));
+  await page.locator(button).click();
+  for (let tries = 0; tries < 1000; tries++) {
+    const text = await page.evaluate(() => navigator.clipboard.readText());
+    if (text !== "not copied yet") return text;
+  }
+  assert.fail(`${button} copied nothing`);
 }
 
 export function screenshot(page, name) {

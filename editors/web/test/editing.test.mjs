@@ -6,7 +6,7 @@ import {
   anotherTab,
   BUILT,
   checked,
-  clipboard,
+  copiedBy,
   draftText,
   drop,
   freshPage,
@@ -135,8 +135,7 @@ test("the speech is shown large with its times, and prose can become a script", 
   const line = page.locator("#speech-text p").first();
   assert.ok(await line.evaluate((it) => parseFloat(getComputedStyle(it).fontSize) >= 36));
   await screenshot(page, "speech");
-  await page.locator("#copy-speech").click();
-  const said = await clipboard(page);
+  const said = await copiedBy(page, "#copy-speech");
   assert.ok(said.startsWith("Here's the thing") && !said.includes("CLOSE ON"), said);
   await page.keyboard.press("Escape");
   await openDraft(page, "a.md", "We bake at night.\n");

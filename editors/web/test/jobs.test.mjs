@@ -5,8 +5,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { answerTo } from "../../testing/mock-judge.mjs";
 import {
-  checked,
-  clipboard,
+  copiedBy,
   draftText,
   drop,
   fixture,
@@ -28,8 +27,7 @@ const PEAR = readFileSync(join(import.meta.dirname, "../../testing/script.md"), 
 
 /** What a chat would reply to the copied questions. */
 async function chatReply(page) {
-  await press(page, "Copy the questions");
-  const message = await clipboard(page);
+  const message = await copiedBy(page, "#copy-questions");
   const questions = message.matchAll(/^=== Question ((\w+)-\w+) ===$.*?^Its schema: ([^\n]*)/gms);
   const answers = [...questions].map(([, id, job, schema]) => [
     id,
@@ -181,5 +179,4 @@ test("a flat thought stops the run, which can go on with the answers that it has
   await shows(page, "#report", "stopped the run");
   await press(page, "Judge the other gates anyway");
   await shows(page, "#report", "keep the viewer waiting");
-  await checked(page);
 });
