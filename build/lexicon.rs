@@ -6,7 +6,7 @@ use std::fmt::Write;
 use std::fs;
 
 use crate::Result;
-use crate::hash::{SLOT_COUNT, slots_for};
+use crate::hash::{Hash, SLOT_COUNT};
 
 /// Each class, as `grammar.articles`, with its entries as they are written and their senses.
 pub struct Lexicon(BTreeMap<String, Vec<(String, String)>>);
@@ -94,7 +94,7 @@ impl Lexicon {
         }
 
         let (mut text, mut phrases, mut sets) = (String::new(), Vec::new(), Vec::new());
-        let (mut entries, mut slots) = (Vec::new(), vec![0; SLOT_COUNT]);
+        let (mut entries, mut slots) = (Vec::new(), vec![(0, 0); SLOT_COUNT]);
         let width = self.0.len().div_ceil(64);
         assert!(rows.len() * 4 < SLOT_COUNT * 3, "the lexicon has outgrown SLOT_COUNT");
         for (index, (word, row)) in rows.iter().enumerate() {
@@ -105,8 +105,9 @@ impl Lexicon {
             entries.push(format!("Entry({}, {}, {place})", text.len(), phrases.len()));
             text += word;
             phrases.extend(row.phrases.iter().map(String::as_str));
-            let free = slots_for(word.as_bytes()).find(|&slot| slots[slot] == 0);
-            slots[free.ok_or("no free slot")?] = index;
+            let hash = Hash::of(word.as_bytes());
+            let free = hash.slots().find(|&slot| slots[slot].0 == 0);
+            slots[free.ok_or("no free slot")?] = (index, hash.tag());
         }
         entries.push(format!("Entry({}, {}, 0)", text.len(), phrases.len()));
         Ok(format!(
@@ -114,7 +115,7 @@ impl Lexicon {
             static ENTRIES: &[Entry] = &[{}];
             static PHRASES: &[Phrase] = &[{}];
             static SETS: &[[u64; {width}]] = &{sets:?};
-            static SLOTS: [u16; SLOT_COUNT] = {slots:?};
+            static SLOTS: [(u16, u16); SLOT_COUNT] = {slots:?};
             static MEMBERS: &[u16] = &{members:?};
             static FIRST_MEMBERS: &[u16] = &{first_members:?};
             {}",

@@ -30,7 +30,12 @@ pub fn normalized(text: &str) -> Cow<'_, str> {
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
         return Cow::Owned(text.to_ascii_lowercase());
     }
-    text.chars().filter_map(plain_character).nfc().flat_map(char::to_lowercase).collect()
+    let plain = text.chars().filter_map(plain_character);
+    // Latin letters and punctuation are composed already.
+    if text.chars().all(|c| matches!(c, ..'\u{300}' | '\u{2010}'..='\u{206f}')) {
+        return plain.flat_map(char::to_lowercase).collect();
+    }
+    plain.nfc().flat_map(char::to_lowercase).collect()
 }
 
 /// What the inflections of one word have in common.

@@ -41,8 +41,18 @@ impl<const N: usize> Wanted for [Class; N] {
 /// such as "4.50" or "9:30" is one token, and so are a hyphenated word and a run of one mark.
 pub fn tokens(text: &str, span: Span) -> Vec<Token<'_>> {
     let (mut found, mut at) = (Vec::with_capacity(span.len() / 4), span.start);
-    while let Some(first) = text[at..span.end].chars().next() {
+    loop {
         let rest = &text[at..span.end];
+        // Most tokens are plain letters before a space, a comma or a full stop.
+        let plain = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
+        if let (1.., [b' ', ..] | [b',' | b'.', b' ', ..]) = (plain, &rest.as_bytes()[plain..]) {
+            let (word, span) = (&rest[..plain], Span::new(at, at + plain));
+            let listed = Word::in_any_ascii_case(word.as_bytes());
+            found.push(Token { text: word, span, listed, is_ascii: true });
+            at += plain + usize::from(rest.as_bytes()[plain] == b' ');
+            continue;
+        }
+        let Some(first) = rest.chars().next() else { return found };
         if first != '\n' && first.is_whitespace() {
             at += first.len_utf8();
             continue;
@@ -56,7 +66,6 @@ pub fn tokens(text: &str, span: Span) -> Vec<Token<'_>> {
         found.push(Token::new(text, Span::new(at, at + length), Word::of(&rest[..length])));
         at += length;
     }
-    found
 }
 
 fn negation_length(text: &str) -> Option<usize> {
@@ -68,13 +77,7 @@ fn negation_length(text: &str) -> Option<usize> {
 }
 
 fn word_length(text: &str, from: usize) -> usize {
-    // Most of a word is plain letters, of which only the last can start "n't".
-    let plain = text.as_bytes()[from..].iter().take_while(|it| it.is_ascii_alphanumeric()).count();
-    let mut end = from + plain;
-    if text.as_bytes().get(end) == Some(&b' ') {
-        return end;
-    }
-    end -= plain.min(1);
+    let mut end = from;
     while let Some(character) = text[end..].chars().next() {
         let after = &text[end + character.len_utf8()..];
         let goes_on = match character {

@@ -9,7 +9,9 @@ use crate::text::Span;
 /// Whether the text names a pattern in order to discuss it: "I avoid the word *delve*".
 pub fn is_mention(prose: &Prose, span: Span) -> bool {
     let reach = span.widened(80, &prose.text);
-    let is_named = match tokens(&prose.text, Span::new(reach.start, span.start))[..] {
+    let mut spaces = memchr::memrchr_iter(b' ', &prose.text.as_bytes()[reach.start..span.start]);
+    let last_words = Span::new(reach.start + spaces.nth(3).unwrap_or(0), span.start);
+    let is_named = match tokens(&prose.text, last_words)[..] {
         [.., noun, like] if like.is(COMPARISONS) => noun.is(NOUNS),
         [.., noun, such, _] if such.is("such") => noun.is(NOUNS),
         [.., article, noun] => article.is(DEFINITE_ARTICLES) && noun.is(NOUNS),

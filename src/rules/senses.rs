@@ -36,16 +36,16 @@ pub enum Sense {
 impl Sense {
     /// `sentence` and `hit` are spans of the folded `text`.
     pub fn holds(self, text: &str, sentence: Span, hit: Span) -> bool {
-        let before = tokens(text, Span::new(sentence.start, hit.start));
-        let after = tokens(text, Span::new(hit.end, sentence.end));
+        let before = || tokens(text, Span::new(sentence.start, hit.start));
+        let after = || tokens(text, Span::new(hit.end, sentence.end));
         let beyond = || tokens(text, Span::new(hit.end, text.len().min(hit.end + 60)));
         match self {
             Sense::Memory => is_memory(&tokens(text, sentence), hit),
             Sense::Order => is_order(&tokens(text, Span::new(hit.start, sentence.end))),
-            Sense::Name => is_name(&before, &tokens(text, hit), &after),
-            Sense::TitleMark => is_title_mark(&before, &beyond()),
-            Sense::EndsSentence => ends_sentence(&text[sentence], &before, &beyond()),
-            Sense::ClauseFollows => opens_with_clause(&after),
+            Sense::Name => is_name(&before(), &tokens(text, hit), &after()),
+            Sense::TitleMark => is_title_mark(&before(), &beyond()),
+            Sense::EndsSentence => ends_sentence(&text[sentence], &before(), &beyond()),
+            Sense::ClauseFollows => opens_with_clause(&after()),
             Sense::EndsPassage => {
                 text[..sentence.start].ends_with(' ') && !text[sentence.end..].starts_with(' ')
             }

@@ -99,8 +99,9 @@ impl<'a> LineIndex<'a> {
     }
 }
 
+/// In a stride or less. A narrow sum takes many bytes at a time.
 fn count_characters(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
+    bytes.iter().map(|&byte| u16::from(byte & 0xC0 != 0x80)).sum::<u16>().into()
 }
 
 #[cfg(test)]

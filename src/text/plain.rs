@@ -2,6 +2,8 @@
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
+use super::search::find_byte;
+
 const LONGEST_LINE: usize = 600;
 
 /// One line of bounded length with no control characters: safe for terminals and diagnostics.
@@ -31,13 +33,26 @@ pub fn lines(text: &str) -> String {
 
 /// Like [`lines`], but what is taken out leaves a mark, and CRLF stays.
 pub fn printable(text: &str) -> String {
-    let shown = |(at, character): (usize, char)| match character {
-        '\n' | '\t' | '\u{feff}' => character,
-        '\r' if text[at..].starts_with("\r\n") => character,
-        _ if is_visible(character) => character,
-        _ => char::REPLACEMENT_CHARACTER,
-    };
-    text.char_indices().map(shown).collect()
+    let (mut shown, mut copied) = (String::with_capacity(text.len()), 0);
+    for (at, character) in invisible_characters(text) {
+        if !matches!(character, '\t' | '\u{feff}') && !text[at..].starts_with("\r\n") {
+            shown.extend([&text[copied..at], "\u{fffd}"]);
+            copied = at + character.len_utf8();
+        }
+    }
+    shown + &text[copied..]
+}
+
+/// Each character that is neither visible nor a line feed, with its offset.
+pub fn invisible_characters(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut from = 0;
+    let unusual = std::iter::from_fn(move || {
+        let at = find_byte(text, from, |byte, _| (byte < b' ') & (byte != b'\n') | (byte > b'~'))?;
+        let character = text[at..].chars().next()?;
+        from = at + character.len_utf8();
+        Some((at, character))
+    });
+    unusual.filter(|&(_, character)| !is_visible(character))
 }
 
 /// A name, such as a file's, with its spaces as they are and a mark for each control character.

@@ -4,6 +4,7 @@ const STRIDE: usize = 16;
 
 /// The first offset from `from` at which `is_wanted` holds of a byte and the next, which is 0 after
 /// the last. Write the test with `&` and `|`: with no branch in it, it runs on a stride at once.
+#[inline]
 pub fn find_byte(text: &str, from: usize, is_wanted: impl Fn(u8, u8) -> bool) -> Option<usize> {
     let (bytes, mut at) = (text.as_bytes(), from);
     while let Some(stride) = bytes.get(at..at + STRIDE + 1) {
@@ -16,6 +17,7 @@ pub fn find_byte(text: &str, from: usize, is_wanted: impl Fn(u8, u8) -> bool) ->
 }
 
 /// Whether a byte is one of a few, with no branch.
+#[inline]
 pub fn is_among<const N: usize>(byte: u8, few: &[u8; N]) -> bool {
     few.iter().fold(false, |any, &it| any | (it == byte))
 }

@@ -3,7 +3,11 @@
 
 mod hash;
 
-use self::hash::{SLOT_COUNT, slots_for};
+use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+
+use self::hash::{Hash, SLOT_COUNT};
 use super::{Language, normalized};
 
 include!(concat!(env!("OUT_DIR"), "/lexicon.rs"));
@@ -45,6 +49,7 @@ impl Word {
         }
     }
 
+    #[inline]
     pub(super) fn in_any_ascii_case(text: &[u8]) -> Word {
         Word::find(text, |listed| {
             listed.len() == text.len()
@@ -52,11 +57,18 @@ impl Word {
         })
     }
 
+    #[inline]
     fn find(text: &[u8], is_it: impl Fn(&[u8]) -> bool) -> Word {
-        let mut candidates = slots_for(text).map(|slot| Word(SLOTS[slot]));
-        candidates.find(|word| word.0 == 0 || is_it(word.text().as_bytes())).unwrap_or(Word(0))
+        let hash = Hash::of(text);
+        for (word, tag) in hash.slots().map(|slot| SLOTS[slot]) {
+            if word == 0 || tag == hash.tag() && is_it(&TEXT.as_bytes()[Word(word).place()]) {
+                return Word(word);
+            }
+        }
+        Word(0)
     }
 
+    #[inline]
     pub fn is(self, class: Class) -> bool {
         let set = &SETS[usize::from(ENTRIES[usize::from(self.0)].2)];
         set[usize::from(class.0 / 64)] >> (class.0 % 64) & 1 == 1
@@ -69,8 +81,13 @@ impl Word {
     }
 
     fn text(self) -> &'static str {
+        &TEXT[self.place()]
+    }
+
+    #[inline]
+    fn place(self) -> Range<usize> {
         let at = usize::from(self.0);
-        &TEXT[ENTRIES[at].0 as usize..ENTRIES[at + 1].0 as usize]
+        ENTRIES[at].0 as usize..ENTRIES[at + 1].0 as usize
     }
 }
 
@@ -88,6 +105,13 @@ impl Class {
     pub fn iter(self) -> impl Iterator<Item = &'static str> + Clone {
         let [start, end] = [self.0, self.0 + 1].map(|it| FIRST_MEMBERS[usize::from(it)].into());
         MEMBERS[start..end].iter().map(|&word| Word(word).text())
+    }
+
+    /// Finds its entries anywhere in a text, inside words too.
+    pub fn searcher(self) -> AhoCorasick {
+        // Only a leftmost search skips ahead with SIMD.
+        let built = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(self.iter());
+        built.expect("a few words fit an automaton")
     }
 }
 

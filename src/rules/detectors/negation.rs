@@ -14,9 +14,7 @@ use crate::text::Span;
 const BEFORE: usize = 90;
 const AFTER: usize = 260;
 
-static SIGNS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    AhoCorasick::new(NEGATION_SIGNS.iter()).expect("a few words fit an automaton")
-});
+static SIGNS: LazyLock<AhoCorasick> = LazyLock::new(|| NEGATION_SIGNS.searcher());
 
 /// Whether a text may hold a negation.
 pub fn has_negation(text: &str) -> bool {
