@@ -7,6 +7,7 @@ use super::cued::CuedProse;
 use super::cues::Passage;
 use super::prose::{Mark, MarkKind};
 use super::styled;
+use super::tables::Placement;
 use crate::text::{Edit, Span, SpanSet};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +17,8 @@ pub struct Block {
     pub(super) base: usize,
     /// A rule stands right above it.
     pub(super) follows_rule: bool,
+    /// It is empty outside a table.
+    pub(super) placement: Placement,
     /// In a script: what the audience gets of it.
     pub(super) heard: Vec<Passage>,
     /// In a script: what is read as scaffolding and could be speech.
@@ -36,6 +39,11 @@ pub struct Doubt {
 const MARK_REACH: usize = 64;
 
 impl Block {
+    pub(super) fn new(prose: Arc<CuedProse>, base: usize) -> Block {
+        let (placement, heard, doubts) = Default::default();
+        Block { follows_rule: prose.is_under_rule, prose, base, placement, heard, doubts }
+    }
+
     /// Where a span of the block's text stands in the source.
     pub fn source(&self, span: Span) -> Span {
         self.source_in_chunk(span).shifted(self.base)

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use memchr::memmem;
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::cued::CuedProse;
 use super::cuts::{Cut, CutKind, cuts};
 use super::limits::MAX_BLOCKS;
-use super::{ParseOptions, Unclosed, markdown, plain_text};
+use super::{ParseOptions, Unclosed, markdown, plain_text, tables};
 use crate::text::{Memo, Span};
 
 #[derive(Debug, Default)]
@@ -33,13 +33,15 @@ pub enum Tail {
     List,
     /// It does if it goes on with no blank line and no marker.
     Blockquote,
+    /// It may be more rows, which parse alone under a header of as many columns.
+    Table { columns: usize },
     /// It does if no blank line comes first: a table, a tag or a quotation is open.
     Unfinished,
     /// It does: a fence or comment has not ended.
     Open,
 }
 
-/// The chunks of `body`, each with its offset.
+/// The chunks of `body`, each with the offset from which its spans count.
 pub fn split(
     body: &str,
     ParseOptions { beat_names, is_plain_text, .. }: ParseOptions,
@@ -51,13 +53,18 @@ pub fn split(
     let mut cuts = by_lines.unwrap_or_else(|| cuts(body)).into_iter();
     let mut chunks = Vec::new();
     let (mut start, mut blocks, mut never_closed) = (0, 0, Vec::new());
+    // What a chunk that goes on with a table is parsed under.
+    let mut header = String::new();
     while start < body.len() && blocks <= MAX_BLOCKS {
         let mut end = cuts.next().unwrap_or(last);
         loop {
             let text = &body[start..end.offset];
-            let chunk = parsed
-                .get(xxh3_128(text.as_bytes()), || Arc::new(markdown::parse(text, beat_names)))
-                .clone();
+            let key = xxh3_128_with_seed(text.as_bytes(), header.len() as u64);
+            let parse = || match header.is_empty() {
+                true => markdown::parse(text, beat_names),
+                false => markdown::parse_under(&header, text, beat_names),
+            };
+            let chunk = parsed.get(key, || Arc::new(parse())).clone();
             // Doubling keeps the total work linear, however often the guess is too short.
             let doubled = |cut: &Cut| cut.offset - start >= 2 * text.len();
             let closes_at = chunk.awaits.iter().find_map(|&closer| {
@@ -76,6 +83,10 @@ pub fn split(
                     cuts.find(|cut| cut.offset > closer && (text.len() < 10_000 || doubled(cut))),
                 ),
                 (Tail::Open, _) => Some(cuts.find(doubled)),
+                (Tail::Table { .. }, _) => None,
+                _ if end.kind == CutKind::BetweenRows => {
+                    Some(cuts.find(|cut| cut.kind != CutKind::BetweenRows || doubled(cut)))
+                }
                 (Tail::Unfinished, _) if end.kind != CutKind::AfterBlankLine => {
                     Some(cuts.find(|cut| cut.kind == CutKind::AfterBlankLine || doubled(cut)))
                 }
@@ -87,7 +98,14 @@ pub fn split(
             };
             let Some(next) = next else {
                 blocks += chunk.blocks.len();
-                chunks.push((start, chunk));
+                let offset = start - header.len();
+                header = match chunk.tail {
+                    Tail::Table { columns } if end.kind != CutKind::AfterBlankLine => {
+                        tables::empty_header(columns)
+                    }
+                    _ => String::new(),
+                };
+                chunks.push((offset, chunk));
                 break;
             };
             end = next.unwrap_or(last);
@@ -102,11 +120,9 @@ pub fn split(
 pub fn leaves_something_open(prose: &CuedProse) -> bool {
     let text = &prose.text[prose.text.ceil_char_boundary(prose.text.len().saturating_sub(2000))..];
     let offset = prose.text.len() - text.len();
-    let is_open_quote = |(at, _): (usize, &str)| {
-        !prose.quotations.all.overlaps(Span::new(at, at + 1).shifted(offset))
-    };
+    let is_open_quote = |at: usize| at >= offset && prose.text[at..].starts_with(['"', '“', '„']);
     text.contains("<!--")
         || text.contains('`')
         || text.rfind('[') > text.rfind(']')
-        || text.match_indices(['"', '“', '„']).any(is_open_quote)
+        || prose.quotations.open.is_some_and(is_open_quote)
 }

@@ -1,5 +1,5 @@
-//! Where a body may be cut into chunks. Blank lines are enough for most texts, but a long list, a
-//! long blockquote or a teleprompter's unbroken lines would be parsed whole on each keystroke.
+//! Where a body may be cut into chunks. Blank lines are enough for most texts, but a long list,
+//! blockquote or table, or a teleprompter's unbroken lines, would be parsed whole on each keystroke.
 
 use crate::language::lexicon::markup::NEGATIONS;
 use crate::text::{Span, lines};
@@ -17,6 +17,8 @@ pub enum CutKind {
     BeforeBlock,
     /// Between two lines of a paragraph, after a sentence that leaves nothing open.
     BetweenSentences,
+    /// Between two lines with a `|`. It counts only if they turn out to be in a table.
+    BetweenRows,
 }
 
 /// Lines with no blank one between them are left whole up to this many bytes.
@@ -66,8 +68,13 @@ fn kind_between(previous: &str, line: &str) -> Option<CutKind> {
     let is_due = previous.len() >= 200 || previous.len().is_multiple_of(8);
     let starts_sentence =
         line.trim_start_matches("> ").starts_with(|c: char| c.is_alphanumeric() || c == '*');
-    (is_due && starts_sentence && leaves_nothing_open(previous))
-        .then_some(CutKind::BetweenSentences)
+    if is_due && starts_sentence && leaves_nothing_open(previous) {
+        Some(CutKind::BetweenSentences)
+    } else if is_due && previous.contains('|') && line.contains('|') {
+        Some(CutKind::BetweenRows)
+    } else {
+        None
+    }
 }
 
 /// "It's not a tool." and "The result?" are the first half of something.

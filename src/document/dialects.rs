@@ -6,6 +6,10 @@ use std::borrow::Cow;
 use memchr::memmem;
 
 use super::exports;
+use super::labels::{Name, name_of};
+use super::prose::Container;
+use crate::language::lexicon::attribution::QUOTE_CALLOUTS;
+use crate::text::search::{find_byte, is_among};
 use crate::text::words::is_invisible;
 use crate::text::{Span, SpanSet, line_span, lines, with_plain_line_ends};
 
@@ -66,6 +70,18 @@ pub fn fence_marker(line: &str) -> Option<&str> {
     (line.len() - rest.len() >= 3 && !rest.contains('`')).then(|| &line[..line.len() - rest.len()])
 }
 
+/// What a blockquote that starts with `[!note]` or the like holds.
+pub fn callout(blockquote: &str) -> Option<Container> {
+    // Each level of a nested blockquote comes here, so only its start is read.
+    let start = &blockquote[..blockquote.floor_char_boundary(80)];
+    let (kind, _) = start.trim_start_matches(['>', ' ']).strip_prefix("[!")?.split_once(']')?;
+    match name_of(kind) {
+        _ if QUOTE_CALLOUTS.contains(&kind.to_lowercase()) => Some(Container::Quote),
+        Name::Speech | Name::Script | Name::Shown | Name::Caption => None,
+        _ => Some(Container::Note),
+    }
+}
+
 #[derive(Default)]
 struct Masker<'a> {
     text: &'a str,
@@ -119,13 +135,10 @@ impl Masker<'_> {
 
     /// Masks what starts between `at` and `end`. Returns where that ends.
     fn inline(&mut self, mut at: usize, end: usize) -> usize {
-        let bytes = self.text.as_bytes();
+        let (text, opens) = (&self.text[..end], |byte, _| is_among(byte, b"\\`<%${[^=(*"));
         while at < end {
-            let Some(next) = bytes[at..end].iter().position(|&byte| OPENS[usize::from(byte)])
-            else {
-                return end;
-            };
-            at += next;
+            let Some(next) = find_byte(text, at, opens) else { return end };
+            at = next;
             at = self.syntax_at(at, end).unwrap_or(at + 1);
         }
         at
@@ -314,15 +327,6 @@ impl Masker<'_> {
         span.end
     }
 }
-
-static OPENS: [bool; 256] = {
-    let (mut opens, mut at, bytes) = ([false; 256], 0, b"\\`<%${[^=(*");
-    while at < bytes.len() {
-        opens[bytes[at] as usize] = true;
-        at += 1;
-    }
-    opens
-};
 
 /// The length of the `{#id .class key=value}` that `text` starts with.
 fn attributes(text: &str) -> Option<usize> {

@@ -19,10 +19,11 @@ pub fn whole_line(line: &str, next: &str) -> Option<Span> {
 /// Dataview's `status:: draft`.
 fn is_field(text: &str) -> bool {
     let is_key = |c: char| c.is_alphanumeric() || " -_*".contains(c);
-    let start = &text[..text.floor_char_boundary(LONGEST_KEY)];
-    let key = start.len() - start.trim_start_matches(is_key).len();
+    let start = &text.as_bytes()[..text.len().min(LONGEST_KEY + 1)];
+    let Some(key) = memchr::memchr(b':', start) else { return false };
     let Some(value) = text[key..].strip_prefix("::") else { return false };
-    text[..key].ends_with(|c: char| c.is_alphanumeric() || c == '*')
+    text[..key].chars().all(is_key)
+        && text[..key].ends_with(|c: char| c.is_alphanumeric() || c == '*')
         && value.trim_start_matches('*').chars().next().is_none_or(char::is_whitespace)
 }
 

@@ -2,8 +2,10 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::language::Word;
 use crate::language::lexicon::labels as lists;
-use crate::text::words::{is_word_character, words};
+use crate::text::search::find_byte;
+use crate::text::words::is_word_character;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Name {
@@ -51,15 +53,25 @@ const LONGEST: usize = 60;
 
 /// The words of a text in lower case, with one space between them and no punctuation.
 pub fn bare(text: &str) -> String {
-    let mut joined = String::with_capacity(text.len());
-    for word in words(text) {
-        if !joined.is_empty() {
-            joined.push(' ');
+    let plain = |byte: u8| if byte.is_ascii_alphanumeric() { byte | 0x20 } else { b' ' };
+    let (mut joined, mut rest) = (Vec::with_capacity(text.len()), text);
+    loop {
+        let (ascii, others) =
+            rest.split_at(find_byte(rest, 0, |it, _| it > 0x7f).unwrap_or(rest.len()));
+        joined.extend(ascii.bytes().map(plain));
+        let Some(c) = others.chars().next() else { break };
+        // An accent of its own goes on with a word, and starts none.
+        let is_in_word = joined.last().is_some_and(|&it| it != b' ');
+        if is_word_character(c) && (is_in_word || c.is_alphanumeric()) {
+            c.to_lowercase().for_each(|it| joined.extend(it.encode_utf8(&mut [0; 4]).bytes()));
+        } else {
+            joined.push(b' ');
         }
-        let letters = text[word].chars().flat_map(char::to_lowercase);
-        joined.extend(letters.map(|c| if is_word_character(c) { c } else { ' ' }));
+        rest = &others[c.len_utf8()..];
     }
-    if joined.is_ascii() { joined } else { joined.nfc().collect() }
+    joined.dedup_by(|next, kept| (*next == b' ') & (*kept == b' '));
+    let joined = str::from_utf8(joined.trim_ascii()).expect("whole characters");
+    if joined.is_ascii() { joined.to_owned() } else { joined.nfc().collect() }
 }
 
 /// What a label or a table's column names.
@@ -235,22 +247,23 @@ fn compound(word: &str) -> Option<Name> {
 
 fn listed(phrase: &str) -> Option<Name> {
     let names = [
-        (&lists::SPEECH, Name::Speech),
-        (&lists::SCRIPT, Name::Script),
-        (&lists::HOLDER, Name::Holder),
-        (&lists::SHOWN, Name::Shown),
-        (&lists::SCREEN, Name::Screen),
-        (&lists::HEADLINE, Name::Headline),
-        (&lists::CAPTION, Name::Caption),
-        (&lists::DESCRIPTION, Name::Caption),
-        (&lists::DIRECTION, Name::Direction),
-        (&lists::NOTES, Name::Notes),
-        (&lists::FACTS, Name::Fact),
-        (&lists::HOOK, Name::Hook),
-        (&lists::CLOSE, Name::Close),
-        (&lists::PART, Name::Part),
+        (lists::SPEECH, Name::Speech),
+        (lists::SCRIPT, Name::Script),
+        (lists::HOLDER, Name::Holder),
+        (lists::SHOWN, Name::Shown),
+        (lists::SCREEN, Name::Screen),
+        (lists::HEADLINE, Name::Headline),
+        (lists::CAPTION, Name::Caption),
+        (lists::DESCRIPTION, Name::Caption),
+        (lists::DIRECTION, Name::Direction),
+        (lists::NOTES, Name::Notes),
+        (lists::FACTS, Name::Fact),
+        (lists::HOOK, Name::Hook),
+        (lists::CLOSE, Name::Close),
+        (lists::PART, Name::Part),
     ];
-    names.into_iter().find(|(list, _)| list.contains(phrase)).map(|(_, name)| name)
+    let phrase = Word::exactly(phrase);
+    names.into_iter().find(|&(list, _)| phrase.is(list)).map(|(_, name)| name)
 }
 
 /// "Beat", "BEAT 2: hook", "Beat #3", "Beat four"; not "Beat the heat".

@@ -9,13 +9,11 @@ use pulldown_cmark::{
 use super::chunks::{Chunk, Tail, leaves_something_open};
 use super::cued::CuedProse;
 use super::html::TableTag;
-use super::labels::{Name, name_of};
 use super::prose::{BlockKind, Container, MarkKind, Prose, ProseBuilder};
-use super::tables::Table;
+use super::tables::{Table, Top};
 use super::verbatim::{may_be_speech, reads_as_sentences, without_markers};
 use super::{Unclosed, dialects, exports, html};
 use crate::language::LanguageVotes;
-use crate::language::lexicon::attribution::QUOTE_CALLOUTS;
 use crate::text::words::count_words;
 use crate::text::{Span, SpanSet, line_span};
 
@@ -27,9 +25,24 @@ pub const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_HEADING_ATTRIBUTES);
 
 pub(super) fn parse(text: &str, beat_names: &[String]) -> Chunk {
+    read(text, false, beat_names)
+}
+
+/// Parses a chunk that goes on with a table, under an empty `header` from which its spans count.
+pub(super) fn parse_under(header: &str, text: &str, beat_names: &[String]) -> Chunk {
+    read(&[header, text].concat(), true, beat_names)
+}
+
+fn read(text: &str, continues_table: bool, beat_names: &[String]) -> Chunk {
     let mut masked = dialects::mask(text);
     let source = &*masked.source;
-    let mut reader = Reader { source, unmasked: text, masks: masked.masks, ..Reader::default() };
+    let mut reader = Reader {
+        source,
+        unmasked: text,
+        masks: masked.masks,
+        continues_table,
+        ..Reader::default()
+    };
     // Definitions may be in another chunk. A lone `[word]` stays text: it is a stage direction.
     let resolve = |link: BrokenLink| {
         (link.link_type != LinkType::Shortcut)
@@ -108,6 +121,7 @@ struct Reader<'a> {
     /// The end of the last text, to tell an escape's backslash from one that is text.
     text_end: usize,
     table: Option<Table>,
+    continues_table: bool,
 }
 
 impl Reader<'_> {
@@ -165,7 +179,7 @@ impl Reader<'_> {
             Tag::Heading { level, .. } => self.kind = BlockKind::Heading(*level as u8),
             Tag::BlockQuote(_) => {
                 self.blockquotes += 1;
-                self.container = callout(&self.source[span]).unwrap_or(self.container);
+                self.container = dialects::callout(&self.source[span]).unwrap_or(self.container);
             }
             Tag::List(_) => self.lists += 1,
             Tag::FootnoteDefinition(_) => {
@@ -181,7 +195,9 @@ impl Reader<'_> {
             Tag::HtmlBlock => self.raw_lines = Some(Vec::new()),
             Tag::Table(_) => {
                 self.table_tag(TableTag::End);
-                self.table = Some(Table::with_header());
+                let is_continued = self.continues_table && span.start == 0;
+                let top = if is_continued { Top::Continued } else { Top::Header };
+                self.table = Some(Table::new(top));
             }
             Tag::TableHead | Tag::TableRow => self.table_tag(TableTag::Row),
             Tag::TableCell => self.table_tag(TableTag::Cell),
@@ -208,8 +224,13 @@ impl Reader<'_> {
                 self.kind = BlockKind::Paragraph;
             }
             TagEnd::Table => {
+                self.chunk.tail = match &self.table {
+                    Some(table) if is_top_level && span.end == self.source.len() => {
+                        table.tail(span.len())
+                    }
+                    _ => Tail::Unfinished,
+                };
                 self.table_tag(TableTag::End);
-                self.chunk.tail = Tail::Unfinished;
             }
             TagEnd::BlockQuote(_) => {
                 self.blockquotes -= 1;
@@ -431,16 +452,4 @@ fn is_above_rule(heading: &str) -> bool {
         || text.len() > 80
         || text.ends_with(['.', '!', '"', '”', '“', ']'])
         || text.contains(":**")
-}
-
-/// What a blockquote that starts with `[!note]` or the like holds.
-fn callout(blockquote: &str) -> Option<Container> {
-    // Each level of a nested blockquote comes here, so only its start is read.
-    let start = &blockquote[..blockquote.floor_char_boundary(80)];
-    let (kind, _) = start.trim_start_matches(['>', ' ']).strip_prefix("[!")?.split_once(']')?;
-    match name_of(kind) {
-        _ if QUOTE_CALLOUTS.contains(&kind.to_lowercase()) => Some(Container::Quote),
-        Name::Speech | Name::Script | Name::Shown | Name::Caption => None,
-        _ => Some(Container::Note),
-    }
 }

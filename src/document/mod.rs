@@ -172,14 +172,9 @@ impl Parser {
             fenced_comments.extend(chunk.fenced_comments.iter().map(|span| span.shifted(base)));
             document.unclosed = document.unclosed.or(chunk.unclosed.map(|it| it.shifted(base)));
             for prose in &chunk.blocks {
-                let follows_rule = std::mem::take(&mut follows_rule) || prose.is_under_rule;
-                document.blocks.push(Block {
-                    prose: prose.clone(),
-                    base,
-                    follows_rule,
-                    heard: Vec::new(),
-                    doubts: Vec::new(),
-                });
+                let mut block = Block::new(prose.clone(), base);
+                block.follows_rule |= std::mem::take(&mut follows_rule);
+                document.blocks.push(block);
             }
             follows_rule |= chunk.ends_in_rule;
         }
@@ -187,6 +182,7 @@ impl Parser {
             document.past_limit = Some(limits::BLOCKS);
         }
         document.text = text;
+        tables::read(&mut document.blocks);
         document.settle_kind(options);
         document.keep_heard_fences(fenced_comments);
         let mut votes = LanguageVotes::default();

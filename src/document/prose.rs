@@ -4,9 +4,8 @@ use crate::language::LanguageVotes;
 use crate::text::{Span, SpanSet};
 
 use super::correction::Correction;
-use super::labels::Name;
 use super::styled;
-use super::timecode::Timecode;
+use super::tables::Cell;
 use crate::language::lexicon::markup::AFTER_OPEN_HYPHEN;
 use crate::text::search::find_byte;
 use crate::text::words::is_invisible;
@@ -63,13 +62,7 @@ pub(super) enum Container {
     Note,
     /// A callout for a quotation, or a highlight with a link to its source.
     Quote,
-    Cell {
-        /// What its header says that it holds.
-        column: Option<Name>,
-        /// It is the first of a row that may be a beat.
-        starts_row: bool,
-        time: Option<Timecode>,
-    },
+    Cell(Cell),
 }
 
 /// Inline markup around a part of the text.
@@ -115,6 +108,13 @@ impl Prose {
 
     pub fn is_fenced(&self) -> bool {
         self.container == Container::Fence
+    }
+
+    pub(super) fn cell(&self) -> Option<&Cell> {
+        match &self.container {
+            Container::Cell(cell) => Some(cell),
+            _ => None,
+        }
     }
 
     /// The source lines, without the space that joins them.

@@ -13,6 +13,8 @@ pub struct Quotations {
     pub all: SpanSet,
     /// Each one, those inside another too.
     pub(super) each: Vec<Quotation>,
+    /// Where a double quote mark stands that later text could close.
+    pub(super) open: Option<usize>,
     /// The block ends in a way that announces a quote: "As Mara puts it:".
     pub(super) announces: Option<Attribution>,
     /// Most of the block is someone else's words.
@@ -41,8 +43,8 @@ impl Quotations {
             .filter_map(|it| in_italics(text, it))
             .map(|it| quotation(it, true))
             .collect();
-        let upright =
-            pairs(prose).into_iter().filter_map(|span| Some((span, inside_marks(text, span)?)));
+        let (pairs, open) = pairs(prose);
+        let upright = pairs.into_iter().filter_map(|span| Some((span, inside_marks(text, span)?)));
         each.extend(
             upright
                 .chain(marks(MarkKind::Quotation).map(|it| (it, it)))
@@ -50,7 +52,12 @@ impl Quotations {
         );
         each.sort_by_key(|it| it.span);
         each.dedup_by_key(|it| it.span);
-        Quotations { all: each.iter().map(|it| it.span).collect(), each, ..Quotations::default() }
+        Quotations {
+            all: each.iter().map(|it| it.span).collect(),
+            each,
+            open,
+            ..Quotations::default()
+        }
     }
 
     /// The innermost quotation that holds `span`, with its marks.
@@ -92,8 +99,9 @@ fn inside_marks(text: &str, span: Span) -> Option<Span> {
     (!words.is_empty()).then(|| Span::new(start, start + words.len()).trimmed(text))
 }
 
-/// Pairs quote marks. One that is never closed encloses nothing.
-fn pairs(prose: &Prose) -> Vec<Span> {
+/// Pairs quote marks. One that is never closed encloses nothing. The offset is that of the double
+/// mark that is still open at the end.
+fn pairs(prose: &Prose) -> (Vec<Span>, Option<usize>) {
     let text = prose.text.as_str();
     let mut found = Vec::new();
     let (mut double, mut single) = (None, None);
@@ -126,5 +134,5 @@ fn pairs(prose: &Prose) -> Vec<Span> {
             _ => {}
         }
     }
-    found
+    (found, double)
 }

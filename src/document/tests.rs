@@ -200,6 +200,8 @@ fn a_long_run_of_lines_is_cut_only_where_nothing_is_open() {
         assert!(document.blocks.len() > 20);
         assert!(document.blocks.iter().any(|block| block.text.contains(whole)), "{middle}");
     }
+    let inches = parse(&"The board is 14\" wide, so we sweep the shed and go home.\n".repeat(100));
+    assert!(inches.blocks.len() > 20);
     let list = parse(&"- The glue has to dry, so we leave early.\nIt goes on here.\n".repeat(100));
     assert!(
         list.blocks.len() == 100 && list.blocks.iter().all(|it| it.kind == BlockKind::ListItem)

@@ -126,6 +126,9 @@ pub fn is_byline(line: &str) -> bool {
 
 /// The name in a credit such as "— Ines Keller, baker", which is one whatever stands above it.
 pub fn credited_name(credit: &str) -> Option<&str> {
+    if !is_byline(credit) {
+        return None;
+    }
     let rest = credit.trim_start_matches(['—', '–', '―', '-', '~', ' ']);
     let name = rest.split([',', '(', ':']).next()?.trim_end_matches(['.', ' ']);
     let is_capitalized = |word: &str| word.starts_with(|c: char| c.is_uppercase() || c == '@');
@@ -134,7 +137,7 @@ pub fn credited_name(credit: &str) -> Option<&str> {
         && is_capitalized(name)
         && !name.ends_with(['!', '?'])
         && name_of(name) == Name::Unknown;
-    (is_byline(credit) && is_name).then_some(name)
+    is_name.then_some(name)
 }
 
 /// Where the credit starts in a line such as `"Maps are slow." — Ines Keller`.

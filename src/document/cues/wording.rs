@@ -1,14 +1,16 @@
 //! Whether a line sounds as if it is said, or as if it directs.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
+
+use aho_corasick::AhoCorasick;
 
 use crate::document::labels::bare;
+use crate::language::Word;
 use crate::language::lexicon::labels::NOTHING;
 use crate::language::lexicon::voices::{
     ADVISING, AUXILIARIES, CAMERA, CAMERA_MOVES, CONNECTING, DIRECTING, FILMING, FIRST_PERSON,
     GREETINGS, INTRODUCTIONS, PICTURE, SECOND_PERSON, SIGN_OFFS, SMALL_WORDS, SOUNDS, THIS_VIDEO,
 };
-use crate::language::{Class, Word};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Wording {
@@ -137,15 +139,18 @@ pub struct Address {
 
 impl Address {
     pub fn of(text: &str) -> Address {
+        static NAMES_VIDEO: LazyLock<AhoCorasick> = LazyLock::new(|| THIS_VIDEO.searcher());
+        static SIGNS_OFF: LazyLock<AhoCorasick> = LazyLock::new(|| SIGN_OFFS.searcher());
         let start = bare(&text[..text.floor_char_boundary(2 * REACH)]);
-        let end = bare(&text[text.ceil_char_boundary(text.len().saturating_sub(REACH))..]);
-        let has = |text: &str, phrases: Class| phrases.iter().any(|it| text.contains(it));
+        let end = (text.len() > REACH)
+            .then(|| bare(&text[text.ceil_char_boundary(text.len() - REACH)..]));
+        let opening = &start[..start.floor_char_boundary(80)];
         let is_greeting =
             GREETINGS.iter().any(|it| start.strip_prefix(it).is_some_and(|it| it.starts_with(' ')));
         Address {
-            names_video: has(&start, THIS_VIDEO),
-            signs_off: has(&end, SIGN_OFFS),
-            greets: is_greeting && has(&start[..start.floor_char_boundary(80)], INTRODUCTIONS),
+            names_video: NAMES_VIDEO.is_match(&start),
+            signs_off: SIGNS_OFF.is_match(end.as_ref().unwrap_or(&start)),
+            greets: is_greeting && INTRODUCTIONS.iter().any(|it| opening.contains(it)),
         }
     }
 }

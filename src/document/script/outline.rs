@@ -144,17 +144,17 @@ impl<'a> Reader<'a> {
             self.is_under_slide = false;
             self.open(Opening::Rule, block, None, None, None);
         }
-        if let Container::Cell { starts_row: true, time, .. } = block.container {
-            self.open(Opening::TableRow, block, None, time, None);
+        if let Some(cell) = block.cell().filter(|_| block.placement.starts_row) {
+            self.open(Opening::TableRow, block, None, cell.time, None);
         }
         // A label reaches neither into a cell nor out of one, except a note's.
-        if self.in_cell || matches!(block.container, Container::Cell { .. }) {
+        if self.in_cell || block.cell().is_some() {
             self.outer.take_if(|it| {
                 it.label.name != Name::Notes || self.in_cell && it.block + 1 == index
             });
             self.inner = None;
         }
-        self.in_cell = matches!(block.container, Container::Cell { .. });
+        self.in_cell = block.cell().is_some();
         let is_credit = block.cues.is_byline && self.follows_quote && block.corrections.is_empty();
         self.follows_quote =
             block.in_blockquote || block.text.ends_with(crate::text::words::is_quote_mark);
@@ -165,9 +165,7 @@ impl<'a> Reader<'a> {
         for (at, cue) in block.cues.cues.iter().enumerate() {
             match cue {
                 // The rows of a table are its sections.
-                Cue::Title(it, _) if matches!(block.container, Container::Cell { .. }) => {
-                    title = Some(it.span)
-                }
+                Cue::Title(it, _) if self.in_cell => title = Some(it.span),
                 Cue::Title(it, correction) => {
                     let is_head = it.level == 1
                         && !it.name.is_part()
@@ -354,7 +352,7 @@ impl<'a> Reader<'a> {
         let form = match block.container {
             _ if text.is_quoted || self.in_quote => Form::Quoted,
             Container::Fence => Form::Fence,
-            Container::Cell { .. } => Form::Cell,
+            Container::Cell(_) => Form::Cell,
             _ if block.in_blockquote => Form::Blockquote,
             _ if block.kind == BlockKind::ListItem || text.has_bullet => Form::List,
             _ => Form::Paragraph,
@@ -404,7 +402,7 @@ impl<'a> Reader<'a> {
             }
         }
         let own = match block.container {
-            Container::Cell { column, .. } => column,
+            Container::Cell(_) => block.placement.holds,
             Container::Note => Some(Name::Notes),
             _ => None,
         };

@@ -9,7 +9,6 @@ use crate::document::cues::wording::Address;
 use crate::document::cues::{Channel, Cue};
 use crate::document::frontmatter::{Frontmatter, Node};
 use crate::document::labels::{Name, bare};
-use crate::document::prose::Container;
 use crate::document::{Block, BlockKind};
 use crate::language::Class;
 use crate::language::lexicon::labels::{SAYS_OTHER, SAYS_SCRIPT, SAYS_SCRIPT_TOO, SAYS_VIDEO};
@@ -122,8 +121,7 @@ pub fn may_be_script(blocks: &[Block]) -> bool {
         || shot_directions(blocks) >= 2
         || blocks.iter().take(EDGE).chain(blocks.iter().rev().take(EDGE)).any(is_addressed)
         || blocks.iter().any(|block| {
-            matches!(block.container, Container::Cell { column: Some(Name::Speech), .. })
-                || block.cues.cues.iter().any(is_sign)
+            block.placement.holds == Some(Name::Speech) || block.cues.cues.iter().any(is_sign)
         })
 }
 
