@@ -6,7 +6,7 @@ use crate::analysis::Analysis;
 use crate::document::{Block, Channel, Kind, MarkKind};
 use crate::language::grammar::is_title_case;
 use crate::language::{Language, LanguageVotes, Token, sentences, tokens};
-use crate::rules::{Finding, Fix};
+use crate::rules::{Finding, Fix, Rule};
 use crate::text::words::is_quote_mark;
 use crate::text::{Edit, Span, apply_edits};
 
@@ -200,10 +200,13 @@ impl<'a> Site<'a> {
         };
         let old = &self.text()[near];
         let new = apply_edits(old, &edits.iter().map(within).collect::<Vec<_>>());
-        let mut added = scanner.rules_hit(&new, self.block.kind);
-        added.retain(|rule| settings.shows(rule));
+        // A fix takes away a hit of its own rule. Counting the others again for each of them would
+        // cost the square of their number.
+        let is_other = |rule: &Rule| rule.id != self.finding.rule.id && settings.shows(rule);
+        let mut added = scanner.rules_hit(&new, self.block.kind, &is_other);
         if !added.is_empty() {
-            for rule in scanner.rules_hit(old, self.block.kind) {
+            let is_added = |rule: &Rule| added.iter().any(|it| it.id == rule.id);
+            for rule in scanner.rules_hit(old, self.block.kind, &is_added) {
                 added.iter().position(|it| Arc::ptr_eq(it, rule)).map(|at| added.swap_remove(at));
             }
         }

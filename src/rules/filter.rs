@@ -13,11 +13,15 @@ const WIDTHS: [usize; 2] = [8, 4];
 /// How much of a keyword is compared.
 const COMPARED: usize = size_of::<u128>();
 const SLOT_BITS: u32 = 15;
+/// A byte has a bit for each eighth of a slot's hashes.
+const HASH_BITS: u32 = SLOT_BITS + 3;
 
 #[derive(Debug)]
 pub struct KeywordFilter {
     /// For each slot, the number of its last keyword, from 1.
     slots: Vec<u16>,
+    /// For each slot, which of its hashes the keywords have. Few places get past this.
+    hashes: Vec<u8>,
     keywords: Vec<Keyword>,
     patterns: Vec<Needs>,
 }
@@ -45,8 +49,9 @@ struct Needs {
 
 impl KeywordFilter {
     pub fn new(patterns: impl Iterator<Item = &'static Pattern>) -> KeywordFilter {
-        let slots = vec![0; 1 << SLOT_BITS];
-        let mut filter = KeywordFilter { slots, keywords: Vec::new(), patterns: Vec::new() };
+        let (slots, hashes) = (vec![0; 1 << SLOT_BITS], vec![0; 1 << SLOT_BITS]);
+        let mut filter =
+            KeywordFilter { slots, hashes, keywords: Vec::new(), patterns: Vec::new() };
         for Pattern { keywords, .. } in patterns {
             let mut needs = Needs { lists: (1 << keywords.len()) - 1, ..Needs::default() };
             for (list, choices) in keywords.iter().enumerate() {
@@ -70,19 +75,26 @@ impl KeywordFilter {
         start[..length].copy_from_slice(&text[..length]);
         let start = u128::from_le_bytes(start);
         let number = |count: usize| u16::try_from(count).expect("a few thousand at most");
-        let (last, pattern) = (&mut self.slots[slot(start, width)], number(self.patterns.len()));
+        let (slot, bit) = hash(start, width);
+        self.hashes[slot] |= bit;
+        let (last, pattern) = (&mut self.slots[slot], number(self.patterns.len()));
         self.keywords.push(Keyword { start, length: length as u8, pattern, list, previous: *last });
         *last = number(self.keywords.len());
     }
 
     /// The index of each pattern whose keywords a folded text has.
-    pub fn due(&self, text: &str) -> impl Iterator<Item = usize> {
+    pub fn due(&self, text: &str) -> Vec<usize> {
         let mut found = vec![0; self.patterns.len()];
         let mut lower = [text.as_bytes(), &[0; COMPARED - 1]].concat();
         lower.make_ascii_lowercase();
+        let hashes = &self.hashes[..1 << SLOT_BITS];
         for next in lower.array_windows().map(|bytes| u128::from_le_bytes(*bytes)) {
             for width in WIDTHS {
-                let mut number = self.slots[slot(next, width)];
+                let (slot, bit) = hash(next, width);
+                if hashes[slot] & bit == 0 {
+                    continue;
+                }
+                let mut number = self.slots[slot];
                 while number != 0 {
                     let keyword = &self.keywords[usize::from(number) - 1];
                     if (next ^ keyword.start).trailing_zeros() / 8 >= u32::from(keyword.length) {
@@ -92,13 +104,19 @@ impl KeywordFilter {
                 }
             }
         }
-        let is_due = move |&index: &usize| self.patterns[index].are_met(found[index], &lower);
-        (0..self.patterns.len()).filter(is_due)
+        let mut due = Vec::new();
+        for (index, (needs, found)) in self.patterns.iter().zip(found).enumerate() {
+            if needs.are_met(found, &lower) {
+                due.push(index);
+            }
+        }
+        due
     }
 }
 
 impl Needs {
     /// `found` has a bit for each list of which the table has found a keyword.
+    #[inline]
     fn are_met(&self, mut found: u8, text: &[u8]) -> bool {
         if found | self.lists_with_short != self.lists {
             return false;
@@ -112,8 +130,10 @@ impl Needs {
     }
 }
 
-/// Hashes the first `width` bytes, of eight at most.
-fn slot(bytes: u128, width: usize) -> usize {
+/// Hashes the first `width` bytes, of eight at most, to a slot and a bit.
+#[inline]
+fn hash(bytes: u128, width: usize) -> (usize, u8) {
     let start = bytes as u64 & (u64::MAX >> (64 - 8 * width));
-    (start.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as usize
+    let hash = start.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - HASH_BITS);
+    (hash as usize / 8, 1 << (hash % 8))
 }

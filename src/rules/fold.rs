@@ -30,6 +30,7 @@ pub struct Folded {
     /// Stretches that differ in length from the original, as (folded, original).
     shifts: Vec<(Span, Span)>,
     sentences: OnceCell<Vec<Span>>,
+    lower_case: OnceCell<String>,
 }
 
 impl Folded {
@@ -81,6 +82,10 @@ impl Folded {
             None => span.end,
         };
         Span::new(start, end.max(start))
+    }
+
+    pub fn lower_case(&self) -> &str {
+        self.lower_case.get_or_init(|| self.text.to_ascii_lowercase())
     }
 
     pub fn sentences(&self) -> &[Span] {

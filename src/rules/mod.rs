@@ -7,6 +7,7 @@ mod filter;
 mod finding;
 pub mod fold;
 mod gate;
+mod lazy_regex;
 mod mentions;
 mod pattern;
 mod rule;

@@ -1,15 +1,14 @@
 //! One pattern of a rule: a regex over folded prose, the frame that it needs, and its fixes.
 
 use std::cell::OnceCell;
-use std::sync::OnceLock;
 
-use regex_automata::meta::Regex;
-use regex_automata::util::{captures::Captures, syntax};
+use regex_automata::util::captures::Captures;
 use regex_automata::{Anchored, Input, PatternID};
 use serde::Deserialize;
 
 use super::MAX_FINDINGS;
 use super::fold::Folded;
+use super::lazy_regex::LazyRegex;
 use super::senses::Sense;
 use crate::language::Language;
 use crate::text::Span;
@@ -84,16 +83,18 @@ impl Pattern {
         original: Option<&str>,
         mut report: impl FnMut(Span, Vec<Replacement>),
     ) {
-        let (regex, text) = (self.regex.compiled("", ""), folded.text.as_bytes());
+        let compiled = self.regex.compiled("", "");
+        let (regex, text) = (&compiled.regex, compiled.haystack(folded));
         let mut names = regex.group_info().pattern_names(PatternID::ZERO).flatten();
         let has_groups = names.any(|name| name == "hit" || original.is_some());
         let (mut from, mut reported) = (0, 0);
         while from < text.len() && reported <= MAX_FINDINGS {
-            let Some(whole) = regex.find(Input::new(text).range(from..)) else { break };
+            let rest = Input::new(text).range(from..);
+            let Some(whole) = compiled.with_cache(|it| regex.search_with(it, &rest)) else { break };
             let groups = has_groups.then(|| {
                 let mut groups = regex.create_captures();
                 let input = Input::new(text).range(whole.range()).anchored(Anchored::Yes);
-                regex.captures(input, &mut groups);
+                compiled.with_cache(|it| regex.search_captures_with(it, &input, &mut groups));
                 groups
             });
             let narrowed = groups.as_ref().and_then(|it| it.get_group_by_name("hit"));
@@ -144,18 +145,18 @@ impl FixTemplate {
 
 impl Frame {
     fn holds(&self, place: &Place) -> bool {
-        let (text, hit) = (&place.folded.text, place.hit);
-        passes(&self.hit, &None, |it| it.finds("", "", &text[hit]))
+        let Place { folded, hit, .. } = *place;
+        passes(&self.hit, &None, |it| it.finds("", "", folded, hit))
             && passes(&self.before, &self.not_before, |it| {
-                it.finds("", r"\z", &text[place.reach().start..hit.start])
+                it.finds("", r"\z", folded, Span::new(place.reach().start, hit.start))
             })
             && passes(&self.after, &self.not_after, |it| {
-                it.finds(r"\A", "", &text[hit.end..place.reach().end])
+                it.finds(r"\A", "", folded, Span::new(hit.end, place.reach().end))
             })
             && passes(&self.sentence, &self.not_sentence, |it| {
-                it.finds("", "", &text[place.reach()])
+                it.finds("", "", folded, place.reach())
             })
-            && self.sense.is_none_or(|sense| sense.holds(text, place.reach(), hit))
+            && self.sense.is_none_or(|sense| sense.holds(&folded.text, place.reach(), hit))
     }
 }
 
@@ -181,43 +182,5 @@ impl Place<'_> {
             let start = sentence.start.max(self.hit.start.saturating_sub(FRAME_REACH));
             Span::new(start, sentence.end.min(self.hit.end + FRAME_REACH))
         })
-    }
-}
-
-/// A regex over folded text that is compiled on first use. `^` and `$` match at a passage's ends.
-#[derive(Debug, Default, Deserialize)]
-#[serde(from = "String")]
-pub struct LazyRegex {
-    pub(super) source: String,
-    compiled: OnceLock<Regex>,
-}
-
-impl From<String> for LazyRegex {
-    fn from(source: String) -> LazyRegex {
-        LazyRegex { source, compiled: OnceLock::new() }
-    }
-}
-
-impl LazyRegex {
-    /// Whether it matches between two anchors, which must be the same on every call.
-    fn finds(&self, prefix: &str, suffix: &str, text: &str) -> bool {
-        self.compiled(prefix, suffix).is_match(text.as_bytes())
-    }
-
-    fn compiled(&self, prefix: &str, suffix: &str) -> &Regex {
-        self.compiled.get_or_init(|| self.compile(prefix, suffix).expect("valid rule data"))
-    }
-
-    pub fn compile(&self, prefix: &str, suffix: &str) -> anyhow::Result<Regex> {
-        let syntax = syntax::Config::new()
-            .unicode(false)
-            .utf8(false)
-            .case_insensitive(true)
-            .multi_line(true);
-        // The keywords have done a prefilter's job, and these would take most of the time to compile.
-        let engines =
-            Regex::config().auto_prefilter(false).onepass(false).dfa(false).utf8_empty(false);
-        let source = format!("{prefix}(?:{}){suffix}", self.source);
-        Ok(Regex::builder().syntax(syntax).configure(engines).build(&source)?)
     }
 }

@@ -44,7 +44,7 @@ impl Scanner {
     /// The findings in one block, with spans of the block's text.
     pub fn scan(&self, prose: &CuedProse) -> Vec<Finding> {
         let folded = Folded::of_block(prose, self.is_script);
-        let mut hits = self.hits(&folded, Some(&prose.text), prose.kind);
+        let mut hits = self.hits(&folded, Some(&prose.text), prose.kind, &|_| true);
         hits.retain(|it| !(it.rule.is_tell() && is_mention(prose, it.span)));
         if !self.own.is_empty() {
             let passages = prose.cues.passages.iter().filter(|_| self.is_script).map(|it| it.span);
@@ -63,28 +63,41 @@ impl Scanner {
     /// Their spans index the two with a space between them.
     pub fn scan_pair(&self, first: &str, second: &str) -> Vec<Finding> {
         let text = format!("{first} {second}");
-        let mut hits = self.hits(&Folded::of_text(&text), None, BlockKind::Paragraph);
-        hits.retain(|it| {
-            it.rule.has_two_parts && it.span.start < first.len() && first.len() + 1 < it.span.end
-        });
+        let folded = Folded::of_text(&text);
+        let mut hits = self.hits(&folded, None, BlockKind::Paragraph, &|rule| rule.has_two_parts);
+        hits.retain(|it| it.span.start < first.len() && first.len() + 1 < it.span.end);
         hits.into_iter().map(|hit| hit.into_finding(&text)).collect()
     }
 
-    /// The rule of each hit in a piece of plain prose, for the price of finding them alone.
-    pub fn rules_hit(&self, text: &str, kind: BlockKind) -> Vec<&Arc<Rule>> {
-        let mut hits = self.hits(&Folded::of_text(text), None, kind);
+    /// The rule of each hit of the wanted rules in a piece of plain prose, for the price of finding them alone.
+    pub fn rules_hit(
+        &self,
+        text: &str,
+        kind: BlockKind,
+        is_wanted: &dyn Fn(&Rule) -> bool,
+    ) -> Vec<&Arc<Rule>> {
+        let mut hits = self.hits(&Folded::of_text(text), None, kind, is_wanted);
         if !self.own.is_empty() {
             self.apply_own_rules(text, &[Span::new(0, text.len())], &SpanSet::default(), &mut hits);
         }
-        hits.into_iter().map(|hit| hit.rule).collect()
+        hits.into_iter().map(|hit| hit.rule).filter(|rule| is_wanted(rule)).collect()
     }
 
     /// The hits of the built-in rules, with replacements if the text that was folded is given.
-    fn hits(&self, folded: &Folded, text: Option<&str>, kind: BlockKind) -> Vec<Hit<'_>> {
+    fn hits(
+        &self,
+        folded: &Folded,
+        text: Option<&str>,
+        kind: BlockKind,
+        is_wanted: &dyn Fn(&Rule) -> bool,
+    ) -> Vec<Hit<'_>> {
         let mut found = Vec::new();
-        for (rule, pattern) in self.filter.due(&folded.text).map(|index| self.patterns[index]) {
+        for (rule, pattern) in
+            self.filter.due(&folded.text).into_iter().map(|index| self.patterns[index])
+        {
             // In a title a dash only separates, and nobody speaks it.
-            if rule.mend == Some(Mend::Dash) && matches!(kind, BlockKind::Heading(_)) {
+            let separates = rule.mend == Some(Mend::Dash) && matches!(kind, BlockKind::Heading(_));
+            if separates || !is_wanted(rule) {
                 continue;
             }
             pattern.find(folded, text, |span, replacements| {
@@ -93,7 +106,7 @@ impl Scanner {
             });
         }
         let inspected = Inspected::new(folded, kind);
-        for &(rule, detector) in &self.detectors {
+        for &(rule, detector) in self.detectors.iter().filter(|it| is_wanted(it.0)) {
             let spans = detector.find(&inspected).into_iter();
             found.extend(spans.map(|span| Hit::new(rule, folded.original(span), None)));
         }

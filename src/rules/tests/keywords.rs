@@ -44,7 +44,7 @@ fn every_text_that_a_pattern_matches_has_its_keywords() {
         for mut seed in 0..200 {
             let mut text = String::new();
             draw(&parsed, &mut seed, &mut text);
-            assert_eq!(filter.due(&text).count(), 1, "{text:?} lacks {:?}", pattern.keywords);
+            assert_eq!(filter.due(&text).len(), 1, "{text:?} lacks {:?}", pattern.keywords);
         }
     }
 }
