@@ -20,7 +20,12 @@ pub use crate::text::diff::unified as diff;
 
 /// Only the colours of [`styled`] reach the terminal.
 pub fn print(text: &str) -> Result<()> {
-    finished(anstream::stdout().lock().write_all(terminal::harmless(text).as_bytes()))
+    let text = terminal::harmless(text);
+    if text.contains('\u{1b}') {
+        finished(anstream::stdout().lock().write_all(text.as_bytes()))
+    } else {
+        finished(io::stdout().lock().write_all(text.as_bytes()))
+    }
 }
 
 /// Prints a writer's text: to a file or a pipe with no byte changed.
@@ -37,7 +42,7 @@ pub fn print_encoded(text: &str, bytes: &[u8]) -> Result<()> {
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<()> {
-    print_verbatim(&(terminal::harmless_json(&serde_json::to_string_pretty(value)?) + "\n"))
+    finished(terminal::write_harmless_json(io::stdout().lock(), value))
 }
 
 /// Prints a line for the person, apart from the output that a program might read.

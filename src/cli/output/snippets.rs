@@ -11,6 +11,10 @@ use crate::text::{LineIndex, Span, plain};
 /// How much of a long line is shown on each side of a finding.
 const MARGIN: usize = 40;
 const LONGEST_SPAN: usize = 400;
+/// The renderer takes its time over each character, so these stand in for what it need not lay
+/// out. No printable text has them.
+const PATH: &str = "\u{2028}";
+const ADVICE: &str = "\u{2029}";
 
 pub fn render(path: &str, draft: &Analysis, findings: &[Finding]) -> String {
     if findings.is_empty() {
@@ -37,17 +41,21 @@ pub fn render(path: &str, draft: &Analysis, findings: &[Finding]) -> String {
         let (place, paragraph) = (index.locate(start), paragraphs.at(start));
         let number = paragraph.as_ref().map_or(place.line, |it| it.number);
         let marked = AnnotationKind::Primary.span(lead.len()..source.len() - trail.len());
-        let snippet = Snippet::source(source).path(path).line_start(number).annotation(marked);
+        let snippet = Snippet::source(source).path(PATH).line_start(number).annotation(marked);
         let (found, rest) = finding.message_parts();
         let [found, rest, id] = [found, rest, &finding.rule.id].map(plain::printable);
         let group = level.primary_title(found).id(id).element(snippet);
-        let group = group.elements((!rest.is_empty()).then(|| Level::HELP.no_name().message(rest)));
+        let advice = if rest.contains(['\n', '\t']) { &rest } else { ADVICE };
+        let group =
+            group.elements((!rest.is_empty()).then(|| Level::HELP.no_name().message(advice)));
         // The renderer counts the column from where the line was cut.
-        let origin = |column: usize| format!("{path}:{number}:{column}");
-        let named = paragraph.map_or_else(|| origin(place.column), |it| format!("{path}, {it}"));
-        let shown_column = lead.chars().count() + 1;
+        let shown = format!("{PATH}:{number}:{}", lead.chars().count() + 1);
+        let origin = match paragraph {
+            Some(paragraph) => format!("{path}, {paragraph}"),
+            None => format!("{path}:{number}:{}", place.column),
+        };
         let rendered = with_own_colors(&renderer.render(&[group]));
-        rendered.replacen(&origin(shown_column), &named, 1) + "\n\n"
+        rendered.replacen(&shown, &origin, 1).replacen(ADVICE, &rest, 1) + "\n\n"
     };
     findings.iter().map(render).collect()
 }

@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
 use std::sync::LazyLock;
 
 use regex::Regex;
+use serde::Serialize;
 
 use crate::text::plain;
 
@@ -35,17 +37,55 @@ fn without_workflow_commands(text: &str) -> Cow<'_, str> {
     COMMAND.replace_all(text, "$1 $2").replace("##[", "## [").into()
 }
 
-/// The same JSON value, with an escape for each character that a terminal or a log would obey.
-pub fn harmless_json(json: &str) -> String {
-    let mut escaped = String::with_capacity(json.len());
-    for character in json.chars() {
-        if character == '\n' || plain::is_visible(character) {
-            escaped.push(character);
-        } else {
-            escaped += &format!("\\u{:04x}", u32::from(character));
-        }
+/// Writes a value as JSON, with an escape for each character that a terminal or a log would obey.
+pub fn write_harmless_json(output: impl Write, value: &impl Serialize) -> io::Result<()> {
+    let mut json = HarmlessJson { output, pending: Vec::new() };
+    serde_json::to_writer_pretty(&mut json, value)?;
+    json.write_all(b"\n")?;
+    json.flush()
+}
+
+/// Passes JSON on some lines at a time, as a long report is hundreds of times its draft's size.
+struct HarmlessJson<W> {
+    output: W,
+    pending: Vec<u8>,
+}
+
+const PENDING_BYTES: usize = 64 * 1024;
+
+impl<W: Write> Write for HarmlessJson<W> {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
     }
-    escaped.replace("##[", "##\\u005b")
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.pending.extend_from_slice(bytes);
+        // No string is open at a line's end.
+        if self.pending.len() > PENDING_BYTES && bytes.ends_with(b"\n") {
+            self.flush()?;
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let json = str::from_utf8(&self.pending).map_err(io::Error::other)?;
+        self.output.write_all(escaped(json).as_bytes())?;
+        self.pending.clear();
+        self.output.flush()
+    }
+}
+
+fn escaped(json: &str) -> String {
+    let (mut escaped, mut copied) = (String::with_capacity(json.len()), 0);
+    for (at, character) in plain::invisible_characters(json) {
+        escaped += &json[copied..at];
+        escaped += &format!("\\u{:04x}", u32::from(character));
+        copied = at + character.len_utf8();
+    }
+    escaped += &json[copied..];
+    if escaped.contains("##[") { escaped.replace("##[", "##\\u005b") } else { escaped }
 }
 
 #[cfg(test)]
@@ -69,8 +109,10 @@ mod tests {
     #[test]
     fn json_keeps_its_value() {
         let text = "\u{9b}2J \u{202e} ##[error] ä";
-        let json = harmless_json(&serde_json::to_string(text).unwrap());
-        assert_eq!(json, r#""\u009b2J \u202e ##\u005berror] ä""#);
-        assert_eq!(serde_json::from_str::<String>(&json).unwrap(), text);
+        let (texts, mut json) = (vec![text; PENDING_BYTES / 8], Vec::new());
+        write_harmless_json(&mut json, &texts).unwrap();
+        let json = String::from_utf8(json).unwrap();
+        assert_eq!(json.matches(r#""\u009b2J \u202e ##\u005berror] ä""#).count(), texts.len());
+        assert_eq!(serde_json::from_str::<Vec<String>>(&json).unwrap(), texts);
     }
 }
