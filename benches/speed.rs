@@ -1,4 +1,5 @@
-//! Times start-up, keystrokes and `check` on a folder of markdown. See `docs/measurements.md`.
+//! Times start-up, keystrokes in each shape of script, and `check` on a folder of markdown and on a
+//! flood of findings. See `docs/measurements.md`.
 //!
 //! `[CHECKERS="slopcop dslop"] cargo bench --bench speed -- FOLDER [OTHER_SERVER ARG...]`
 
@@ -12,8 +13,14 @@ use serde_json::{Value, json};
 
 const VOICEGATE: &str = env!("CARGO_BIN_EXE_voicegate");
 const SIZES: [(usize, usize); 3] = [(1_000, 200), (10_000, 100), (100_000, 20)];
-const SHAPES: [(&str, &str); 3] =
-    [("one list", "- So."), ("one blockquote", ">\n> So."), ("no blank lines", "")];
+/// Each with its name, the lines at its top, those before each paragraph, and what ends a paragraph.
+const SHAPES: [[&str; 4]; 5] = [
+    ["one list", "", "- So.", ""],
+    ["one blockquote", "", ">\n> So.", ""],
+    ["no blank lines", "", "", ""],
+    ["one table", "\nVoiceover | Visual\n--- | ---", "", " | Wide shot"],
+    ["a stray %%", "\n%%", "\n", ""],
+];
 const TYPED: &str = "A seamless start. ";
 
 fn main() -> Result<()> {
@@ -22,40 +29,65 @@ fn main() -> Result<()> {
         arguments.split_first().map_or(("docs", &[][..]), |(it, rest)| (it, rest));
     let paragraphs = paragraphs(Path::new(folder))?;
     let ours = [VOICEGATE.to_owned(), "lsp".to_owned()];
+    // First, as the system reports only the largest peak of memory so far.
+    check_many_findings()?;
     println!(
-        "{:12} {:>8} {:>10} {:>11} {:>9} {:>9}",
-        "server", "words", "start ms", "median ms", "p95 ms", "peak MB"
+        "{:12} {:16} {:>8} {:>10} {:>11} {:>9} {:>9} {:>9}",
+        "server", "shape", "words", "start ms", "median ms", "p95 ms", "peak MB", "to prose"
     );
     for (words, edits) in SIZES {
-        for server in [&ours[..], other].into_iter().filter(|server| !server.is_empty()) {
-            type_into(server, &script(&paragraphs, words), words, edits)?;
+        let lines = script(&paragraphs, words);
+        let prose = type_into(&ours, &lines, edits)?;
+        let show = |server: &str, shape: &str, it: &Typing| {
+            let Typing { start, median, slow, peak } = it;
+            let peak = peak.map_or("-".to_owned(), |peak| format!("{peak:.1}"));
+            let ratio = median / prose.median;
+            println!(
+                "{server:12} {shape:16} {words:>8} {start:>10.1} {median:>11.3} {slow:>9.3} {peak:>9} {ratio:>9.1}"
+            );
+        };
+        show("voicegate", "prose", &prose);
+        for shape in SHAPES {
+            show("voicegate", shape[0], &type_into(&ours, &reshaped(&lines, shape), edits)?);
         }
-    }
-    for (name, between) in SHAPES {
-        print!("{name}: ");
-        type_into(&ours, &reshaped(script(&paragraphs, 10_000), between), 10_000, 100)?;
+        if let Some(name) = other.first().and_then(|it| Path::new(it).file_name()) {
+            show(&name.to_string_lossy(), "prose", &type_into(other, &lines, edits)?);
+        }
     }
     let checkers = std::env::var("CHECKERS").unwrap_or_default();
     let others = checkers.split_whitespace().map(|program| vec![program, folder]);
     for command in [vec![VOICEGATE, "check", folder]].into_iter().chain(others) {
-        let (mut elapsed, mut spent) = (Vec::new(), Vec::new());
-        for _ in 0..9 {
-            let (start, before) = (Instant::now(), childrens_processor_time());
-            Command::new(command[0]).args(&command[1..]).output().context(command[0].to_owned())?;
-            elapsed.push(start.elapsed());
-            spent.push(childrens_processor_time() - before);
-        }
-        let [elapsed, spent] = [elapsed, spent].map(|mut times| percentile(&mut times, 50));
-        println!(
-            "{}: {elapsed:.0} ms, {spent:.0} ms of processor time, the medians of 9",
-            command.join(" ")
-        );
+        println!("{}: {}", command.join(" "), timed(&command, 9)?);
     }
     Ok(())
 }
 
+fn check_many_findings() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("script.md");
+    std::fs::write(&path, format!("## Beat 1\n\n{}", "a— ".repeat(100_000)))?;
+    let times = timed(&[VOICEGATE, "check", "--format", "json", &path.to_string_lossy()], 3)?;
+    println!("100,000 findings as JSON: {times}, and {} MB", childrens_usage().1);
+    Ok(())
+}
+
+fn timed(command: &[&str], runs: usize) -> Result<String> {
+    let (mut elapsed, mut spent) = (Vec::new(), Vec::new());
+    for _ in 0..runs {
+        let (start, before) = (Instant::now(), childrens_usage().0);
+        let mut process = Command::new(command[0]);
+        process.args(&command[1..]).stdout(Stdio::null()).stderr(Stdio::null());
+        process.status().context(command[0].to_owned())?;
+        elapsed.push(start.elapsed());
+        spent.push(childrens_usage().0 - before);
+    }
+    let [elapsed, spent] = [elapsed, spent].map(|mut times| percentile(&mut times, 50));
+    Ok(format!("{elapsed:.0} ms, {spent:.0} ms of processor time (medians of {runs})"))
+}
+
+/// The processor time of the processes that have ended, and the largest one's peak in megabytes.
 #[cfg(unix)]
-fn childrens_processor_time() -> Duration {
+fn childrens_usage() -> (Duration, usize) {
     // SAFETY: all zeros are a valid `rusage`, and `getrusage` only fills it in.
     let usage = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
@@ -63,18 +95,24 @@ fn childrens_processor_time() -> Duration {
         usage
     };
     let duration = |it: libc::timeval| Duration::new(it.tv_sec as u64, it.tv_usec as u32 * 1000);
-    duration(usage.ru_utime) + duration(usage.ru_stime)
+    let megabyte = if cfg!(target_os = "macos") { 1 << 20 } else { 1 << 10 };
+    (duration(usage.ru_utime) + duration(usage.ru_stime), usage.ru_maxrss as usize / megabyte)
 }
 
 #[cfg(not(unix))]
-fn childrens_processor_time() -> Duration {
-    Duration::ZERO
+fn childrens_usage() -> (Duration, usize) {
+    (Duration::ZERO, 0)
 }
 
-/// The script's paragraphs under its first beat, each after `between` instead of an empty line.
-fn reshaped(mut lines: Vec<String>, between: &str) -> Vec<String> {
-    let paragraphs = lines.split_off(5).into_iter().filter(|line| line.len() > 20);
-    lines.extend(paragraphs.flat_map(|it| between.lines().map(str::to_owned).chain([it])));
+/// The script's paragraphs under its first beat, in one of the [`SHAPES`].
+fn reshaped(lines: &[String], [_, top, before, end]: [&str; 4]) -> Vec<String> {
+    let (head, body) = lines.split_at(5);
+    let mut lines = head.to_vec();
+    lines.extend(top.lines().map(str::to_owned));
+    for paragraph in body.iter().filter(|line| line.len() > 20) {
+        lines.extend(before.lines().map(str::to_owned));
+        lines.push(paragraph.replace('|', "") + end);
+    }
     lines
 }
 
@@ -114,7 +152,15 @@ fn script(paragraphs: &[String], words: usize) -> Vec<String> {
     lines
 }
 
-fn type_into(command: &[String], lines: &[String], words: usize, edits: usize) -> Result<()> {
+/// Times are in milliseconds, and the peak of memory in megabytes.
+struct Typing {
+    start: f64,
+    median: f64,
+    slow: f64,
+    peak: Option<f64>,
+}
+
+fn type_into(command: &[String], lines: &[String], edits: usize) -> Result<Typing> {
     let folder = tempfile::tempdir()?;
     let uri = format!("file://{}/script.md", folder.path().display());
     let start = Instant::now();
@@ -125,7 +171,7 @@ fn type_into(command: &[String], lines: &[String], words: usize, edits: usize) -
     let document =
         json!({"uri": uri, "languageId": "markdown", "version": 0, "text": lines.join("\n")});
     server.publish_after("textDocument/didOpen", json!({"textDocument": document}))?;
-    let start = start.elapsed();
+    let start = start.elapsed().as_secs_f64() * 1e3;
 
     let line = (lines.len() / 2..lines.len()).find(|&line| lines[line].len() > 20).unwrap_or(4);
     let mut times = Vec::new();
@@ -142,16 +188,11 @@ fn type_into(command: &[String], lines: &[String], words: usize, edits: usize) -
             json!({"textDocument": {"uri": uri, "version": edit + 1}, "contentChanges": [change]});
         times.push(server.publish_after("textDocument/didChange", params)?);
     }
-    let name = Path::new(&command[0]).file_name().unwrap_or_default().to_string_lossy();
     let (median, slow) = (percentile(&mut times, 50), percentile(&mut times, 95));
-    let peak = server.peak_megabytes().map_or("-".to_owned(), |peak| format!("{peak:.1}"));
-    println!(
-        "{name:12} {words:>8} {:>10.1} {median:>11.3} {slow:>9.3} {peak:>9}",
-        start.as_secs_f64() * 1e3
-    );
+    let peak = server.peak_megabytes();
     server.process.kill()?;
     server.process.wait()?;
-    Ok(())
+    Ok(Typing { start, median, slow, peak })
 }
 
 fn percentile(times: &mut [Duration], percent: usize) -> f64 {
