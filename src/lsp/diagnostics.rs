@@ -84,6 +84,7 @@ fn send(uri: &Uri, version: Option<i32>, diagnostics: &[Borrowed]) {
     let mut json = Vec::with_capacity(256 + 320 * diagnostics.len());
     json.extend(br#"{"jsonrpc":"2.0","method":"textDocument/publishDiagnostics","params":"#);
     serde_json::to_writer(&mut json, &Params { uri, version, diagnostics }).expect("plain data");
-    json.push(b'}');
+    // Standard output is buffered by lines, and would send the header and the rest in two writes.
+    json.extend(b"}\n");
     transport::send(&json);
 }
