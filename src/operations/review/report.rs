@@ -72,7 +72,7 @@ impl Review {
     fn basis(&self) -> String {
         let mut lines = vec![match self.has_profile {
             true => format!("The profile in {} is loaded.", plain::markdown(self.profile_folder.as_deref().unwrap_or_default())),
-            false => "MISSING: this is a profile-less scan for tells. `voicegate profile build` makes a profile.".to_owned(),
+            false => "MISSING: this is a profile-less scan for tells. “Learn my voice” in an editor, or `voicegate profile build`, makes a profile.".to_owned(),
         }];
         lines.extend(self.no_match.map(|it| format!("{it}.")));
         if let Some(found) = &self.voice_match {

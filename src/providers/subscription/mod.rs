@@ -82,6 +82,8 @@ impl Subscription {
                     .command
                     .args(["-p", "--safe-mode", "--tools", "", "--no-session-persistence"])
                     .args(["--output-format", "json", "--json-schema", schema]);
+                // It would bill that key, unasked, in place of the subscription.
+                program.command.env_remove("ANTHROPIC_API_KEY");
                 Ok(())
             }
             Self::Codex => codex::confine(program, schema),

@@ -36,6 +36,16 @@ fn printing(value: Value) -> String {
 }
 
 #[test]
+fn claude_is_not_handed_a_key_to_bill() {
+    let reply = printing(json!({"is_error": false, "structured_output": answer()}));
+    let reply = format!("echo \"key: $ANTHROPIC_API_KEY\" > ~/key\n{reply}");
+    let sandbox =
+        with_stand_in("claude", &reply).with_env([("ANTHROPIC_API_KEY", "made-up".to_owned())]);
+    sandbox.run(&["audit", "a.md"]);
+    assert_eq!(sandbox.read("../home/key"), "key: \n");
+}
+
+#[test]
 fn each_subscription_program_judges_with_no_tools() {
     let claude = "[-p][--safe-mode][--tools][][--no-session-persistence][--output-format][json][--json-schema][{";
     let codex = "[exec][--skip-git-repo-check][--ephemeral][--ignore-user-config][--sandbox][read-only][--output-schema]";
