@@ -50,7 +50,7 @@ macro_rules! calls {
         }
 
         #[cfg(test)]
-        fn declare_calls(types: &mut crate::typescript::Types) -> Vec<(&'static str, String, String)> {
+        fn declare_calls(types: &mut tests::Types) -> Vec<(&'static str, String, String)> {
             vec![$(($name, types.declare::<$params>(), types.declare::<$result>()),)*]
         }
     };

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{Desk, declare_calls};
-use crate::typescript::Types;
+pub use crate::typescript::Types;
 
 const SCRIPT: &str = "---\npillar_primary: 3\nsources:\n  - file: talks/ines.txt\n    \
     text_excerpt: \"Rye keeps its own slow time.\"\n---\n\n## Beat 1\n\n\
