@@ -184,6 +184,7 @@ test("a browser that keeps nothing says so, and still checks", async (t) => {
 test("a crash of the engine loses no text, shows no pass, and is recovered from", async (t) => {
   const page = await freshPage(browser, t);
   await drop(page, "aside", ["voicegate.toml", '[words]\nbanned = ["rye"]\n']);
+  await shows(page, "[data-lists]", "voicegate.toml");
   await openDraft(page, "a.md", "We bake.");
   await shows(page, "#state", "nothing found");
   await page.workers()[0].evaluate(() => {

@@ -2,12 +2,14 @@
 // replaces one.
 import { EditorState, type Extension, Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import sample from "../../../../fixtures/demo.md";
+import demo from "../../../../fixtures/demo.md";
 import { recheck } from "../editor";
 import { byId, element } from "./dom";
 import { keyOf, type Store, type Stored, type StoredDraft } from "./store";
 
 const UNTITLED = "Untitled.md";
+/** The editor wraps lines by itself. */
+const SAMPLE = demo.replace(/(?<=,)\n/g, " ");
 
 export class Drafts {
   readonly view = new EditorView({ parent: byId("editor") });
@@ -15,7 +17,7 @@ export class Drafts {
   private readonly menu = byId("drafts", HTMLSelectElement);
   private readonly listeners: (() => void)[] = [];
   private extensions: Extension = [];
-  private open = { ...fresh("Sample.md", sample), id: "sample" };
+  private open = { ...fresh("Sample.md", SAMPLE), id: "sample" };
 
   constructor(private readonly store: Store) {
     this.menu.onchange = () => {
