@@ -97,11 +97,8 @@ scenario("in Restricted Mode, a squiggle has a hover and a quick fix", async () 
   const lines = hover.split(/\n|(?<=\.) /).filter((line) => line.length > 20);
   assert.deepEqual(lines, [...new Set(lines)]);
   await code.screenshot("hover");
-  await code.press("Escape");
-  await code.press("Control+.");
-  await code.page
-    .locator(".action-widget .monaco-list-row.focused", { hasText: "smooth" })
-    .waitFor();
+  const firstFix = await code.openQuickFixes();
+  assert.match(await firstFix.innerText(), /smooth/);
   await code.screenshot("quick fix");
   await code.press("Enter");
   await code.saved("fix.md", (text) => text === FIXED);

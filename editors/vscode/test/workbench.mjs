@@ -253,8 +253,8 @@ export class Workbench {
     });
   }
 
-  /** Takes the quick fix at the cursor whose title matches, and gives that title. */
-  async quickFix(title) {
+  /** Gives the menu's focused row. VS Code drops the request if its own light bulb asks meanwhile. */
+  async openQuickFixes() {
     const focused = this.page.locator(".action-widget .monaco-list-row.focused");
     await eventually("the quick fixes", async () => {
       await this.press("Escape");
@@ -262,6 +262,12 @@ export class Workbench {
       await focused.waitFor({ timeout: 5000 });
       return true;
     });
+    return focused;
+  }
+
+  /** Takes the quick fix at the cursor whose title matches, and gives that title. */
+  async quickFix(title) {
+    const focused = await this.openQuickFixes();
     const chosen = await eventually(`a quick fix like ${title}`, async () => {
       const text = (await focused.locator(".title").innerText()).trim();
       if (title.test(text)) return text;
