@@ -74,6 +74,17 @@ test("a finding is typed, found and mended by keyboard alone", async (t) => {
   await page.locator("#undo:focus").waitFor();
 });
 
+test("a listed finding leads to its words after they have moved", async (t) => {
+  const page = await freshPage(browser, t);
+  await openDraft(page, "a.md", "## Beat 1\n\nWe rest.\n\nIt is seamless.\n");
+  await page.getByText("We rest.").click();
+  await page.keyboard.type(" All day long.");
+  await shows(page, "#length", "8 words");
+  await page.locator("#marks button", { hasText: "seamless" }).click();
+  await press(page, "Replace “seamless” with “smooth”");
+  await shows(page, ".cm-line", "It is smooth.");
+});
+
 test("the reading can be corrected both ways", async (t) => {
   const page = await freshPage(browser, t);
   await openDraft(page, "a.md", "## Beat 1\n\nNote: it is seamless.\n\nWe leverage old tools.\n");

@@ -2,7 +2,7 @@
 import { ask } from "../editor";
 import type { App, Panel } from "./app";
 import { byId, messageOf, onClick, whenIdle } from "./dom";
-import { markItem } from "./panels";
+import { goTo, markItem } from "./panels";
 import { bytesOf, forEachFile, pickFiles } from "./transfer";
 
 export class Compare implements Panel {
@@ -53,7 +53,12 @@ export class Compare implements Panel {
       const found = await ask(view, (engine, draft) => engine.call("verify", { draft, before }));
       if (!found || before !== this.baseline.value) return;
       say(found.summary, found.status);
-      byId("differences").append(...found.marks.map((it) => markItem(view, it, false)));
+      for (const mark of found.marks) {
+        const show = (): void => {
+          goTo(view, mark);
+        };
+        byId("differences").append(markItem(mark, show));
+      }
     } catch (error) {
       say(`Not compared. ${messageOf(error)}`, "problem");
     }

@@ -1,15 +1,16 @@
 // How the draft stands: the status line under it, and the list of findings beside it.
-import { ask } from "../editor";
+import { ask, openCard } from "../editor";
 import type { Checked, Mark } from "../protocol";
 import type { App, Panel } from "./app";
 import { byId, element, whenIdle } from "./dom";
-import { markItem } from "./panels";
+import { goTo, markItem } from "./panels";
 
 /** More would cost each keystroke time, and nobody reads them. */
 const MOST_LISTED = 100;
 
 export class Findings implements Panel {
   private marks: Mark[] = [];
+  private listed = "";
   private frame = 0;
   private readonly matchVoiceSoon = whenIdle(() => this.matchVoice());
 
@@ -38,14 +39,20 @@ export class Findings implements Panel {
     this.matchVoiceSoon();
   }
 
+  /** Most keystrokes only move the marks, and drawing the list again would cost more than the check. */
   private list(): void {
-    const list = byId("marks");
-    const entries = this.marks.slice(0, MOST_LISTED).map((it) => {
-      return markItem(this.app.drafts.view, it, true);
-    });
+    const wording = JSON.stringify(this.marks.map((it) => [it.severity, it.message]));
+    if (wording === this.listed) return;
+    this.listed = wording;
+    const entries = this.marks.slice(0, MOST_LISTED).map((mark, at) =>
+      markItem(mark, () => {
+        goTo(this.app.drafts.view, this.marks[at] ?? mark);
+        openCard(this.app.drafts.view);
+      }),
+    );
     const rest = this.marks.length - entries.length;
     if (rest > 0) entries.push(element("li", {}, `And ${rest} more, marked in the draft.`));
-    list.replaceChildren(...entries);
+    byId("marks").replaceChildren(...entries);
   }
 
   private async matchVoice(): Promise<void> {

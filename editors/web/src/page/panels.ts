@@ -1,6 +1,5 @@
 // Which panel is in view. A phone has room for the draft or one panel, and a desk for both.
 import { EditorView } from "@codemirror/view";
-import { openCard } from "../editor";
 import type { Mark, Place } from "../protocol";
 import type { Panel } from "./app";
 import { byId, element } from "./dom";
@@ -53,12 +52,8 @@ export function goTo(view: EditorView, { from, to }: Place): void {
   view.focus();
 }
 
-/** A finding in a list. `hasCard` says that the editor marks it too. */
-export function markItem(view: EditorView, mark: Mark, hasCard: boolean): HTMLElement {
-  const onclick = (): void => {
-    goTo(view, mark);
-    if (hasCard) openCard(view);
-  };
+/** A finding in a list. */
+export function markItem(mark: Mark, onclick: () => void): HTMLElement {
   const heading = element("small", {}, `${mark.severity} · ${mark.title}`);
   return element(
     "li",
