@@ -50,10 +50,8 @@ async fn fetch(
     let partial = path.with_added_extension("part");
     let unwritable = || format!("cannot write {}", partial.display());
     let opened = File::options().create(true).write(true).truncate(false).open(&partial);
-    let mut part = opened.with_context(unwritable)?;
-    if let Err(TryLockError::WouldBlock) = part.try_lock() {
-        bail!("another download of it is running");
-    }
+    let locked = Locked::new(opened.with_context(unwritable)?)?;
+    let mut part = &locked.0;
     let mut length = part.seek(SeekFrom::End(0))?;
     if length < file.bytes {
         let request = client.get(address).header(RANGE, format!("bytes={length}-"));
@@ -75,7 +73,7 @@ async fn fetch(
         }
     }
     // On Windows the lock would keep the check from reading.
-    drop(part);
+    drop(locked);
     if let Err(fault) = file.check(&partial) {
         fs::remove_file(&partial)?;
         return Err(fault.context("what arrived was thrown away"));
@@ -83,6 +81,40 @@ async fn fetch(
     fs::rename(&partial, path).with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Closing a file does not end its lock while a program that is just starting holds a copy of it.
+struct Locked(File);
+
+impl Locked {
+    fn new(file: File) -> Result<Locked> {
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            bail!("another download of it is running");
+        }
+        Ok(Locked(file))
+    }
+}
+
+impl Drop for Locked {
+    fn drop(&mut self) {
+        self.0.unlock().ok();
+    }
+}
+
 fn failure(error: reqwest::Error) -> anyhow::Error {
     anyhow!(root_cause(&error))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lock_ends_although_a_copy_of_its_file_is_open() {
+        let part = tempfile::NamedTempFile::new().unwrap();
+        let lock = || Locked::new(part.reopen().unwrap());
+        let first = lock().unwrap();
+        let _copy = first.0.try_clone().unwrap();
+        assert!(lock().is_err());
+        drop(first);
+        assert!(lock().is_ok());
+    }
 }
