@@ -27,7 +27,7 @@ use xxhash_rust::xxh3::xxh3_128;
 pub use self::agent::{AgentAnswers, OpenQuestion};
 pub use self::meaning_model::MeaningModel;
 pub use self::question::{Question, fenced, fill};
-pub use self::reply::json_in;
+pub use self::reply::{json_in, split_at_braces};
 pub use self::schema::Schema;
 pub use self::sharing::{Shared, share};
 pub use self::store::{Forgetful, Store};

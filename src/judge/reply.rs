@@ -21,10 +21,8 @@ pub fn json_in(reply: &str) -> Result<Value, String> {
         None => reply,
     };
     let said = || plain::shortened(reply, 120);
-    let start = reply.find('{');
-    let start = start.ok_or_else(|| format!("the answer holds no JSON object (“{}”)", said()))?;
-    let end = reply.rfind('}').filter(|&end| end > start).map_or(reply.len(), |end| end + 1);
-    let (before, json, after) = (&reply[..start], &reply[start..end], &reply[end..]);
+    let [before, json, after] = split_at_braces(reply)
+        .ok_or_else(|| format!("the answer holds no JSON object (“{}”)", said()))?;
     let parsed = serde_json::from_str::<UniqueKeys>(json).and_then(|_| serde_json::from_str(json));
     let value: Value = parsed.map_err(|error| match error.is_eof() {
         true => "the answer's JSON is cut off".to_owned(),
@@ -40,6 +38,13 @@ pub fn json_in(reply: &str) -> Result<Value, String> {
         }
         None => Ok(value),
     }
+}
+
+/// What stands before the outermost braces, in them and after them. Unclosed, they run to the end.
+pub fn split_at_braces(text: &str) -> Option<[&str; 3]> {
+    let start = text.find('{')?;
+    let end = text.rfind('}').filter(|&end| end > start).map_or(text.len(), |end| end + 1);
+    Some([&text[..start], &text[start..end], &text[end..]])
 }
 
 fn is_lead_in(text: &str) -> bool {

@@ -62,8 +62,9 @@ impl Desk {
         let notes = Notes::default();
         outcome.remember(&audited.document, &notes);
         let headline = outcome.report(&audited).headline_with_cause();
-        (open.run.notes, open.run.outcome) = (notes.stored(), Some(outcome));
-        Ok(Step::Done { changes: changes(open.text(), edits), notes: notes.stored(), headline })
+        let notes = notes.stored();
+        (open.run.notes, open.run.outcome) = (notes.clone(), Some(outcome));
+        Ok(Step::Done { changes: changes(open.text(), edits), notes, headline })
     }
 
     /// Of the last run, if there was one.

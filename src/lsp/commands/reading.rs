@@ -6,15 +6,14 @@ use tower_lsp_server::ls_types::MessageType;
 
 use super::handler::{Call, Command, OnDocument, typed};
 use super::setup;
-use crate::analysis::clock;
 use crate::document::{KIND_KEY, Kind};
 use crate::fixes::set_value;
 use crate::lsp::open_document::Snapshot;
 use crate::lsp::pages;
 use crate::lsp::protocol::{Answer, Report};
 use crate::operations::speech::{self, NotAScript};
+use crate::text::plain;
 use crate::text::words::capitalized;
-use crate::text::{count, plain};
 
 pub const SPEECH: Command = Command::new("voicegate.speech", OnDocument(&typed(speech)));
 pub const READ_AS: Command =
@@ -29,9 +28,7 @@ async fn speech(call: &Call) -> Result<Answer> {
         return Ok(refusal);
     }
     let speech = speech::speech(&call.snapshot.analysis)?;
-    let (text, timing) = (speech.text(), &speech.timing);
-    let summary =
-        format!("{}, about {} to say.", count(timing.spoken_words, "word"), clock(timing.seconds));
+    let (text, summary) = (speech.text(), format!("{}.", speech.timing.summary()));
     let paragraphs: Vec<String> = text.lines().map(plain::markdown_paragraph).collect();
     let page = format!("# The speech\n\n*{summary}*\n\n{}\n", paragraphs.join("\n"));
     let report = Report { renew: Some(SPEECH.id.to_owned()), ..call.report("Speech", &page) };

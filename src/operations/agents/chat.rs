@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::analysis::Analysis;
 use crate::audit::CHAT_JUDGE;
-use crate::judge::{AgentAnswers, OpenQuestion, fill, json_in, share};
+use crate::judge::{AgentAnswers, OpenQuestion, fill, json_in, share, split_at_braces};
 use crate::operations::audit::{self, Options, Outcome, World};
 use crate::rules::Gate;
 use crate::text::plain;
@@ -47,9 +47,11 @@ pub async fn audit_by_chat(
         outcome = run(true).await?;
     }
     let open = answers.take_open();
-    let in_order = run(force).await?;
-    if in_order.stopped_at_gate_0() {
-        return Ok(ChatStep::Done(Box::new(in_order)));
+    if !force {
+        let in_order = run(false).await?;
+        if in_order.stopped_at_gate_0() {
+            return Ok(ChatStep::Done(Box::new(in_order)));
+        }
     }
     if open.is_empty() {
         return Ok(ChatStep::Done(Box::new(outcome)));
@@ -86,10 +88,9 @@ fn answers_in(reply: &str) -> Result<Vec<(String, String)>> {
         [block] => block,
         _ => bail!("This reply has several code blocks. Ask the chat for all answers in one."),
     };
-    let start = json.find('{').unwrap_or(0);
-    let end = json.rfind('}').filter(|&end| end > start).map_or(json.len(), |end| end + 1);
+    let json = split_at_braces(json).map_or(json, |[_, object, _]| object);
     // Copied from a page, a code block is indented with no-break spaces.
-    let answers = json_in(&json[start..end].replace('\u{a0}', " "))
+    let answers = json_in(&json.replace('\u{a0}', " "))
         .map_err(|cause| anyhow!("This reply cannot be read: {}. {AGAIN}", plain::line(&cause)))?;
     let answers = answers.as_object().filter(|it| !it.is_empty());
     let answers = answers.with_context(|| format!("This reply holds no answer. {AGAIN}"))?;

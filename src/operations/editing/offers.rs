@@ -101,8 +101,8 @@ pub fn read_as(document: &Document, kind: Kind) -> Option<Offer> {
 fn look_up(analysis: &Analysis, finding: &Finding) -> Option<Offer> {
     let document = &analysis.document;
     let is_listed =
-        document.sources.iter().flat_map(|it| it.places()).any(|it| it.overlaps(finding.span));
-    if !finding.rule.is(RuleId::GATE2_UNSOURCED_QUOTE) || is_listed {
+        || document.sources.iter().flat_map(|it| it.places()).any(|it| it.overlaps(finding.span));
+    if !finding.rule.is(RuleId::GATE2_UNSOURCED_QUOTE) || is_listed() {
         return None;
     }
     if analysis.settings().library.is_empty() {
